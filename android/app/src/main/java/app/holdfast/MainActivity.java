@@ -1,0 +1,5 @@
+package app.holdfast;
+
+import com.getcapacitor.BridgeActivity;
+
+public class MainActivity extends BridgeActivity {}

@@ -1,0 +1,187 @@
+import type { PluginListenerHandle } from '@capacitor/core';
+import type { HostState, NetworkFailure } from './host-state';
+import type { Answer, JournalPage, Position, StreamId } from './journal-entry';
+
+/** Names one account on one server. Each has its own tokens, journal and connections. */
+export interface AccountRef {
+  readonly serverId: string;
+}
+
+export interface RequestRef extends AccountRef {
+  readonly requestId: string;
+}
+
+export interface SessionRef extends AccountRef {
+  readonly sessionId: number;
+}
+
+export interface Tokens {
+  readonly token?: string;
+  /** For a session server's `/auth/refresh`. */
+  readonly refreshToken?: string;
+}
+
+export interface ServerConfig extends AccountRef, Tokens {
+  /** Origin and path prefix, ending in a slash. It never changes for a server id. */
+  readonly baseUrl: string;
+  /** Sent with every request, for a proxy. A browser cannot put them on a WebSocket. */
+  readonly headers: Readonly<Record<string, string>>;
+  /** The user accepted plain HTTP to this private address. Loopback needs no consent, and a public address has none. */
+  readonly allowCleartext: boolean;
+  /** Whether the task protocol's cancel routes exist. */
+  readonly canCancel: boolean;
+  /** Whether to keep a session-protocol socket. */
+  readonly sessions: boolean;
+}
+
+/** A file in the host's keeping. */
+export interface Attachment {
+  /** A UUID. */
+  readonly id: string;
+  readonly name: string;
+  readonly type: string;
+  readonly size: number;
+}
+
+interface RequestBase extends RequestRef {
+  readonly conversationId: string;
+  /** Names the work in notifications. */
+  readonly title: string;
+  readonly text: string;
+  readonly agent?: string;
+  readonly folder?: string;
+  readonly agentSession?: string;
+  /** Uploaded before the message, unless the server is known to have accepted it. */
+  readonly attachments: readonly Attachment[];
+  /** The user has stopped it: cancel, and never submit. */
+  readonly stopped: boolean;
+}
+
+/** A message for `POST /message`. */
+export interface TaskRequest extends RequestBase {
+  readonly protocol: 'task';
+  readonly taskId?: string;
+  /** How far the app's draft reaches. */
+  readonly cursor?: string;
+  /** Not delivered yet. */
+  readonly answers: readonly Answer[];
+}
+
+/** A message for `send_message`. Its request id is the frame's `eventId`. */
+export interface SessionRequest extends RequestBase {
+  readonly protocol: 'session';
+  /** Absent for a new conversation: the host makes one session for all its requests. */
+  readonly sessionId?: number;
+  /** `in_doubt`: a frame may have gone out, after the message `afterMessageId`, so check first. */
+  readonly delivery: 'unsent' | 'in_doubt' | 'accepted';
+  readonly afterMessageId?: number;
+}
+
+export type HostRequest = TaskRequest | SessionRequest;
+
+export interface RestCall extends AccountRef {
+  readonly method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+  /** Relative to the base URL, with its query. One that would leave the prefix is rejected. */
+  readonly path: string;
+  /** JSON. */
+  readonly body?: string;
+}
+
+export type RestResult =
+  | { readonly status: number; readonly contentType: string; readonly body: string }
+  | { readonly failure: NetworkFailure };
+
+/** What another app handed over through Android's share sheet. */
+export interface SharedContent {
+  readonly text?: string;
+  readonly attachments: readonly Attachment[];
+  /** The names of files that were too large or could not be read. */
+  readonly refused: readonly string[];
+}
+
+/**
+ * Owns the connections while JavaScript is frozen or gone, and journals what arrives on them.
+ * JavaScript pulls: the host sends only hints, and none while the Android app is in the background.
+ * Calls take effect in the order they are made.
+ */
+export interface StreamHostPlugin {
+  /**
+   * Opens an account or replaces its settings, and resumes what waited for sign-in. Tokens equal to
+   * the ones last given here do not replace a pair that the host has refreshed since.
+   * Rejects another `baseUrl` for a known id.
+   */
+  configure(config: ServerConfig): Promise<void>;
+  /** The tokens that the host is using now. */
+  getTokens(account: AccountRef): Promise<Tokens>;
+  /** Closes an account's connections, drops its work and tokens, and wipes its journal. */
+  forget(account: AccountRef): Promise<void>;
+  /** One call with the account's token and headers, no redirect and no resend. A session server's 401 refreshes once. */
+  request(call: RestCall): Promise<RestResult>;
+
+  /**
+   * Takes on a request, behind the earlier ones of its conversation. If the host holds it already,
+   * only `stopped` and `answers` are taken over; if its end is journaled but not acknowledged, nothing
+   * happens. `userInitiated` is true for a Send, which alone may start the service after a timeout.
+   */
+  submit(options: { request: HostRequest; userInitiated: boolean }): Promise<void>;
+  /** Repairs a task: attaches again from `request.cursor`, even if the host has seen its end. */
+  reattach(options: { request: TaskRequest }): Promise<void>;
+  /** Stops a request, or a session's run (`executionId`, when known). Kept until the server confirms. */
+  stop(options: AccountRef & { stream: StreamId; executionId?: string }): Promise<void>;
+  /** Answers an ask of a task or a session. Kept until the server confirms; the first for an ask wins. */
+  answer(options: AccountRef & { stream: StreamId; answer: Answer }): Promise<void>;
+  /** Tries a request now, whatever it is waiting for, except the user's word on an `unconfirmed` one. */
+  retry(request: RequestRef): Promise<void>;
+  /** Sends an `unconfirmed` message again, on the user's word. */
+  resend(request: RequestRef): Promise<void>;
+  /** Lets go of a request without telling the server. */
+  discard(request: RequestRef): Promise<void>;
+
+  /** Passes on a session's frames while in the foreground, and tracks it if it is running. */
+  subscribe(session: SessionRef & { conversationId: string; title: string }): Promise<void>;
+  /** Ends a subscription. A tracked session stays tracked. */
+  unsubscribe(session: SessionRef): Promise<void>;
+  /** Asks to untrack a session. The host decides: it keeps one that it knows to be running, or whose descendant is. */
+  untrack(
+    session: SessionRef & { reason: 'send_failed' | 'confirmed_terminal' | 'start_cancelled' },
+  ): Promise<{ untracked: boolean }>;
+
+  /**
+   * Reads the entries after a position: at most 200, and no more once 256 KB are reached. With no
+   * position, or one whose epoch the journal does not have, it reads from the oldest unacknowledged entry.
+   */
+  readJournal(options: AccountRef & { after?: Position; through?: Position }): Promise<JournalPage>;
+  /** The position of the newest unacknowledged entry, to read `through`. */
+  getJournalHead(account: AccountRef): Promise<{ head?: Position }>;
+  /** Everything up to and including this position is stored in the app's database. */
+  acknowledge(options: AccountRef & { through: Position }): Promise<void>;
+  getState(): Promise<HostState>;
+
+  /** Names the conversation on screen, which raises no notification while the app is in the foreground. */
+  setVisibleConversation(options: { conversationId?: string }): Promise<void>;
+
+  /** Writes a piece of an attachment at `offset`. It is durable once the piece marked `last` is written. */
+  writeAttachment(piece: {
+    id: string;
+    offset: number;
+    base64: string;
+    last: boolean;
+  }): Promise<void>;
+  /** A `file:` or `blob:` URL, for `Capacitor.convertFileSrc`. Absent when the file is gone. */
+  getAttachmentUrl(options: { id: string; type: string }): Promise<{ url?: string }>;
+  /** Deletes the attachments older than a day that are not listed. */
+  pruneAttachments(options: { keep: readonly string[] }): Promise<void>;
+  /** Hands over what was shared to the app, once. */
+  takeShared(): Promise<{ shared?: SharedContent }>;
+
+  /** An account's journal has new entries. At most ten a second, and one on return to the foreground. */
+  addListener(
+    event: 'journalAdvanced',
+    listener: (account: AccountRef) => void,
+  ): Promise<PluginListenerHandle>;
+  /** `getState` would answer differently now, or `takeShared` has something. Coalesced in the same way. */
+  addListener(
+    event: 'stateChanged' | 'shared',
+    listener: () => void,
+  ): Promise<PluginListenerHandle>;
+}

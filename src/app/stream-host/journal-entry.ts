@@ -1,0 +1,92 @@
+import type { EndingCode } from '../../protocol/task-api';
+
+/** A place in one account's journal. Each start of the host opens a new, random epoch. */
+export interface Position {
+  readonly epoch: string;
+  /** Rises by one with each entry of the epoch, whatever its stream. */
+  readonly seq: number;
+}
+
+/** A request's stream is its request id, a session's is `session:<id>`, and the rest is `user`. */
+export type StreamId = string;
+
+/** Where the host journals session-protocol frames that name no session. */
+export const USER_STREAM: StreamId = 'user';
+
+/** The stream of a session's frames. */
+export function sessionStream(sessionId: number): StreamId {
+  return `session:${sessionId}`;
+}
+
+/** The session whose stream this is, if it is a session's. */
+export function sessionOf(stream: StreamId): number | undefined {
+  return stream.startsWith('session:') ? Number(stream.slice('session:'.length)) : undefined;
+}
+
+/** The user's answer to an ask, ready for the wire. */
+export interface Answer {
+  readonly askId: string;
+  /** JSON: the body of `POST /tasks/:id/answers`, or the whole frame on a session. */
+  readonly body: string;
+}
+
+/** What a journal entry says. Absent fields are left out, never `null`. */
+export type JournalRecord =
+  /**
+   * Task: the server answered `POST /message` with a stream that starts after `cursor`.
+   * Session: the host is about to subscribe on a new socket, or began to follow it; earlier frames were missed.
+   */
+  | { readonly kind: 'attached'; readonly cursor?: string; readonly taskId?: string }
+  /** One SSE event or WebSocket frame. `data` is untouched; `type` and `cursor` are how the host sorted it. */
+  | {
+      readonly kind: 'event';
+      readonly type: string;
+      readonly cursor?: string;
+      readonly data: string;
+    }
+  /** Entries of this stream were dropped here. On stream `*`, entries of any stream may be missing. */
+  | { readonly kind: 'gap' }
+  /** The user pressed Stop, in the app or on a notification. On a session's stream it names the run, when known. */
+  | { readonly kind: 'stop'; readonly executionId?: string }
+  /** The Stop on a session's stream is over: the run that it was meant for has ended. */
+  | { readonly kind: 'stop_done' }
+  /** The user answered an ask, in the app or on a notification. */
+  | ({ readonly kind: 'answer' } & Answer)
+  /** The server has the answer, or no longer wants one. */
+  | { readonly kind: 'answer_done'; readonly askId: string }
+  /** Ends a request: the server refused it for good, or its frame was too large to ever be read or sent. */
+  | {
+      readonly kind: 'rejected';
+      readonly code: EndingCode | 'too_large';
+      readonly error: string;
+      readonly traceId?: string;
+    }
+  /** Ends a request: it was stopped, but the server has no way to cancel it. */
+  | { readonly kind: 'abandoned' }
+  /** On a session request's stream: the host made a session for its conversation. */
+  | { readonly kind: 'session_created'; readonly sessionId: number }
+  /** On a session request's stream, durable before the frame goes out. `afterMessageId` is the newest before it, or 0. */
+  | { readonly kind: 'sending'; readonly sessionId: number; readonly afterMessageId: number }
+  /** On a session request's stream: the server has the message. */
+  | { readonly kind: 'accepted'; readonly messageId?: number }
+  /** Ends a session request: its run is over, or it was stopped before it went out. */
+  | {
+      readonly kind: 'finished';
+      readonly outcome: 'completed' | 'failed' | 'cancelled';
+      readonly error?: string;
+    };
+
+/** The stream of a `gap` whose damage cannot be pinned on one stream. */
+export const EVERY_STREAM: StreamId = '*';
+
+/** One line of the journal. */
+export type JournalEntry = JournalRecord & { readonly stream: StreamId };
+
+/** A bounded run of entries, oldest first. */
+export interface JournalPage {
+  readonly entries: readonly JournalEntry[];
+  /** The position of the last entry: read on after it, and acknowledge it. Absent when there are none. */
+  readonly last?: Position;
+  /** Whether the journal already holds entries after these. */
+  readonly more: boolean;
+}
