@@ -8,10 +8,9 @@ const TESTS = ['**/*.spec.ts', '**/*.test.ts', '**/testing/**', 'e2e/**'];
 
 /** Limits the files of one folder of `src/app` to importing the folders named in `allowed`. */
 function layer(folder: string, allowed: string[]): Linter.Config {
-  const depths = [`src/app/${folder}/*.ts`, `src/app/${folder}/*/*.ts`];
-  const reachable = [...allowed, '\\.\\./protocol'].join('|');
+  const reachable = [...allowed, 'protocol'];
   return {
-    files: depths,
+    files: [`src/app/${folder}/**/*.ts`],
     ignores: TESTS,
     rules: {
       'no-restricted-imports': [
@@ -20,8 +19,8 @@ function layer(folder: string, allowed: string[]): Linter.Config {
           patterns: [
             {
               // A path that climbs and then enters another folder.
-              regex: `^(\\.\\./)+(?!(\\.\\./)*(${reachable})/)[^./][^/]*/`,
-              message: `Imports run one way: ${folder} may use ${[...allowed, 'protocol'].join(', ')}.`,
+              regex: `^(\\.\\./)+(?!(${reachable.join('|')})/)[^./][^/]*/`,
+              message: `Imports run one way: ${folder} may use ${reachable.join(', ')}.`,
             },
           ],
         },
