@@ -1,0 +1,62 @@
+package app.holdfast.stream.core;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.json.JSONObject;
+
+/**
+ * What Android tells the host. Any thread may call; no method blocks, throws or does I/O on the
+ * caller's thread, and calls take effect in the order they are made. A new host takes the app to be
+ * in the background and online.
+ */
+public interface Host {
+  /**
+   * Runs a method of the plugin's {@code definitions.ts}. A method with no result gives an empty
+   * object, and a failure has a message that is fit to reject the call with.
+   */
+  CompletableFuture<JSONObject> call(String method, JSONObject options);
+
+  /** The app became visible, or stopped being so. */
+  void setForeground(boolean foreground);
+
+  /** The default network appeared, changed ({@code true}) or was lost ({@code false}). */
+  void onNetworkChanged(boolean online);
+
+  /** {@code startForeground} succeeded. */
+  void onServiceStarted();
+
+  /** Android refused {@code startForegroundService} or {@code startForeground}. */
+  void onServiceRefused();
+
+  /** The service's daily budget ran out. The service stops itself without waiting for the host. */
+  void onServiceTimedOut();
+
+  /** The service is gone, though the host had not asked for that. Ignored if it had. */
+  void onServiceDestroyed();
+
+  /** The alarm went off. Completes once what was due has run. */
+  CompletableFuture<Void> onAlarm();
+
+  /**
+   * The user pressed a button that carried this action, perhaps in a process that has since died.
+   * Completes once the action is on disk.
+   */
+  CompletableFuture<Void> onAction(String action);
+
+  /** Another app shared something. {@code text} may be null. Completes once the files are copied. */
+  CompletableFuture<Void> onShared(String text, List<SharedFile> files);
+
+  /** A file from the share sheet. Its methods are called on a worker thread and may block. */
+  interface SharedFile {
+    /** The name to show. */
+    String name();
+
+    /** The media type, or null when unknown. */
+    String type();
+
+    /** Opens the content. The host closes it. */
+    InputStream open() throws IOException;
+  }
+}
