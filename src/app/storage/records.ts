@@ -1,0 +1,84 @@
+import type { AgentInfo } from '../../protocol/task-api';
+import type { Attachment } from '../stream-host/definitions';
+import type { ReplyPart } from './reply-part';
+
+export type Protocol = 'task' | 'session';
+
+/** One account on one server. Its secrets are kept elsewhere. */
+export interface Server {
+  readonly id: string;
+  /** Origin and path prefix, ending in a slash. */
+  readonly baseUrl: string;
+  readonly name: string;
+  /** Empty when the server cannot say whose token it is. */
+  readonly user: string;
+  /** What new conversations use. `session` on a server with both is "share conversations between devices". */
+  readonly protocol: Protocol;
+  readonly protocols: readonly Protocol[];
+  readonly features: readonly string[];
+  /** As last fetched, so that a conversation can be started offline. */
+  readonly agents: readonly AgentInfo[];
+  readonly allowCleartext: boolean;
+  /** Its conversations and unfinished tasks are kept, hidden, until the same user signs in again. */
+  readonly signedOut: boolean;
+}
+
+/** What a conversation is set up with. */
+export interface ConversationStart {
+  readonly serverId: string;
+  readonly agent?: string;
+  readonly folder?: string;
+  readonly agentSession?: string;
+}
+
+export interface Conversation extends ConversationStart {
+  readonly id: string;
+  readonly protocol: Protocol;
+  readonly title: string;
+  /** The start of the newest message. */
+  readonly preview: string;
+  readonly updatedAt: number;
+  readonly pinned: boolean;
+  readonly unread: boolean;
+  /** Hidden, and still restorable. */
+  readonly deleted: boolean;
+  readonly sessionId?: number;
+  /** Set for a sub-agent. */
+  readonly parentSessionId?: number;
+}
+
+/** Why a message has no reply. */
+export type Outcome =
+  | { readonly kind: 'stopped' }
+  /** Stopped here, on a server that cannot cancel: the task may still run. */
+  | { readonly kind: 'abandoned' }
+  /** The user gave up on it while it was refused or unconfirmed. */
+  | { readonly kind: 'discarded' }
+  | {
+      readonly kind: 'failed';
+      /** The server's words. May be empty. */
+      readonly error: string;
+      /** Such as `interrupted`, `agent_failed`, `unknown_task`, `expired`, `request_conflict`, `too_large`. */
+      readonly code?: string;
+      readonly traceId?: string;
+    };
+
+export interface Message {
+  /** A message sent from here has its request id, and its reply `replyId` of that. */
+  readonly id: string;
+  readonly conversationId: string;
+  readonly role: 'user' | 'assistant';
+  readonly text: string;
+  readonly createdAt: number;
+  /** A reply's parts. Under a user's message with an outcome, the tools, plan and asks that came before it. */
+  readonly parts: readonly ReplyPart[];
+  readonly attachments: readonly Attachment[];
+  readonly outcome?: Outcome;
+  /** A session server's id for it. */
+  readonly remoteId?: number;
+}
+
+/** The id of a request's reply, the same while it streams and once it is stored. */
+export function replyId(requestId: string): string {
+  return `${requestId}:reply`;
+}
