@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { attempt, fail, has } from './run.ts';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
+
+function find(): string | undefined {
+  const folders = (process.env['PATH'] ?? '').split(delimiter);
+  return [
+    ...NAMES.flatMap((name) => folders.map((folder) => join(folder, name))),
+    '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+    chromium.executablePath(),
+  ].find((path) => existsSync(path));
+}
+
+/** conda-forge has no Chromium, so it comes from the system's packages or from Playwright. */
+function install(): string | undefined {
+  console.error('Installing Chromium.');
+  if (process.getuid?.() === 0 && has('apt-get')) {
+    attempt('apt-get', 'update', '-qq');
+    attempt('apt-get', 'install', '-y', '-qq', 'chromium');
+  } else {
+    attempt('playwright', 'install', '--no-shell', 'chromium');
+  }
+  return find();
+}
+
+/** Sets `CHROME_BIN`, which Karma and Playwright read, to a Chromium that was found or installed. */
+export function provideChromium(): void {
+  process.env['CHROME_BIN'] ||=
+    find() ??
+    install() ??
+    fail('The tests need Chromium. Install it (`apt install chromium`), or set CHROME_BIN.');
+}
