@@ -15,6 +15,7 @@ const SUITES: Record<string, (args: string[]) => void> = {
     provideChromium();
     run('ng', 'test', ...args);
   },
+  support: (args) => run('node', '--test', ...args, 'e2e/support/*.test.ts'),
   scenarios: (args) => run('playwright', 'test', '--project=scenarios', ...args),
   browser: (args) => playwright('browser', args),
 };

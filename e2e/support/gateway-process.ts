@@ -1,0 +1,78 @@
+import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+
+const CLI = fileURLToPath(new URL('../../gateway/cli.ts', import.meta.url));
+const PAIRING_LINK = /(http:\/\/\S+\/)#pair=(\S+)\n/;
+
+/** The real gateway, started from its command line on a data folder of its own. */
+export class GatewayProcess {
+  /** The owner's token, for a test that speaks to the gateway itself. */
+  readonly token = 'owner-token-for-tests';
+  /** Where it listens. It changes with each start. */
+  url = '';
+  /** The pairing code that it printed last. */
+  code = '';
+  /** All that it has printed, over every start. */
+  output = '';
+  readonly #data: string;
+  readonly #flags: readonly string[];
+  #child?: ChildProcess;
+
+  private constructor(data: string, flags: readonly string[]) {
+    this.#data = data;
+    this.#flags = flags;
+  }
+
+  /** `flags` choose the agent. */
+  static async start(flags: readonly string[]): Promise<GatewayProcess> {
+    const gateway = new GatewayProcess(await mkdtemp(join(tmpdir(), 'holdfast-e2e-')), flags);
+    await gateway.restart();
+    return gateway;
+  }
+
+  /** Starts it on the same data, killing it first if it is running. */
+  async restart(): Promise<void> {
+    await this.kill();
+    const args = [CLI, 'serve', '--port', '0', '--data', this.#data, ...this.#flags];
+    const child = spawn(process.execPath, args, {
+      cwd: this.#data,
+      env: { ...process.env, HOLDFAST_TOKEN: this.token },
+      stdio: ['ignore', 'pipe', 'pipe'],
+    });
+    this.#child = child;
+    const from = this.output.length;
+    const ready = Promise.withResolvers<RegExpExecArray>();
+    const collect = (text: string) => {
+      this.output += text;
+      const link = PAIRING_LINK.exec(this.output.slice(from));
+      if (link) ready.resolve(link);
+    };
+    child.stdout.setEncoding('utf8').on('data', collect);
+    child.stderr.setEncoding('utf8').on('data', collect);
+    child.on('exit', () => ready.reject(new Error(`The gateway did not start:\n${this.output}`)));
+    [, this.url, this.code] = await ready.promise;
+  }
+
+  /** Ends it with SIGKILL. */
+  async kill(): Promise<void> {
+    const child = this.#child;
+    if (child?.kill('SIGKILL')) await once(child, 'exit');
+  }
+
+  /** Makes another pairing code, as `holdfast pair` does. */
+  async newCode(user?: string): Promise<string> {
+    const args = [CLI, 'pair', '--data', this.#data, ...(user ? ['--user', user] : [])];
+    const { stdout } = await promisify(execFile)(process.execPath, args);
+    return PAIRING_LINK.exec(stdout)![2];
+  }
+
+  async close(): Promise<void> {
+    await this.kill();
+    await rm(this.#data, { recursive: true, force: true });
+  }
+}
