@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { lenient, shown } from './lenient.ts';
 
 export const ToolStatus = z.enum(['running', 'done', 'failed']);
 
@@ -10,22 +11,7 @@ export const FileDiff = z.object({
 });
 export type FileDiff = z.infer<typeof FileDiff>;
 
-/** Servers in many languages write an absent field as `null`; an optional field never fails an event. */
-function lenient<T>(schema: z.ZodMiniType<T>): z.ZodMiniOptional<z.ZodMiniType<T | undefined>> {
-  return z.optional(z.catch(z.optional(schema), undefined));
-}
-
 const text = z.string();
-
-/** Shown to the user as it is, or as JSON when a server sends a structure. */
-const shown = z.pipe(
-  z.unknown(),
-  z.transform((value) =>
-    typeof value === 'string' || value == null
-      ? (value ?? undefined)
-      : JSON.stringify(value, null, 2),
-  ),
-);
 
 export const PlanItem = z.object({
   text,
