@@ -1,0 +1,116 @@
+import { readFile } from 'node:fs/promises';
+import { pathToFileURL } from 'node:url';
+import type * as acp from '@agentclientprotocol/sdk';
+import { shown } from '../../src/protocol/lenient.ts';
+import type { StoredFile } from '../store/attachments.ts';
+import type { AgentTask, ToolEvent } from './agent.ts';
+
+const STATUSES = {
+  pending: 'running',
+  in_progress: 'running',
+  completed: 'done',
+  failed: 'failed',
+} as const;
+
+const OPTION_KINDS = {
+  allow_once: 'allow',
+  allow_always: 'allow_always',
+  reject_once: 'deny',
+  reject_always: 'deny',
+} as const;
+
+/** Translates one prompt turn between ACP and the task's events. */
+export class AcpTurn {
+  readonly #task: AgentTask;
+  /** What is known of each tool call: a permission request may name one by its id alone. */
+  readonly #calls = new Map<string, { title?: string; input?: string }>();
+
+  constructor(task: AgentTask) {
+    this.#task = task;
+  }
+
+  /** The message. Every agent must take a link to a file; only some take images inline. */
+  async prompt(takesImages: boolean): Promise<acp.ContentBlock[]> {
+    const block = async ({ name, type, path, size }: StoredFile): Promise<acp.ContentBlock> =>
+      takesImages && /^image\/(png|jpeg|gif|webp)$/.test(type)
+        ? { type: 'image', mimeType: type, data: await readFile(path, 'base64') }
+        : { type: 'resource_link', uri: pathToFileURL(path).href, name, mimeType: type, size };
+    const { text, files } = this.#task;
+    return [
+      ...(text ? [{ type: 'text' as const, text }] : []),
+      ...(await Promise.all(files.map(block))),
+    ];
+  }
+
+  update(update: acp.SessionUpdate): void {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        return this.#task.emit({ type: 'delta', text: textOf(update.content) });
+      case 'agent_thought_chunk':
+        return this.#task.emit({ type: 'thinking', text: textOf(update.content) });
+      case 'tool_call':
+        return this.#task.emit(this.#tool({ status: 'pending', ...update }));
+      case 'tool_call_update':
+        return this.#task.emit(this.#tool(update));
+      case 'plan': {
+        const items = update.entries.map(({ content, status }) => ({ text: content, status }));
+        return this.#task.emit({ type: 'plan', items });
+      }
+    }
+  }
+
+  async permit({
+    toolCall,
+    options,
+  }: acp.RequestPermissionRequest): Promise<acp.RequestPermissionOutcome> {
+    const { diff } = this.#tool(toolCall);
+    const { title, input } = this.#calls.get(toolCall.toolCallId) ?? {};
+    if (diff) this.#task.emit({ type: 'tool', tool_id: toolCall.toolCallId, title, diff });
+    const response = await this.#task.ask({
+      title: title ?? 'The agent asks for permission',
+      detail: input,
+      options: options.map(({ optionId, name, kind }) => ({
+        id: optionId,
+        label: name,
+        kind: OPTION_KINDS[kind],
+      })),
+    });
+    return response && 'optionId' in response
+      ? { outcome: 'selected', optionId: response.optionId }
+      : { outcome: 'cancelled' };
+  }
+
+  #tool(call: acp.ToolCallUpdate): ToolEvent {
+    const content = call.content ?? [];
+    const texts = content.flatMap((item) => (item.type === 'content' ? textOf(item.content) : []));
+    const diff = content.flatMap((item) =>
+      item.type === 'diff'
+        ? { path: item.path, old_text: item.oldText ?? undefined, new_text: item.newText }
+        : [],
+    );
+    const title = call.title ?? undefined;
+    const input = shown.parse(call.rawInput)?.replace(/^\{\}$/, '') || undefined;
+    const known = this.#calls.get(call.toolCallId);
+    this.#calls.set(call.toolCallId, {
+      title: title ?? known?.title,
+      input: input ?? known?.input,
+    });
+    return {
+      type: 'tool',
+      tool_id: call.toolCallId,
+      title,
+      status: call.status ? STATUSES[call.status] : undefined,
+      kind: call.kind ?? undefined,
+      input,
+      output: texts.length ? texts.join('\n') : shown.parse(call.rawOutput),
+      diff: diff.length ? diff : undefined,
+    };
+  }
+}
+
+function textOf(block: acp.ContentBlock): string {
+  if (block.type === 'text') return block.text;
+  if (block.type === 'resource_link') return block.uri;
+  if (block.type === 'resource' && 'text' in block.resource) return block.resource.text;
+  return `[${block.type}]`;
+}

@@ -1,0 +1,60 @@
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import type { Readable, Writable } from 'node:stream';
+
+const STDERR_CHARS = 2000;
+
+/**
+ * Runs the command beside a watchdog that waits on descriptor 3. When the gateway's end of that
+ * pipe closes, whether on purpose or by SIGKILL, the watchdog ends the whole process group.
+ */
+const SUPERVISOR = `
+(trap '' TERM; read _ <&3; kill -TERM 0; sleep 2; kill -KILL 0) </dev/null >/dev/null 2>&1 &
+exec sh -c "$1" 3<&-`;
+
+/** A shell command and all that it starts, none of which outlives the gateway. */
+export class ProcessGroup {
+  /** Resolves when the command has exited: with undefined on success, or else with the cause. */
+  readonly failure: Promise<string | undefined>;
+  readonly #child: ChildProcessWithoutNullStreams;
+
+  constructor(command: string, cwd: string) {
+    const { HOLDFAST_TOKEN, ...env } = process.env;
+    this.#child = spawn('sh', ['-c', SUPERVISOR, 'sh', command], {
+      cwd,
+      env,
+      detached: true,
+      stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+    });
+    let stderr = '';
+    this.#child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      stderr = (stderr + text).slice(-STDERR_CHARS);
+    });
+    // A program is free not to read its input.
+    this.#child.stdin.on('error', () => undefined);
+    this.#child.on('exit', () => this.end());
+    this.failure = new Promise((resolve) => {
+      this.#child.on('error', ({ message }) => resolve(`The agent could not start: ${message}`));
+      this.#child.on('close', (code, signal) => {
+        const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
+        resolve(
+          code === 0 ? undefined : [`The agent ${how}`, stderr.trim()].filter(Boolean).join(': '),
+        );
+      });
+    });
+  }
+
+  get stdin(): Writable {
+    return this.#child.stdin;
+  }
+
+  get stdout(): Readable {
+    return this.#child.stdout;
+  }
+
+  /** Sends the group SIGTERM, and SIGKILL two seconds later. */
+  end(): void {
+    this.#child.stdio[3]?.destroy();
+    // A daemon that left the group could hold the pipes open for good.
+    setTimeout(() => this.#child.stdio.forEach((pipe) => pipe?.destroy()), 3000).unref();
+  }
+}

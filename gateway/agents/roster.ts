@@ -1,0 +1,85 @@
+import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, isAbsolute, join, relative, sep } from 'node:path';
+import type { AgentInfo, AgentSession, Folder } from '../../src/protocol/task-api.ts';
+import { Refusal } from '../errors.ts';
+import type { Agent } from './agent.ts';
+
+export interface NamedAgent {
+  readonly id: string;
+  readonly name: string;
+  readonly agent: Agent;
+  /** Where it works unless a conversation chooses another folder. */
+  readonly folder: string;
+  /** The folders under which a conversation may choose. Real paths. */
+  readonly roots: readonly string[];
+}
+
+/** The gateway's agents, the first of which is the default, and where each may work. */
+export class Roster {
+  readonly all: readonly NamedAgent[];
+
+  constructor(agents: readonly NamedAgent[]) {
+    this.all = agents;
+  }
+
+  get(id?: string): NamedAgent {
+    const found = id === undefined ? this.all[0] : this.all.find((agent) => agent.id === id);
+    if (!found) throw new Refusal(400, 'unknown_agent', `The server has no agent named ${id}`);
+    return found;
+  }
+
+  describe(): AgentInfo[] {
+    return this.all.map(({ id, name, agent }, index) => ({
+      id,
+      name,
+      default: index === 0,
+      accepts: [...agent.accepts],
+    }));
+  }
+
+  /** The real path of a folder that the user chose, which must lie under the agent's roots. */
+  folder(id: string, path?: string): string | undefined {
+    if (path === undefined) return undefined;
+    const real = this.#allowed(id, path);
+    if (!real)
+      throw new Refusal(400, 'unknown_folder', `${path} is not one of the agent's folders`);
+    return real;
+  }
+
+  /** The agent's roots, or the visible subfolders of `path`. */
+  folders(id: string, path?: string): Folder[] {
+    const parent = this.folder(id, path);
+    const paths = parent
+      ? readdirSync(parent, { withFileTypes: true })
+          .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
+          .map(({ name }) => join(parent, name))
+      : this.get(id).roots;
+    return paths.map((each) => ({ path: each, name: basename(each) || each }));
+  }
+
+  async sessions(id: string): Promise<AgentSession[]> {
+    const sessions = (await this.get(id).agent.sessions?.()) ?? [];
+    return sessions.filter(({ folder }) => this.#allowed(id, folder));
+  }
+
+  close(): void {
+    for (const { agent } of this.all) agent.close?.();
+  }
+
+  #allowed(id: string, path: string): string | undefined {
+    const { folder, roots } = this.get(id);
+    const real = isAbsolute(path) ? realFolder(path) : undefined;
+    if (!real) return undefined;
+    const under = (root: string): boolean => relative(root, real).split(sep)[0] !== '..';
+    return real === folder || roots.some(under) ? real : undefined;
+  }
+}
+
+/** The real path of a folder, or undefined when there is none. */
+export function realFolder(path: string): string | undefined {
+  try {
+    return statSync(path).isDirectory() ? realpathSync(path) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,113 @@
+import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { AcpAgent } from './agents/acp.ts';
+import type { Agent } from './agents/agent.ts';
+import { DemoAgent } from './agents/demo.ts';
+import { ExecAgent } from './agents/exec.ts';
+import { OpenAiAgent } from './agents/openai.ts';
+import { realFolder, Roster, type NamedAgent } from './agents/roster.ts';
+import { describe, SetupError } from './errors.ts';
+
+const KINDS = ['acp', 'exec', 'openai', 'demo'] as const;
+const word = z.string().trim().min(1, 'must not be empty');
+
+/** One agent's settings. A folder is relative to `base`. */
+function agentSchema(base: string): z.ZodType<Omit<NamedAgent, 'id'>> {
+  const folder = word.transform((path, context) => {
+    const real = realFolder(resolve(base, path.replace(/^~(?=\/|$)/, homedir())));
+    if (!real) context.addIssue(`${path} is not a folder`);
+    return real ?? path;
+  });
+  return z
+    .strictObject({
+      name: word.optional(),
+      acp: word.optional(),
+      exec: word.optional(),
+      openai: word
+        .pipe(z.url({ protocol: /^https?$/, error: 'must be an http(s) URL' }))
+        .optional(),
+      model: word.optional(),
+      keyVariable: word.default('OPENAI_API_KEY'),
+      demo: z.literal(true).optional(),
+      folder: folder.prefault('.'),
+      roots: z.array(folder).default([]),
+    })
+    .refine((agent) => KINDS.filter((kind) => agent[kind]).length === 1, {
+      error: `needs exactly one of ${KINDS.join(', ')}`,
+    })
+    .refine(({ openai, model }) => Boolean(openai) === Boolean(model), {
+      error: 'openai and model go together',
+      path: ['model'],
+    })
+    .transform(({ name, acp, exec, openai, model, keyVariable, folder, roots }) => {
+      const named = (fallback: string, agent: Agent): Omit<NamedAgent, 'id'> => ({
+        name: name ?? fallback,
+        agent,
+        folder,
+        roots,
+      });
+      const program = (command: string): string =>
+        command.replace(/\s.*/s, '').replace(/.*\/|["']/g, '');
+      if (acp) return named(program(acp), new AcpAgent(acp, folder));
+      if (exec) return named(program(exec), new ExecAgent(exec));
+      if (openai && model)
+        return named(model, new OpenAiAgent(openai, model, process.env[keyVariable]));
+      return named('Demo (scripted)', new DemoAgent());
+    });
+}
+
+function parse<T>(schema: z.ZodType<T>, value: unknown, where: (key: string) => string): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const lines = result.error.issues.map(
+    ({ path, message }) => `${where(path.join('.'))}: ${message}`,
+  );
+  throw new SetupError(lines.join('\n'));
+}
+
+/** The flags of `holdfast serve` that choose agents. */
+export interface AgentFlags {
+  readonly config?: string;
+  readonly acp?: string;
+  readonly exec?: string;
+  readonly openai?: string;
+  readonly model?: string;
+  readonly root?: readonly string[];
+}
+
+/** The agents that the flags or the config file name. Relative paths start at `cwd`. */
+export function loadRoster(
+  { config, acp, exec, openai, model, root }: AgentFlags,
+  cwd: string,
+): Roster {
+  if (config !== undefined) return loadFile(resolve(cwd, config));
+  const demo = (acp ?? exec ?? openai) === undefined || undefined;
+  const settings = { acp, exec, openai, model, demo, roots: root };
+  const flag = (key: string): string =>
+    key ? `--${key.replace(/^roots.*/, 'root')}` : 'The command';
+  return new Roster([{ id: 'default', ...parse(agentSchema(cwd), settings, flag) }]);
+}
+
+function loadFile(file: string): Roster {
+  let json: unknown;
+  try {
+    json = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+  } catch (error) {
+    throw new SetupError(`Cannot read ${file}: ${describe(error)}`);
+  }
+  const id = z
+    .string()
+    .regex(/^[a-z][\w-]{0,63}$/i, 'must be a letter, then letters, digits, _ or -');
+  const schema = z
+    .strictObject({ default: word.optional(), agents: z.record(id, agentSchema(dirname(file))) })
+    .refine(({ agents }) => Object.keys(agents).length > 0, { error: 'is empty', path: ['agents'] })
+    .refine((all) => !all.default || Object.hasOwn(all.agents, all.default), {
+      error: 'names no agent',
+      path: ['default'],
+    });
+  const config = parse(schema, json, (key) => (key ? `${file}: ${key}` : file));
+  const agents = Object.entries(config.agents).map(([id, agent]) => ({ id, ...agent }));
+  return new Roster(agents.sort((a, b) => +(b.id === config.default) - +(a.id === config.default)));
+}

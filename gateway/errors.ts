@@ -1,0 +1,26 @@
+/** A request that the gateway turns down. Its message is for the user. */
+export class Refusal extends Error {
+  readonly status: number;
+  readonly code: string;
+
+  constructor(status: number, code: string, message: string) {
+    super(message);
+    this.status = status;
+    this.code = code;
+  }
+}
+
+/** A mistake in how the gateway was started. It is printed plainly, with no stack. */
+export class SetupError extends Error {}
+
+/** The words of anything that was thrown, with those of its cause. */
+export function describe(error: unknown): string {
+  if (!(error instanceof Error)) return String(error);
+  return error.cause ? `${error.message}: ${describe(error.cause)}` : error.message;
+}
+
+/** The system's or SQLite's code for an error, such as `ENOSPC` or 13. */
+export function codeOf(error: unknown): string | number | undefined {
+  const { errcode, code } = (error ?? {}) as { errcode?: number; code?: string };
+  return errcode ?? code;
+}

@@ -1,0 +1,143 @@
+import { randomBytes } from 'node:crypto';
+import type { AddressInfo } from 'node:net';
+import cors from '@fastify/cors';
+import rateLimit from '@fastify/rate-limit';
+import files from '@fastify/static';
+import Fastify, { type FastifyInstance, type FastifyServerOptions } from 'fastify';
+import type { Roster } from './agents/roster.ts';
+import { codeOf, describe, Refusal, SetupError } from './errors.ts';
+import { Doorman } from './http/doorman.ts';
+import { refusalOf } from './http/refusals.ts';
+import { GATEWAY_LIMITS } from './limits.ts';
+import type { Services } from './services.ts';
+import { sessionRoutes } from './session-protocol/routes.ts';
+import { sessionSocket } from './session-protocol/socket.ts';
+import { Access } from './store/access.ts';
+import { Database, lockFolder } from './store/database.ts';
+import { Store } from './store/store.ts';
+import { openRoutes, taskRoutes } from './task-protocol/routes.ts';
+import { EventLog } from './tasks/event-log.ts';
+import { Scheduler } from './tasks/scheduler.ts';
+import { TaskService } from './tasks/task-service.ts';
+
+const HOUR_MS = 3_600_000;
+
+export interface GatewayOptions {
+  readonly host: string;
+  readonly port: number;
+  readonly data: string;
+  readonly roster: Roster;
+  readonly retentionMs: number;
+  readonly idleMs: number;
+  readonly heartbeatMs: number;
+  readonly ownerToken?: string;
+  /** The web build's folder. */
+  readonly web?: string;
+  /** The origins, besides its own, whose pages may call it. */
+  readonly origins: readonly string[];
+  readonly logger: FastifyServerOptions['logger'];
+}
+
+export interface Gateway extends AsyncDisposable {
+  readonly port: number;
+  readonly services: Services;
+}
+
+/** Opens the store, listens, and takes up the tasks that the last process left. */
+export async function startGateway(options: GatewayOptions): Promise<Gateway> {
+  await using stack = new AsyncDisposableStack();
+  stack.defer(lockFolder(options.data));
+  const closing = <T extends { close(): unknown }>(part: T): T =>
+    stack.adopt(part, async () => void (await part.close()));
+
+  const db = closing(new Database(options.data));
+  const server = closing(
+    Fastify({
+      logger: options.logger,
+      genReqId: () => randomBytes(8).toString('hex'),
+      requestIdLogLabel: 'trace_id',
+      bodyLimit: GATEWAY_LIMITS.bodyBytes,
+      forceCloseConnections: true,
+      routerOptions: { maxParamLength: 1000 },
+    }),
+  );
+  const store = new Store(db, options.data);
+  const access = new Access(db, options.ownerToken);
+  const doorman = closing(new Doorman(access));
+  const roster = closing(options.roster);
+  const log = closing(new EventLog(store, server.log));
+  const scheduler = closing(new Scheduler(store, log, roster, server.log));
+  const tasks = new TaskService(store, log, scheduler, roster);
+  const { heartbeatMs, idleMs } = options;
+  const services = { store, access, doorman, log, scheduler, tasks, roster, heartbeatMs, idleMs };
+
+  await route(server, services, options);
+  await listen(server, options);
+  scheduler.recover();
+
+  const expire = (): void => {
+    try {
+      store.expire(Date.now() - options.retentionMs);
+    } catch (error) {
+      server.log.error({ err: error }, 'Cannot drop expired events');
+    }
+  };
+  expire();
+  stack.use(setInterval(expire, HOUR_MS));
+
+  const { port } = server.server.address() as AddressInfo;
+  const running = stack.move();
+  return { port, services, [Symbol.asyncDispose]: () => running.disposeAsync() };
+}
+
+async function route(
+  server: FastifyInstance,
+  services: Services,
+  { origins, web }: GatewayOptions,
+): Promise<void> {
+  server.addHook('onRequest', async (request, reply) => {
+    reply.headers({
+      'x-trace-id': request.id,
+      'x-content-type-options': 'nosniff',
+      'content-security-policy': "frame-ancestors 'none'",
+    });
+  });
+  server.setErrorHandler((error, request, reply) => {
+    const { status, code, message } = refusalOf(error, request.log);
+    if (status === 429 && !reply.hasHeader('retry-after')) reply.header('retry-after', 30);
+    return reply.status(status).send({ error: message, code, trace_id: request.id });
+  });
+  server.setNotFoundHandler(() => {
+    throw new Refusal(404, 'not_found', 'No such route');
+  });
+  if (origins.length > 0) {
+    await server.register(cors, {
+      origin: [...origins],
+      methods: ['GET', 'POST', 'PUT', 'PATCH'],
+      exposedHeaders: ['x-task-id', 'x-trace-id', 'retry-after'],
+    });
+  }
+  await server.register(rateLimit, {
+    max: GATEWAY_LIMITS.requestsPerMinute,
+    // By device, so that a stranger behind the same proxy cannot use up a user's share.
+    keyGenerator: (request) => services.doorman.find(request)?.id ?? request.ip,
+  });
+  for (const routes of [openRoutes, taskRoutes, sessionRoutes]) {
+    await server.register(async (scope) => routes(scope, services));
+  }
+  await sessionSocket(server, services, origins);
+  if (web) await server.register(files, { root: web, logLevel: 'warn' });
+}
+
+async function listen(server: FastifyInstance, { host, port }: GatewayOptions): Promise<void> {
+  server.server.maxConnections = GATEWAY_LIMITS.connections;
+  try {
+    await server.listen({ host, port });
+  } catch (error) {
+    throw new SetupError(
+      codeOf(error) === 'EADDRINUSE'
+        ? `Port ${port} is in use. Stop what is using it, or choose another with --port.`
+        : `Cannot listen on ${host}, port ${port}: ${describe(error)}`,
+    );
+  }
+}

@@ -1,0 +1,49 @@
+import type { FastifyRequest } from 'fastify';
+import { Refusal } from '../errors.ts';
+import type { Access, Device } from '../store/access.ts';
+import type { Caller } from '../tasks/task-service.ts';
+
+/** `holdfast devices` revokes from another process, so open streams are checked this often. */
+const SWEEP_MS = 1000;
+
+/** Checks tokens, and shows out the open streams of one that is revoked. */
+export class Doorman {
+  readonly #access: Access;
+  readonly #devices = new WeakMap<FastifyRequest, Device | undefined>();
+  readonly #streams = new Map<() => void, Device>();
+  readonly #timer = setInterval(() => this.#sweep(), SWEEP_MS).unref();
+
+  constructor(access: Access) {
+    this.#access = access;
+  }
+
+  /** The device whose token a request carries, if any. */
+  find(request: FastifyRequest): Device | undefined {
+    if (!this.#devices.has(request)) {
+      const token = /^bearer +(\S.*)$/i.exec(request.headers.authorization ?? '')?.[1];
+      this.#devices.set(request, token ? this.#access.identify(token) : undefined);
+    }
+    return this.#devices.get(request);
+  }
+
+  /** The same, or a 401. */
+  admit(request: FastifyRequest): Device & Caller {
+    const device = this.find(request);
+    if (!device) throw new Refusal(401, 'unauthorized', 'Pair this device, or send its token');
+    return { ...device, traceId: request.id };
+  }
+
+  /** Calls `close` if the device is revoked before the result is called. */
+  watch(device: Device, close: () => void): () => void {
+    this.#streams.set(close, device);
+    return () => void this.#streams.delete(close);
+  }
+
+  close(): void {
+    clearInterval(this.#timer);
+  }
+
+  #sweep(): void {
+    for (const [close, device] of this.#streams) if (this.#access.isRevoked(device)) close();
+  }
+}

@@ -1,0 +1,29 @@
+import type { FastifyBaseLogger } from 'fastify';
+import { z } from 'zod';
+import { codeOf, Refusal } from '../errors.ts';
+
+const SQLITE_FULL = 13;
+const SQLITE_IOERR_WRITE = 778;
+const NO_SPACE: unknown[] = [SQLITE_FULL, SQLITE_IOERR_WRITE, 'ENOSPC', 'EDQUOT', 'EFBIG'];
+
+/** What to tell the client about anything that a route or a frame threw. */
+export function refusalOf(error: unknown, logger: FastifyBaseLogger): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof z.ZodError) {
+    const causes = error.issues
+      .slice(0, 5)
+      .map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
+    return new Refusal(400, 'bad_request', causes.join('; '));
+  }
+  const { statusCode = 500, message = '' } = error as { statusCode?: number; message?: string };
+  if (statusCode === 413) {
+    return new Refusal(413, 'too_large', 'The limit is 1 MB for a message and 25 MB for a file');
+  }
+  if (statusCode < 500) {
+    return new Refusal(statusCode, statusCode === 429 ? 'rate_limited' : 'bad_request', message);
+  }
+  logger.error({ err: error }, 'Request failed');
+  return NO_SPACE.includes(codeOf(error))
+    ? new Refusal(507, 'disk_full', 'The server’s disk is full')
+    : new Refusal(500, 'internal', 'The server failed. Its log has the cause under this trace id');
+}

@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { LIMITS } from '../../src/protocol/task-api.ts';
+
+/** An id that a client chose. */
+export const Id = z
+  .string()
+  .regex(/^[^\p{Cc}\p{Cs}]{1,200}$/u, 'must be 1 to 200 printable characters');
+
+/** A path on the gateway's machine. */
+export const Path = z.string().min(1).max(4096);
+
+export const AttachmentIds = z.array(Id).max(LIMITS.attachmentsPerMessage);
+
+/** A field that may be absent or null. */
+export function optional<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
+  return schema.nullish().transform((value) => value ?? undefined);
+}

@@ -1,0 +1,22 @@
+const MB = 1024 * 1024;
+
+/** The gateway's own limits. Those that the app also enforces are in the protocol's `LIMITS`. */
+export const GATEWAY_LIMITS = {
+  /** Characters of one reply. */
+  replyChars: 2 * MB,
+  /** Characters of all one task's events. */
+  taskOutputChars: 64 * MB,
+  /** Characters of a tool's input or output, or of one side of a diff, before it is cut. */
+  toolChars: 32 * 1024,
+  /** Bytes of a JSON body or a frame: the longest text, with every character escaped. */
+  bodyBytes: 6 * MB + 64 * 1024,
+  /** Bytes waiting on a WebSocket before its reader is dropped. */
+  socketBacklogBytes: 16 * MB,
+  /** Levels of sub-agents. */
+  nesting: 8,
+  connections: 2000,
+  /** For each device. */
+  requestsPerMinute: 3000,
+  /** For each address. */
+  pairingsPerMinute: 10,
+} as const;

@@ -1,0 +1,113 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import type { Response } from '../agents/agent.ts';
+import { AttachmentIds, Id, optional } from '../http/schemas.ts';
+import type { Services } from '../services.ts';
+import type { Conversation } from '../store/conversations.ts';
+import type { Run } from '../tasks/run.ts';
+import type { Caller } from '../tasks/task-service.ts';
+import { encode, type Hub } from './hub.ts';
+import { optionFor } from './frames.ts';
+
+/** One client frame about a session that belongs to the caller. */
+export interface Command {
+  readonly frame: unknown;
+  readonly session: Conversation;
+  readonly caller: Caller;
+  readonly services: Services;
+  readonly hub: Hub;
+}
+
+const Send = z.object({
+  data: z.object({
+    content: z.string(),
+    eventId: optional(Id),
+    attachments: optional(AttachmentIds),
+  }),
+});
+const Cancel = z.object({
+  executionId: optional(Id),
+  data: optional(z.object({ executionId: optional(Id) })),
+});
+const Approval = z.object({
+  requestId: Id,
+  approved: z.boolean(),
+  alwaysAllow: optional(z.boolean()),
+});
+const Answers = z.object({
+  data: z.object({
+    requestId: Id,
+    answers: z.array(
+      z.object({
+        selectedLabels: z.array(z.string()).default([]),
+        customInput: optional(z.string()),
+      }),
+    ),
+  }),
+});
+
+function runOf({ services, session }: Command): Run | undefined {
+  const task = services.store.tasks.current(session.id);
+  return task && services.scheduler.runOf(task);
+}
+
+/** What each client frame does. It returns the frames that go to the sender alone. */
+export const COMMANDS = new Map<string, (command: Command) => string[]>([
+  ['subscribe', ({ hub, session }) => hub.snapshot(session)],
+
+  [
+    'send_message',
+    ({ frame, session, caller, services: { store, tasks }, hub }) => {
+      const { content: text, eventId = randomUUID(), attachments } = Send.parse(frame).data;
+      const known = store.tasks.byRequest(caller.user, eventId);
+      if (known?.conversationId === session.id)
+        return [encode(hub.saved(known), session.id, eventId)];
+      if (known?.conversationId === null) {
+        const stopped = { message: 'This message was stopped', code: 'cancelled' };
+        return [encode(['error', stopped], session.id, eventId)];
+      }
+      const [running] = store.tasks.queueOf(session.id);
+      if (running && !known) {
+        const busy = { code: 'session_already_running', message: 'This session is running' };
+        return [encode(['session_already_running', busy], session.id, running.requestId)];
+      }
+      tasks.submit(caller, { request_id: eventId, text, attachments }, session);
+      return [];
+    },
+  ],
+
+  [
+    'cancel',
+    ({ frame, session, caller, services: { store, tasks } }) => {
+      const { executionId, data } = Cancel.parse(frame);
+      const target =
+        data?.executionId ?? executionId ?? store.tasks.queueOf(session.id)[0]?.requestId;
+      if (target) tasks.cancelRequest(caller, target);
+      return [];
+    },
+  ],
+
+  [
+    'tool_approval',
+    (command) => {
+      const { requestId, approved, alwaysAllow } = Approval.parse(command.frame);
+      const run = runOf(command);
+      const option = optionFor(run?.optionsOf(requestId) ?? [], approved, alwaysAllow);
+      if (option) run?.answer(requestId, { optionId: option.id });
+      return [];
+    },
+  ],
+
+  [
+    'ask_user_questions_result',
+    (command) => {
+      const { requestId, answers } = Answers.parse(command.frame).data;
+      const run = runOf(command);
+      const { selectedLabels = [], customInput = '' } = answers[0] ?? {};
+      const option = run?.optionsOf(requestId)?.find(({ label }) => selectedLabels.includes(label));
+      const response: Response = option ? { optionId: option.id } : { text: customInput };
+      run?.answer(requestId, response);
+      return [];
+    },
+  ],
+]);

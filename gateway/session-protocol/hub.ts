@@ -1,0 +1,96 @@
+import { isTerminal } from '../../src/protocol/task-events.ts';
+import type { Services } from '../services.ts';
+import type { Conversation } from '../store/conversations.ts';
+import { parseEvent, type GatewayEvent, type StoredEvent, type Task } from '../store/tasks.ts';
+import { askFrame, framesOf, toolFrames, type Frame } from './frames.ts';
+import { userMessageId, Views } from './views.ts';
+
+/** Writes to one socket. */
+export type Outlet = (text: string) => void;
+
+/** A frame as it goes on the wire. */
+export function encode(
+  [type, data]: Frame,
+  sessionId: number | null = null,
+  executionId?: string,
+): string {
+  return JSON.stringify({ type, sessionId, data: { executionId, ...data } });
+}
+
+/** Tells all of a user's sockets what that user's tasks do, whichever protocol started them. */
+export class Hub {
+  readonly #services: Services;
+  readonly #views: Views;
+  readonly #outlets = new Map<string, Set<Outlet>>();
+
+  constructor(services: Services) {
+    this.#services = services;
+    this.#views = new Views(services);
+    services.log.on('committed', (task, events) => this.#publish(task, events));
+  }
+
+  /** Adds a socket, until the result is called. */
+  join(user: string, outlet: Outlet): () => void {
+    const outlets = this.#outlets.get(user) ?? new Set();
+    this.#outlets.set(user, outlets.add(outlet));
+    return () => void outlets.delete(outlet);
+  }
+
+  /** What a subscriber needs in order to follow a session from here on. */
+  snapshot({ id }: Conversation): string[] {
+    const task = this.#services.store.tasks.current(id);
+    const events = task?.endedAt === null ? this.#views.events(task) : undefined;
+    const text = events?.flatMap((event) => (event.type === 'delta' ? event.text : [])).join('');
+    const closed = new Set(events?.map((event) => event.type === 'ask_done' && event.ask_id));
+    const replay = (events ?? []).flatMap((event): Frame[] => {
+      if (event.type === 'ask') return closed.has(event.ask_id) ? [] : [askFrame(event)];
+      return event.type === 'tool' ? toolFrames(event) : [];
+    });
+    const frames: Frame[] = [
+      ['session_snapshot', { phase: this.#views.phase(task), text }],
+      ...replay,
+    ];
+    return frames.map((frame) => encode(frame, id, task?.requestId));
+  }
+
+  /** The acknowledgement of a task's message. */
+  saved(task: Task): Frame {
+    const { text: content } = this.#services.store.tasks.content(task);
+    return [
+      'user_message_saved',
+      { messageId: userMessageId(task), tempEventId: task.requestId, content },
+    ];
+  }
+
+  #publish(task: Task, events: readonly StoredEvent[]): void {
+    const outlets = this.#outlets.get(task.user);
+    const { conversationId } = task;
+    if (!outlets?.size || conversationId === null) return;
+    for (const frame of events.flatMap((event) =>
+      this.#frames(task, conversationId, parseEvent(event)),
+    )) {
+      const text = encode(frame, conversationId, task.requestId);
+      for (const outlet of outlets) outlet(text);
+    }
+  }
+
+  #frames(task: Task, sessionId: number, event: GatewayEvent): Frame[] {
+    const frames = framesOf(event, (id) =>
+      this.#views
+        .events(task)
+        .filter((each) => each.type === 'ask')
+        .find(({ ask_id }) => ask_id === id),
+    );
+    if (event.type !== 'ack' && event.type !== 'typing' && !isTerminal(event.type)) return frames;
+
+    const queue: Frame = ['queue_updated', { queue: this.#views.queue(sessionId) }];
+    // A task that joins or leaves the queue says nothing about the run ahead of it.
+    const behind = this.#services.store.tasks.queueOf(sessionId).some(({ seq }) => seq < task.seq);
+    if (behind) return [queue];
+    return event.type === 'ack'
+      ? [this.saved(task)]
+      : event.type === 'typing'
+        ? [queue, ...frames]
+        : frames;
+  }
+}

@@ -1,0 +1,125 @@
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { ApiCode, SESSION_API } from '../../src/protocol/session-api.ts';
+import { Refusal } from '../errors.ts';
+import { refusalOf } from '../http/refusals.ts';
+import { Id, optional, Path } from '../http/schemas.ts';
+import type { Services } from '../services.ts';
+import type { Conversation } from '../store/conversations.ts';
+import { Views } from './views.ts';
+
+/** The HTTP status and the envelope's code for a refusal. Anything else is a 400 or a 500. */
+const CODES: Readonly<Record<string, [status: number, code: number]>> = {
+  unauthorized: [401, ApiCode.notLoggedIn],
+  forbidden: [403, ApiCode.forbidden],
+  unknown_agent: [200, ApiCode.agentNotFound],
+  unknown_session: [200, ApiCode.sessionNotFound],
+};
+const UNEXPECTED = 5001;
+
+const NewSession = z.object({
+  agentId: optional(z.union([Id, z.number().transform(String)])),
+  title: optional(z.string()),
+  workspace: optional(Path),
+  agentSession: optional(Id),
+});
+const Paging = z.object({
+  roundLimit: z.coerce.number().int().min(1).max(50).default(5),
+  beforeMessageId: z.coerce.number().int().optional(),
+});
+
+const envelope = (code: number, message: string, data?: unknown): object => ({
+  code,
+  message,
+  data,
+  timestamp: Date.now(),
+});
+
+/** A user's session. */
+export function sessionOf({ store }: Services, user: string, id: number): Conversation {
+  const session = store.conversations.byId(id);
+  if (!session) throw new Refusal(404, 'unknown_session', 'The server does not know this session');
+  if (session.user !== user) throw new Refusal(403, 'forbidden', 'This session is not yours');
+  return session;
+}
+
+/** The session protocol's REST routes. */
+export function sessionRoutes(server: FastifyInstance, services: Services): void {
+  const { doorman, roster, store } = services;
+  const views = new Views(services);
+  server.addHook('preParsing', async (request) => void doorman.admit(request));
+  server.setErrorHandler((error, request, reply) => {
+    const { status, code, message } = refusalOf(error, request.log);
+    const [http, api] = CODES[code] ?? [status, status < 500 ? ApiCode.badParameter : UNEXPECTED];
+    return reply.status(http).send(envelope(api, message));
+  });
+
+  const route = (
+    method: 'GET' | 'POST' | 'PATCH',
+    path: string,
+    answer: (request: FastifyRequest, user: string) => unknown,
+  ): unknown =>
+    server.route({
+      method,
+      url: `/${SESSION_API}${path}`,
+      handler: (request) =>
+        envelope(ApiCode.ok, 'ok', answer(request, doorman.admit(request).user)),
+    });
+  const sessionRoute = (
+    method: 'GET' | 'PATCH',
+    path: string,
+    answer: (session: Conversation, request: FastifyRequest) => unknown,
+  ): unknown =>
+    route(method, `sessions/:id${path}`, (request, user) => {
+      const { id } = z.object({ id: z.coerce.number().int() }).parse(request.params);
+      return answer(sessionOf(services, user, id), request);
+    });
+
+  route('GET', 'users/me', (_, username) => ({ username }));
+  route('GET', 'agents', () =>
+    roster.describe().map(({ id, name, default: isDefault }) => ({ id, name, isDefault })),
+  );
+  route('GET', 'sessions', (_, user) =>
+    store.conversations.roots(user).map((root) => views.session(root)),
+  );
+  route('POST', 'sessions', ({ body }, user) => {
+    const { agentId, title, workspace, agentSession } = NewSession.parse(body ?? {});
+    const agent = roster.get(agentId).id;
+    const folder = roster.folder(agent, workspace);
+    return views.session(store.conversations.create({ user, agent, title, folder, agentSession }));
+  });
+
+  sessionRoute('GET', '', (session) => views.session(session));
+  sessionRoute('PATCH', '', ({ id, user }, { body }) => {
+    store.conversations.rename(id, z.object({ title: z.string() }).parse(body).title);
+    return views.session(sessionOf(services, user, id));
+  });
+  sessionRoute('GET', '/messages', (session, { query }) => {
+    const { roundLimit, beforeMessageId } = Paging.parse(query);
+    return views.messages(session, roundLimit, beforeMessageId);
+  });
+  sessionRoute('GET', '/subagents', ({ id }) =>
+    store.conversations.children(id).map((child) => views.session(child)),
+  );
+  sessionRoute('GET', '/side-tasks', () => []);
+  sessionRoute('GET', '/queue', ({ id }) => views.queue(id));
+  sessionRoute('GET', '/todos', ({ id }) => {
+    const plan = views.events(store.tasks.current(id)).findLast((event) => event.type === 'plan');
+    return (plan?.items ?? []).map(({ text, status }, at) => ({
+      id: at + 1,
+      content: text,
+      status,
+    }));
+  });
+  sessionRoute('GET', '/activities', ({ id }) => {
+    const titles = new Map<string, string>();
+    return views.events(store.tasks.current(id)).flatMap((event) => {
+      if (event.type !== 'tool') return [];
+      if (event.title) titles.set(event.tool_id, event.title);
+      if (event.status !== 'done' && event.status !== 'failed') return [];
+      const target = titles.get(event.tool_id);
+      const status = event.status === 'done' ? 'SUCCESS' : 'ERROR';
+      return { id: event.tool_id, type: 'TOOL', target, summary: target, status };
+    });
+  });
+}

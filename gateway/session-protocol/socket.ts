@@ -1,0 +1,127 @@
+import { randomBytes } from 'node:crypto';
+import websocket, { type WebSocket } from '@fastify/websocket';
+import type { FastifyBaseLogger, FastifyInstance, FastifyRequest } from 'fastify';
+import * as z from 'zod/mini';
+import { decodeJson, lenient } from '../../src/protocol/lenient.ts';
+import { NumericId, SESSION_SOCKET } from '../../src/protocol/session-api.ts';
+import { Refusal } from '../errors.ts';
+import { refusalOf } from '../http/refusals.ts';
+import { GATEWAY_LIMITS } from '../limits.ts';
+import type { Services } from '../services.ts';
+import type { Device } from '../store/access.ts';
+import { COMMANDS } from './commands.ts';
+import { encode, Hub } from './hub.ts';
+import { sessionOf } from './routes.ts';
+
+const AUTH_MS = 10_000;
+const GOING_AWAY = 1001;
+const NOT_AUTHENTICATED = 1003;
+const POLICY_VIOLATION = 1008;
+
+const ClientFrame = z.looseObject({
+  type: z.string(),
+  sessionId: lenient(NumericId),
+  token: lenient(z.string()),
+  client: lenient(z.string().check(z.maxLength(40))),
+});
+type ClientFrame = z.infer<typeof ClientFrame>;
+
+/** Serves the session protocol's WebSocket. */
+export async function sessionSocket(
+  server: FastifyInstance,
+  services: Services,
+  origins: readonly string[],
+): Promise<void> {
+  await server.register(websocket, { options: { maxPayload: GATEWAY_LIMITS.bodyBytes } });
+  const hub = new Hub(services);
+  // The token is what keeps strangers out. This only turns away what a browser marks as foreign.
+  const preValidation = async ({ headers }: FastifyRequest): Promise<void> => {
+    if (headers['sec-fetch-site'] === 'cross-site' && !origins.includes(headers.origin ?? '')) {
+      throw new Refusal(403, 'forbidden', 'Pages on other origins may not connect');
+    }
+  };
+  server.get(`/${SESSION_SOCKET}`, { websocket: true, preValidation }, (socket, request) => {
+    new Connection(socket, services, hub, request.log).listen();
+  });
+}
+
+/** One socket: its token, its timers and its frames, which are handled in order. */
+class Connection {
+  readonly #socket: WebSocket;
+  readonly #services: Services;
+  readonly #hub: Hub;
+  readonly #logger: FastifyBaseLogger;
+  readonly #cleanUp = new DisposableStack();
+  #device?: Device;
+  #framesThisMinute = 0;
+
+  constructor(socket: WebSocket, services: Services, hub: Hub, logger: FastifyBaseLogger) {
+    this.#socket = socket;
+    this.#services = services;
+    this.#hub = hub;
+    this.#logger = logger;
+  }
+
+  listen(): void {
+    const socket = this.#socket;
+    const { idleMs, heartbeatMs } = this.#services;
+    const idle = this.#cleanUp.use(
+      setTimeout(() => socket.close(GOING_AWAY, 'idle timeout'), idleMs),
+    );
+    // The phone's network stack answers a ping while its timers sleep.
+    this.#cleanUp.use(setInterval(() => socket.ping(), Math.min(heartbeatMs * 2, idleMs / 3)));
+    this.#cleanUp.use(setTimeout(() => this.#device ?? this.#turnAway(), AUTH_MS));
+    this.#cleanUp.use(setInterval(() => (this.#framesThisMinute = 0), 60_000));
+    socket.on('pong', () => idle.refresh());
+    socket.on('close', () => this.#cleanUp.dispose());
+    socket.on('message', (bytes: Buffer) => {
+      if (socket.readyState !== socket.OPEN) return;
+      idle.refresh();
+      if (++this.#framesThisMinute > GATEWAY_LIMITS.requestsPerMinute) {
+        return socket.close(POLICY_VIOLATION, 'Too many frames');
+      }
+      const frame = decodeJson(ClientFrame, bytes.toString());
+      if (!this.#device) this.#authenticate(frame);
+      else if (this.#services.access.isRevoked(this.#device)) this.#turnAway();
+      else if (frame) this.#handle(frame, this.#device);
+    });
+  }
+
+  #send(text: string): void {
+    // There is no replay on a socket: a reader this far behind reconnects and repairs.
+    if (this.#socket.bufferedAmount > GATEWAY_LIMITS.socketBacklogBytes) this.#socket.terminate();
+    else this.#socket.send(text);
+  }
+
+  #turnAway(): void {
+    this.#socket.close(NOT_AUTHENTICATED, 'Missing or invalid token');
+  }
+
+  #authenticate(frame: ClientFrame | undefined): void {
+    const { access, doorman } = this.#services;
+    const device = frame?.type === 'auth' ? access.identify(frame.token ?? '') : undefined;
+    if (!device) return this.#turnAway();
+    this.#device = device;
+    this.#logger.info({ client: frame?.client, device: device.id }, 'Socket connected');
+    this.#cleanUp.defer(doorman.watch(device, () => this.#turnAway()));
+    this.#cleanUp.defer(this.#hub.join(device.user, (text) => this.#send(text)));
+    this.#send(
+      encode(['connected', { userId: device.user, approvalRelay: true, idempotentSend: true }]),
+    );
+  }
+
+  #handle(frame: ClientFrame, { user }: Device): void {
+    if (frame.type === 'ping') return this.#send(encode(['pong', {}]));
+    const command = COMMANDS.get(frame.type);
+    if (!command || frame.sessionId === undefined) return;
+    const caller = { user, traceId: randomBytes(8).toString('hex') };
+    try {
+      const session = sessionOf(this.#services, user, frame.sessionId);
+      const replies = command({ frame, session, caller, services: this.#services, hub: this.#hub });
+      for (const reply of replies) this.#send(reply);
+    } catch (error) {
+      const { message, code } = refusalOf(error, this.#logger.child({ trace_id: caller.traceId }));
+      this.#send(encode(['error', { message, code, trace_id: caller.traceId }], frame.sessionId));
+    }
+  }
+}

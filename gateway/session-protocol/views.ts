@@ -1,0 +1,151 @@
+import type { Phase } from '../../src/protocol/session-api.ts';
+import type { Services } from '../services.ts';
+import type { Conversation } from '../store/conversations.ts';
+import { parseEvent, type GatewayEvent, type Task } from '../store/tasks.ts';
+
+export const PHASES = {
+  queued: 'RUNNING',
+  running: 'RUNNING',
+  completed: 'COMPLETED',
+  failed: 'FAILED',
+  cancelled: 'CANCELLED',
+} as const satisfies Record<Task['status'], Phase>;
+
+/** A task's two messages have the ids 2n and 2n + 1, so ids order a conversation. */
+export const userMessageId = ({ seq }: Task): number => seq * 2;
+
+/** The protocol's times have no zone, and are Shanghai's. */
+const timeOf = (ms: number): string => new Date(ms + 8 * 3_600_000).toISOString().slice(0, 19);
+
+/** Shows conversations and tasks as the session protocol's objects. */
+export class Views {
+  readonly #services: Services;
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  phase(task: Task | undefined): Phase {
+    if (!task) return 'IDLE';
+    return this.#services.scheduler.runOf(task)?.waiting ? 'WAITING_APPROVAL' : PHASES[task.status];
+  }
+
+  session(conversation: Conversation): object {
+    const { tasks } = this.#services.store;
+    const task = tasks.current(conversation.id);
+    const phase = this.phase(task);
+    const ending = task?.status === 'failed' ? tasks.content(task).ending : undefined;
+    return {
+      id: conversation.id,
+      conversationId: conversation.key ?? undefined,
+      agentId: conversation.agent,
+      title: conversation.title,
+      status: 'ACTIVE',
+      phase,
+      running: task?.endedAt === null,
+      treeRunning: this.#treeRunning(conversation),
+      workspace: conversation.folder ?? undefined,
+      pendingApprovalCount: phase === 'WAITING_APPROVAL' ? 1 : 0,
+      pendingQuestionCount: 0,
+      runtimeStatus: ending?.type === 'error' ? { executionError: ending.error } : undefined,
+      createdAt: timeOf(conversation.createdAt),
+      updatedAt: timeOf(conversation.updatedAt),
+    };
+  }
+
+  /** A page of rounds, oldest first. A task that waits behind another is in the queue instead. */
+  messages(
+    { id }: Conversation,
+    rounds: number,
+    beforeMessageId = Number.MAX_SAFE_INTEGER,
+  ): object {
+    const { tasks } = this.#services.store;
+    const waiting = new Set(
+      tasks
+        .queueOf(id)
+        .slice(1)
+        .map(({ seq }) => seq),
+    );
+    const found = tasks
+      .before(id, beforeMessageId / 2, rounds + 1 + waiting.size)
+      .filter(({ seq }) => !waiting.has(seq));
+    const page = found.slice(0, rounds).reverse();
+    const hasMore = found.length > rounds;
+    return {
+      messages: page.flatMap((task) => this.#round(task)),
+      hasMore,
+      nextBeforeMessageId: hasMore && page[0] ? userMessageId(page[0]) : undefined,
+    };
+  }
+
+  queue(sessionId: number): object[] {
+    const { tasks } = this.#services.store;
+    return tasks
+      .queueOf(sessionId)
+      .slice(1)
+      .map((task, sortOrder) => ({
+        id: task.seq,
+        sessionId,
+        content: tasks.content(task).text,
+        sortOrder,
+        createdAt: timeOf(task.createdAt),
+      }));
+  }
+
+  /** A task's committed events, with each run of deltas or of thinking joined into one. */
+  events(task: Task | undefined): GatewayEvent[] {
+    const joined: GatewayEvent[] = [];
+    for (const stored of task ? this.#services.store.tasks.eventsAfter(task, 0) : []) {
+      const event = parseEvent(stored);
+      const last = joined.at(-1);
+      if ((event.type === 'delta' || event.type === 'thinking') && last?.type === event.type) {
+        last.text += event.text;
+      } else {
+        joined.push(event);
+      }
+    }
+    return joined;
+  }
+
+  #round(task: Task): object[] {
+    const { tasks, attachments } = this.#services.store;
+    const { text, attachments: ids, ending } = tasks.content(task);
+    const parts = ending ? this.events(task).slice(0, -1) : [];
+    const files = ids
+      .flatMap((id) => attachments.get(task.user, id) ?? [])
+      .map(({ path, ...file }) => file);
+    const failure = ending?.type === 'error' && {
+      ...ending,
+      outcome: task.status,
+      events: parts.filter(({ type }) => type !== 'delta'),
+    };
+    const message = (
+      offset: number,
+      role: string,
+      content: string,
+      at: number,
+      metadata: object,
+    ): object => ({
+      id: userMessageId(task) + offset,
+      role,
+      content,
+      executionId: task.requestId,
+      metadata: JSON.stringify(metadata),
+      createdAt: timeOf(at),
+    });
+    const asked = message(0, 'USER', text, task.createdAt, { attachments: files, ...failure });
+    if (ending?.type !== 'end') return [asked];
+    const events = parts.some(({ type }) => !['ack', 'typing', 'delta'].includes(type))
+      ? parts
+      : undefined;
+    return [asked, message(1, 'ASSISTANT', ending.text ?? '', task.endedAt ?? 0, { events })];
+  }
+
+  #treeRunning({ id }: Conversation): boolean {
+    const { tasks, conversations } = this.#services.store;
+    return (
+      tasks.queueOf(id).length > 0 ||
+      conversations.children(id).some((child) => this.#treeRunning(child))
+    );
+  }
+}

@@ -1,0 +1,75 @@
+/**
+ * Entry n takes the store from version n to n + 1. Add to the end, and never edit a released one.
+ * Columns that hold free text hold it as JSON, which keeps NULs and lone surrogates.
+ */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE conversations (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    user TEXT NOT NULL,
+    key TEXT,
+    parent_id INTEGER REFERENCES conversations,
+    title TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    folder TEXT,
+    agent_session TEXT,
+    created_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL,
+    UNIQUE (user, key)
+  ) STRICT;
+  CREATE INDEX conversations_by_parent ON conversations (parent_id);
+
+  CREATE TABLE tasks (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    id TEXT NOT NULL UNIQUE,
+    user TEXT NOT NULL,
+    request_id TEXT NOT NULL,
+    conversation_id INTEGER REFERENCES conversations,
+    fingerprint TEXT,
+    agent TEXT,
+    trace_id TEXT NOT NULL,
+    status TEXT NOT NULL,
+    expired INTEGER NOT NULL DEFAULT 0,
+    created_at INTEGER NOT NULL,
+    ended_at INTEGER,
+    attachments TEXT NOT NULL,
+    text TEXT NOT NULL,
+    ending TEXT,
+    UNIQUE (user, request_id)
+  ) STRICT;
+  CREATE INDEX tasks_by_conversation ON tasks (conversation_id, seq);
+  CREATE INDEX tasks_unfinished ON tasks (user) WHERE ended_at IS NULL;
+
+  CREATE TABLE events (
+    task_seq INTEGER NOT NULL,
+    id INTEGER NOT NULL,
+    type TEXT NOT NULL,
+    data TEXT NOT NULL,
+    PRIMARY KEY (task_seq, id)
+  ) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE attachments (
+    user TEXT NOT NULL,
+    id TEXT NOT NULL,
+    name TEXT NOT NULL,
+    type TEXT NOT NULL,
+    size INTEGER NOT NULL,
+    file TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    PRIMARY KEY (user, id)
+  ) STRICT;
+
+  CREATE TABLE devices (
+    id TEXT PRIMARY KEY,
+    user TEXT NOT NULL,
+    token_hash TEXT NOT NULL UNIQUE,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE TABLE pairing_codes (
+    code_hash TEXT PRIMARY KEY,
+    user TEXT NOT NULL,
+    expires_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+  `,
+];

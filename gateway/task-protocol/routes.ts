@@ -1,0 +1,137 @@
+import type { OutgoingHttpHeaders } from 'node:http';
+import type { FastifyInstance } from 'fastify';
+import { z } from 'zod';
+import { LIMITS, type Feature, type ServerInfo } from '../../src/protocol/task-api.ts';
+import { describe, Refusal } from '../errors.ts';
+import { AttachmentIds, Id, optional, Path } from '../http/schemas.ts';
+import { GATEWAY_LIMITS } from '../limits.ts';
+import type { Services } from '../services.ts';
+import type { Task } from '../store/tasks.ts';
+import { VERSION } from '../version.ts';
+import { streamEvents } from './event-stream.ts';
+
+const Message = z.object({
+  request_id: Id,
+  text: z.string(),
+  conversation_id: optional(Id),
+  agent: optional(Id),
+  task_id: optional(Id),
+  attachments: optional(AttachmentIds),
+  folder: optional(Path),
+  agent_session: optional(Id),
+});
+const Answer = z.union([
+  z.object({ ask_id: Id, option_id: z.string() }),
+  z.object({ ask_id: Id, text: z.string().max(LIMITS.textBytes) }),
+]);
+const Params = z.object({ id: Id });
+
+/** The two routes that need no token. */
+export function openRoutes(server: FastifyInstance, { access, roster }: Services): void {
+  const features: Feature[] = ['pair', 'agents', 'status', 'cancel', 'answers', 'attachments'];
+  if (roster.all.some(({ roots }) => roots.length > 0)) features.push('folders');
+  if (roster.all.some(({ agent }) => agent.sessions)) features.push('agent_sessions');
+  const info: ServerInfo = {
+    name: 'Holdfast',
+    version: VERSION,
+    protocols: ['task', 'session'],
+    features,
+  };
+  server.get('/info', () => info);
+
+  const rateLimit = { max: GATEWAY_LIMITS.pairingsPerMinute };
+  server.post('/pair', { config: { rateLimit }, bodyLimit: 4096 }, ({ body }) => {
+    const pairing = access.pair(z.object({ code: z.string() }).parse(body).code);
+    if (!pairing) throw new Refusal(403, 'bad_code', 'This code is wrong, used or expired');
+    return pairing;
+  });
+}
+
+/** The rest of the task protocol. */
+export function taskRoutes(server: FastifyInstance, services: Services): void {
+  const { doorman, tasks, roster, scheduler, store } = services;
+  // Before the body is read, so that a stranger cannot make the gateway hold one.
+  server.addHook('preParsing', async (request) => void doorman.admit(request));
+  // Clients send this content type with an empty body too, and a cancel must not fail for that.
+  const parseJson = server.getDefaultJsonParser('error', 'error');
+  server.addContentTypeParser('application/json', { parseAs: 'string' }, (request, body, done) =>
+    parseJson(request, String(body) || '{}', done),
+  );
+
+  const statusOf = (task: Task): object => {
+    const { ending } = store.tasks.content(task);
+    return {
+      task_id: task.id,
+      request_id: task.requestId,
+      status: scheduler.runOf(task)?.waiting ? 'waiting' : task.status,
+      ...(ending?.type === 'end' ? { text: ending.text } : { error: ending?.error }),
+    };
+  };
+
+  server.post('/message', (request, reply) => {
+    const caller = doorman.admit(request);
+    const task = tasks.submit(caller, Message.parse(request.body));
+    const cursor = Number(/^\d+$/.exec(String(request.headers['last-event-id']))?.[0] ?? 0);
+    const response = reply.hijack().raw;
+    response.writeHead(200, {
+      ...(reply.getHeaders() as OutgoingHttpHeaders),
+      'content-type': 'text/event-stream',
+      'cache-control': 'no-store, no-transform',
+      'x-accel-buffering': 'no',
+      'x-task-id': task.id,
+    });
+    response.flushHeaders();
+    if (response.destroyed) return;
+    response.on(
+      'close',
+      doorman.watch(caller, () => response.destroy()),
+    );
+    streamEvents(response, task, cursor, services);
+  });
+
+  server.get('/me', (request) => ({ user: doorman.admit(request).user }));
+  server.get('/agents', () => roster.describe());
+  server.get('/agents/:id/folders', ({ params, query }) =>
+    roster.folders(Params.parse(params).id, z.object({ path: optional(Path) }).parse(query).path),
+  );
+  server.get('/agents/:id/sessions', ({ params }) =>
+    roster.sessions(roster.get(Params.parse(params).id).id).catch((error: unknown) => {
+      throw new Refusal(424, 'agent_failed', describe(error));
+    }),
+  );
+
+  server.get('/tasks/:id', (request) =>
+    statusOf(tasks.get(doorman.admit(request).user, Params.parse(request.params).id)),
+  );
+  server.post('/tasks/:id/cancel', (request) =>
+    statusOf(tasks.cancel(tasks.get(doorman.admit(request).user, Params.parse(request.params).id))),
+  );
+  server.post('/requests/:id/cancel', (request) =>
+    statusOf(tasks.cancelRequest(doorman.admit(request), Params.parse(request.params).id)),
+  );
+  server.post('/tasks/:id/answers', (request) => {
+    const task = tasks.get(doorman.admit(request).user, Params.parse(request.params).id);
+    const answer = Answer.parse(request.body);
+    const response = 'option_id' in answer ? { optionId: answer.option_id } : { text: answer.text };
+    if (scheduler.runOf(task)?.answer(answer.ask_id, response) === false) {
+      throw new Refusal(400, 'bad_answer', 'The ask does not offer that answer');
+    }
+    return {};
+  });
+
+  void server.register(async (uploads) => {
+    uploads.removeAllContentTypeParsers();
+    uploads.addContentTypeParser('*', { parseAs: 'buffer' }, (_, bytes, done) => done(null, bytes));
+    uploads.put('/attachments/:id', { bodyLimit: LIMITS.attachmentBytes }, async (request) => {
+      const { id } = Params.parse(request.params);
+      const { name } = z
+        .object({ name: z.string().max(1000).default('file') })
+        .parse(request.query);
+      const type = request.headers['content-type']?.replace(/;.*/, '').trim().toLowerCase();
+      const bytes = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
+      const { user } = doorman.admit(request);
+      await store.attachments.put(user, id, name, type || 'application/octet-stream', bytes);
+      return { id };
+    });
+  });
+}

@@ -1,0 +1,86 @@
+import { EventEmitter } from 'node:events';
+import type { FastifyBaseLogger } from 'fastify';
+import type { Store } from '../store/store.ts';
+import type { GatewayEvent, StoredEvent, Task } from '../store/tasks.ts';
+
+const COMMIT_MS = 20;
+const RETRY_MS = 1000;
+
+export type Follower = (events: readonly StoredEvent[]) => void;
+type Batch = Map<number, { task: Task; events: GatewayEvent[] }>;
+type Written = [Task, StoredEvent[]][];
+
+/**
+ * Makes events durable and only then shows them. All tasks share one commit every 20 ms, so the
+ * cost of a flush does not grow with the number of streams.
+ */
+export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEvent[]] }> {
+  readonly #store: Store;
+  readonly #logger: FastifyBaseLogger;
+  readonly #followers = new Map<number, Set<Follower>>();
+  #batch: Batch = new Map();
+  #timer?: NodeJS.Timeout;
+
+  constructor(store: Store, logger: FastifyBaseLogger) {
+    super();
+    this.#store = store;
+    this.#logger = logger;
+  }
+
+  /** Adds an event to the next commit. If that fails, it waits for the one after. */
+  append(task: Task, event: GatewayEvent): void {
+    const waiting = this.#batch.get(task.seq);
+    if (waiting) waiting.events.push(event);
+    else this.#batch.set(task.seq, { task, events: [event] });
+    this.#timer ??= setTimeout(() => this.flush(), COMMIT_MS);
+  }
+
+  /**
+   * Commits now: what waits, then `work` with the events that it writes. If it throws, nothing of
+   * `work` has happened.
+   */
+  commit<T>(work: (write: (task: Task, ...events: GatewayEvent[]) => void) => T): T {
+    const written: Written = [];
+    const write = (task: Task, events: GatewayEvent[]): void => {
+      let id = this.#store.tasks.lastEventId(task);
+      written.push([task, events.map((event) => this.#store.tasks.append(task, ++id, event))]);
+    };
+    const result = this.#store.db.transaction(() => {
+      for (const { task, events } of this.#batch.values()) write(task, events);
+      return work((task, ...events) => write(task, events));
+    });
+    this.#batch = new Map();
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    for (const [task, events] of written) {
+      for (const follower of this.#followers.get(task.seq) ?? []) follower(events);
+      this.emit('committed', task, events);
+    }
+    return result;
+  }
+
+  /** Commits what waits, and keeps trying while the disk refuses. */
+  flush(): void {
+    try {
+      this.commit(() => undefined);
+    } catch (error) {
+      this.#logger.error({ err: error }, 'Cannot store events; trying again');
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.flush(), RETRY_MS);
+    }
+  }
+
+  /** Calls `follower` with a task's events as they are committed, until the result is called. */
+  follow({ seq }: Task, follower: Follower): () => void {
+    const followers = this.#followers.get(seq) ?? new Set();
+    this.#followers.set(seq, followers.add(follower));
+    return () => {
+      if (followers.delete(follower) && followers.size === 0) this.#followers.delete(seq);
+    };
+  }
+
+  close(): void {
+    this.flush();
+    clearTimeout(this.#timer);
+  }
+}

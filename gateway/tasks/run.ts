@@ -1,0 +1,98 @@
+import { randomUUID } from 'node:crypto';
+import type { AskOption } from '../../src/protocol/task-events.ts';
+import type { AgentEvent, Question, Response } from '../agents/agent.ts';
+import { GATEWAY_LIMITS } from '../limits.ts';
+import type { Ending, Task } from '../store/tasks.ts';
+import type { EventLog } from './event-log.ts';
+import { cutTool } from './cut-tool.ts';
+
+interface OpenAsk {
+  readonly question: Question;
+  readonly settle: (response: Response | undefined) => void;
+}
+
+/** One execution of a task: what the agent may still say, and what it waits to hear. */
+export class Run {
+  readonly task: Task;
+  readonly #log: EventLog;
+  readonly #abort = new AbortController();
+  readonly #asks = new Map<string, OpenAsk>();
+  #reply = '';
+  #outputChars = 0;
+
+  constructor(task: Task, log: EventLog) {
+    this.task = task;
+    this.#log = log;
+  }
+
+  /** Aborted once the task has ended, for any reason. */
+  get signal(): AbortSignal {
+    return this.#abort.signal;
+  }
+
+  get waiting(): boolean {
+    return this.#asks.size > 0;
+  }
+
+  emit(event: AgentEvent): void {
+    if (this.signal.aborted || ('text' in event && !event.text)) return;
+    const kept = event.type === 'tool' ? cutTool(event) : event;
+    this.#outputChars += 'text' in kept ? kept.text.length : JSON.stringify(kept).length;
+    if (kept.type === 'delta') this.#reply += kept.text;
+    const { replyChars, taskOutputChars } = GATEWAY_LIMITS;
+    if (this.#reply.length > replyChars) {
+      this.fail('agent_failed', `The reply passed the limit of ${replyChars} characters`);
+    } else if (this.#outputChars > taskOutputChars) {
+      this.fail('agent_failed', `The output passed the limit of ${taskOutputChars} characters`);
+    } else {
+      this.#log.append(this.task, kept);
+    }
+  }
+
+  ask(question: Question): Promise<Response | undefined> {
+    if (this.signal.aborted) return Promise.resolve(undefined);
+    const id = randomUUID();
+    const detail = question.detail?.slice(0, GATEWAY_LIMITS.toolChars);
+    this.#log.append(this.task, { type: 'ask', ask_id: id, ...question, detail });
+    return new Promise((settle) => this.#asks.set(id, { question, settle }));
+  }
+
+  /** The options of an ask that is still open. */
+  optionsOf(askId: string): readonly AskOption[] | undefined {
+    return this.#asks.get(askId)?.question.options;
+  }
+
+  /** Takes the first answer to an ask. False when the ask does not allow that answer. */
+  answer(askId: string, response: Response): boolean {
+    const ask = this.#asks.get(askId);
+    if (!ask) return true;
+    const option_id = 'optionId' in response ? response.optionId : undefined;
+    const { options, free_text } = ask.question;
+    if (option_id === undefined ? !free_text : !options.some(({ id }) => id === option_id)) {
+      return false;
+    }
+    this.#log.commit((write) => write(this.task, { type: 'ask_done', ask_id: askId, option_id }));
+    this.#asks.delete(askId);
+    ask.settle(response);
+    return true;
+  }
+
+  complete(usage?: Record<string, unknown>): void {
+    this.#end({ type: 'end', text: this.#reply, usage });
+  }
+
+  fail(code: string, error: string): void {
+    this.#end({ type: 'error', error, code, trace_id: this.task.traceId });
+  }
+
+  #end(ending: Ending): void {
+    if (this.signal.aborted) return;
+    for (const [id, { settle }] of this.#asks) {
+      this.#log.append(this.task, { type: 'ask_done', ask_id: id });
+      settle(undefined);
+    }
+    this.#asks.clear();
+    this.#log.append(this.task, ending);
+    this.#abort.abort();
+  }
+}

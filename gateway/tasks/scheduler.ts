@@ -1,0 +1,136 @@
+import { randomUUID } from 'node:crypto';
+import type { FastifyBaseLogger } from 'fastify';
+import type { AgentTask, Turn } from '../agents/agent.ts';
+import type { Roster } from '../agents/roster.ts';
+import { describe } from '../errors.ts';
+import { GATEWAY_LIMITS } from '../limits.ts';
+import type { Conversation } from '../store/conversations.ts';
+import type { Store } from '../store/store.ts';
+import type { Task } from '../store/tasks.ts';
+import type { EventLog } from './event-log.ts';
+import { Run } from './run.ts';
+
+const RETRY_MS = 1000;
+const INTERRUPTED = 'The server stopped while this task was running';
+
+/** Runs each conversation's tasks one at a time, in order, and each of them at most once. */
+export class Scheduler {
+  readonly #store: Store;
+  readonly #log: EventLog;
+  readonly #roster: Roster;
+  readonly #logger: FastifyBaseLogger;
+  /** By conversation. A run stays here until its agent has let go. */
+  readonly #runs = new Map<number, Run>();
+  #closed = false;
+
+  constructor(store: Store, log: EventLog, roster: Roster, logger: FastifyBaseLogger) {
+    this.#store = store;
+    this.#log = log;
+    this.#roster = roster;
+    this.#logger = logger;
+  }
+
+  /** Fails what the last process had started, and starts what it had not. */
+  recover(): void {
+    const unfinished = this.#store.tasks.unfinished();
+    this.#log.commit((write) => {
+      for (const task of unfinished.filter(({ status }) => status === 'running')) {
+        const { traceId: trace_id } = task;
+        write(task, { type: 'error', error: INTERRUPTED, code: 'interrupted', trace_id });
+      }
+    });
+    for (const { conversationId } of unfinished) if (conversationId) this.advance(conversationId);
+  }
+
+  /** The run of a task that has started, until its agent has let go. */
+  runOf(task: Task): Run | undefined {
+    const run = this.#runs.get(task.conversationId ?? NaN);
+    return run?.task.seq === task.seq ? run : undefined;
+  }
+
+  /** Starts a conversation's next task, unless one is running. */
+  advance(conversationId: number): void {
+    if (this.#closed || this.#runs.has(conversationId)) return;
+    try {
+      const task = this.#store.tasks.queueOf(conversationId).find((t) => t.status === 'queued');
+      const conversation = this.#store.conversations.byId(conversationId);
+      if (!task || !conversation) return;
+      // `running` is on disk before the agent hears of the task, so a crash cannot repeat it.
+      this.#log.commit((write) => write(task, { type: 'typing' }));
+      const run = new Run(task, this.#log);
+      this.#runs.set(conversationId, run);
+      void this.#execute(run, conversation);
+    } catch (error) {
+      this.#logger.error({ err: error }, 'Cannot start a task; trying again');
+      setTimeout(() => this.advance(conversationId), RETRY_MS).unref();
+    }
+  }
+
+  /** Ends the running tasks as interrupted. Queued ones wait for the next start. */
+  close(): void {
+    this.#closed = true;
+    for (const run of this.#runs.values()) run.fail('interrupted', INTERRUPTED);
+  }
+
+  async #execute(run: Run, conversation: Conversation): Promise<void> {
+    const logger = this.#logger.child({ trace_id: run.task.traceId, task_id: run.task.id });
+    logger.info('Task started');
+    try {
+      const { agent, folder } = this.#roster.get(run.task.agent ?? undefined);
+      const result = await agent.run(this.#brief(run, conversation, folder));
+      run.complete(result?.usage);
+    } catch (error) {
+      if (!run.signal.aborted) logger.warn({ cause: describe(error) }, 'The agent failed');
+      run.fail('agent_failed', describe(error));
+    }
+    logger.info('Task ended');
+    this.#runs.delete(conversation.id);
+    this.advance(conversation.id);
+  }
+
+  #brief(run: Run, conversation: Conversation, defaultFolder: string): AgentTask {
+    const { tasks, conversations } = this.#store;
+    // An agent's own session means nothing to another agent.
+    const own = run.task.agent === conversation.agent;
+    return {
+      ...this.#turn(run.task),
+      history: () =>
+        tasks
+          .before(conversation.id, run.task.seq)
+          .filter(({ status }) => status === 'completed')
+          .map((task) => this.#turn(task))
+          .reverse(),
+      folder: (own && conversation.folder) || defaultFolder,
+      agentSession: (own && conversation.agentSession) || undefined,
+      keepAgentSession: (id) => own && conversations.setAgentSession(conversation.id, id),
+      signal: run.signal,
+      emit: (event) => run.emit(event),
+      ask: (question) => run.ask(question),
+      spawn: (title, text) => this.#spawn(run, conversation, title, text),
+    };
+  }
+
+  #turn(task: Task): Turn {
+    const { text, attachments, ending } = this.#store.tasks.content(task);
+    const files = attachments.flatMap((id) => this.#store.attachments.get(task.user, id) ?? []);
+    return { text, files, reply: ending?.type === 'end' ? ending.text : undefined };
+  }
+
+  #spawn({ task, signal }: Run, parent: Conversation, title: string, text: string): void {
+    if (signal.aborted) return;
+    const { conversations, tasks } = this.#store;
+    if (conversations.depth(parent) >= GATEWAY_LIMITS.nesting) {
+      throw new Error(`Sub-agents may be nested at most ${GATEWAY_LIMITS.nesting} deep`);
+    }
+    const childId = this.#log.commit((write) => {
+      const { user, agent, id: parentId } = parent;
+      const { id } = conversations.create({ user, agent, parentId, title });
+      const start = { requestId: randomUUID(), conversationId: id, fingerprint: '' };
+      const child = tasks.create({ ...task, ...start, text, attachments: [] });
+      write(task, { type: 'subagent', session_id: id, title, task: text });
+      write(child, { type: 'ack', task_id: child.id });
+      return id;
+    });
+    this.advance(childId);
+  }
+}

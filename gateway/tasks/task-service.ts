@@ -1,0 +1,135 @@
+import { hash } from 'node:crypto';
+import { accepts } from '../../src/protocol/accepts.ts';
+import { LIMITS, type MessageBody } from '../../src/protocol/task-api.ts';
+import type { Roster } from '../agents/roster.ts';
+import { Refusal } from '../errors.ts';
+import type { Conversation } from '../store/conversations.ts';
+import type { Store } from '../store/store.ts';
+import type { Ending, Task } from '../store/tasks.ts';
+import type { EventLog } from './event-log.ts';
+import type { Scheduler } from './scheduler.ts';
+
+/** Who is asking, and the id under which the request is logged. */
+export interface Caller {
+  readonly user: string;
+  readonly traceId: string;
+}
+
+const STOPPED = 'The task was stopped';
+
+const cancelled = ({ traceId }: Task): Ending => ({
+  type: 'error',
+  error: STOPPED,
+  code: 'cancelled',
+  trace_id: traceId,
+});
+
+/** What both protocols ask of tasks: submit once, look up, cancel. */
+export class TaskService {
+  readonly #store: Store;
+  readonly #log: EventLog;
+  readonly #scheduler: Scheduler;
+  readonly #roster: Roster;
+
+  constructor(store: Store, log: EventLog, scheduler: Scheduler, roster: Roster) {
+    this.#store = store;
+    this.#log = log;
+    this.#scheduler = scheduler;
+    this.#roster = roster;
+  }
+
+  /** A user's task. Another user's is as unknown as one that never was. */
+  get(user: string, taskId: string): Task {
+    const task = this.#store.tasks.byId(user, taskId);
+    if (!task) throw new Refusal(404, 'unknown_task', 'The server does not know this task');
+    return task;
+  }
+
+  /** Finds the task of a request, or stores a new one and starts it. `session` is its conversation. */
+  submit(caller: Caller, body: MessageBody, session?: Conversation): Task {
+    const named = body.task_id === undefined ? undefined : this.get(caller.user, body.task_id);
+    const known = this.#store.tasks.byRequest(caller.user, body.request_id);
+    if (known?.fingerprint === null) return known;
+
+    const asked = [
+      body.text,
+      session?.id ?? body.conversation_id,
+      body.agent,
+      body.attachments ?? [],
+    ];
+    const fingerprint = hash('sha256', JSON.stringify(asked));
+    if ((named && named.id !== known?.id) || (known && known.fingerprint !== fingerprint)) {
+      throw new Refusal(409, 'request_conflict', 'This request id belongs to another message');
+    }
+    if (known?.expired) throw new Refusal(410, 'expired', 'The events of this task have expired');
+    return known ?? this.#create(caller, body, fingerprint, session);
+  }
+
+  /** Ends a task, unless it has ended. The agent is told even if the disk refuses the record. */
+  cancel(task: Task): Task {
+    const run = this.#scheduler.runOf(task);
+    run?.fail('cancelled', STOPPED);
+    this.#log.commit((write) => {
+      if (!run && this.get(task.user, task.id).endedAt === null) write(task, cancelled(task));
+    });
+    return this.get(task.user, task.id);
+  }
+
+  /** Cancels a request. One that has not arrived is remembered, so that it never runs. */
+  cancelRequest(caller: Caller, requestId: string): Task {
+    const known = this.#store.tasks.byRequest(caller.user, requestId);
+    if (known) return this.cancel(known);
+    const { id } = this.#log.commit((write) => {
+      const unknown = { conversationId: null, fingerprint: null, agent: null };
+      const empty = { text: '', attachments: [] };
+      const task = this.#store.tasks.create({ ...caller, requestId, ...unknown, ...empty });
+      write(task, { type: 'ack', task_id: task.id }, cancelled(task));
+      return task;
+    });
+    return this.get(caller.user, id);
+  }
+
+  #create(caller: Caller, body: MessageBody, fingerprint: string, session?: Conversation): Task {
+    const { tasks, conversations } = this.#store;
+    const { user } = caller;
+    const { text, conversation_id: key, attachments = [] } = body;
+    const existing = session ?? (key === undefined ? undefined : conversations.byKey(user, key));
+    const { id: agent } = this.#roster.get(body.agent ?? existing?.agent);
+    this.#admit(user, agent, body);
+    const folder = existing ? undefined : this.#roster.folder(agent, body.folder);
+
+    const task = this.#log.commit((write) => {
+      const { id: conversationId } =
+        existing ??
+        conversations.create({ user, agent, key, folder, agentSession: body.agent_session });
+      conversations.touch(conversationId, text);
+      const asked = { requestId: body.request_id, text, attachments, agent, fingerprint };
+      const created = tasks.create({ ...caller, ...asked, conversationId });
+      write(created, { type: 'ack', task_id: created.id });
+      return created;
+    });
+    if (task.conversationId) this.#scheduler.advance(task.conversationId);
+    return task;
+  }
+
+  #admit(user: string, agentId: string, { text, attachments = [] }: MessageBody): void {
+    if (Buffer.byteLength(text) > LIMITS.textBytes) {
+      throw new Refusal(413, 'too_large', 'The message is longer than 1 MB');
+    }
+    if (!text.trim() && attachments.length === 0) {
+      throw new Refusal(400, 'bad_request', 'The message is empty');
+    }
+    const { name, agent } = this.#roster.get(agentId);
+    for (const id of attachments) {
+      const file = this.#store.attachments.get(user, id);
+      if (!file) throw new Refusal(400, 'unknown_attachment', `Attachment ${id} was not uploaded`);
+      if (!accepts(agent.accepts, file.type)) {
+        throw new Refusal(415, 'unsupported_attachment', `${name} cannot take ${file.name}`);
+      }
+    }
+    if (this.#store.tasks.countUnfinished(user) >= LIMITS.unfinishedTasksPerUser) {
+      const limit = LIMITS.unfinishedTasksPerUser;
+      throw new Refusal(429, 'too_many_tasks', `You already have ${limit} unfinished tasks`);
+    }
+  }
+}
