@@ -6,6 +6,11 @@ const config: CapacitorConfig = {
   webDir: 'www',
   // Debug builds would otherwise log every plugin call's arguments, tokens included.
   loggingBehavior: 'none',
+  plugins: {
+    // Android encrypts the app's files already, and a key of our own would be one more thing to lose.
+    CapacitorSQLite: { androidIsEncryption: false },
+    LocalNotifications: { smallIcon: 'ic_notification' },
+  },
 };
 
 export default config;

@@ -11,7 +11,7 @@ const chromium = {
       '--disable-component-update',
       '--disable-sync',
       // A name for loopback that is not a secure context, as a gateway on a LAN is not.
-      '--host-resolver-rules=MAP lan.test 127.0.0.1',
+      '--host-resolver-rules=MAP gateway.lan 127.0.0.1',
     ],
   },
   locale: 'en-US',

@@ -1,4 +1,7 @@
-import { expect, type Locator, type Page } from '@playwright/test';
+import { expect, type Locator, type Page, type Request } from '@playwright/test';
+import { setTimeout } from 'node:timers/promises';
+import { STATUS } from './status.ts';
+import type { Run, TestAgent } from './test-agent.ts';
 
 /** The app as a user sees it: by roles, names and text. */
 export class App {
@@ -11,6 +14,10 @@ export class App {
   readonly replies: Locator;
   /** Replies that are still arriving. */
   readonly arriving: Locator;
+  /** The messages that wait behind a running task. */
+  readonly followUps: Locator;
+  /** The page's requests that have had no answer yet. */
+  readonly #unanswered = new Set<Request>();
 
   constructor(page: Page) {
     this.page = page;
@@ -20,6 +27,11 @@ export class App {
     this.messages = page.locator('article[data-role]:visible');
     this.replies = page.locator('article[data-role="assistant"]:visible');
     this.arriving = page.locator('article[aria-busy="true"]:visible');
+    this.followUps = page.getByRole('list', { name: 'Queued' }).getByRole('listitem');
+    page.on('request', (request) => this.#unanswered.add(request));
+    page.on('response', (response) => this.#unanswered.delete(response.request()));
+    page.on('requestfailed', (request) => this.#unanswered.delete(request));
+    page.on('load', () => this.#unanswered.clear());
   }
 
   button(name: string | RegExp): Locator {
@@ -31,10 +43,64 @@ export class App {
     return this.page.getByText(text).filter({ visible: true }).first();
   }
 
+  /** A conversation's row in the list. */
+  row(title: string): Locator {
+    return this.page
+      .getByRole('navigation', { name: 'Conversations' })
+      .getByRole('link', { name: title });
+  }
+
   /** Follows a pairing link, and waits for the new chat. */
   async pair(baseUrl: string, code: string): Promise<void> {
     await this.page.goto(`${baseUrl}#pair=${code}`);
     await expect(this.composer).toBeEditable();
+  }
+
+  /** Opens the app that `appUrl` serves, and enters another server's address in it. */
+  async enterAddress(appUrl: string, address: string, headers?: string): Promise<void> {
+    await this.page.goto(`${appUrl}#/connect`);
+    await this.page.getByRole('textbox', { name: 'Server address' }).fill(address);
+    if (headers) {
+      await this.text('Extra headers').click();
+      await this.page.getByRole('textbox', { name: 'Headers' }).fill(headers);
+    }
+    await this.button('Continue').click();
+  }
+
+  /** Fills in the sign-in form that is on screen. */
+  async signIn(secret: string | { username: string; password: string }): Promise<void> {
+    if (typeof secret === 'string') {
+      await this.page.getByLabel('Pairing code or token').fill(secret);
+    } else {
+      await this.page.getByLabel('User name').fill(secret.username);
+      await this.page.getByLabel('Password', { exact: true }).fill(secret.password);
+    }
+    await this.button('Connect').click();
+  }
+
+  /** Opens the settings of the server whose name or address matches. */
+  async openServer(name: string | RegExp = /127\.0\.0\.1/): Promise<void> {
+    await this.page.getByRole('link', { name: 'Settings' }).click();
+    await this.page.getByRole('main').getByRole('link', { name }).click();
+  }
+
+  async newChat(): Promise<void> {
+    await this.button('New chat').click();
+    await expect(this.messages).toHaveCount(0);
+    await expect(this.composer).toBeEditable();
+  }
+
+  /** Opens a conversation from the list. */
+  async open(title: string): Promise<void> {
+    await this.row(title).click();
+    await expect(this.row(title)).toHaveAttribute('aria-current', 'page');
+  }
+
+  /** Picks files for the next message. */
+  async attach(...files: { name: string; mimeType: string; buffer: Buffer }[]): Promise<void> {
+    await expect(this.composer).toBeEditable();
+    await this.page.locator('input[type=file]').first().setInputFiles(files);
+    for (const { name } of files) await expect(this.text(name)).toBeVisible();
   }
 
   /** Sends a message, and waits until the composer clears, which promises that it is stored. */
@@ -42,6 +108,21 @@ export class App {
     await this.composer.fill(text);
     await this.sendButton.click();
     await expect(this.composer).toHaveValue('');
+  }
+
+  /** Sends a message, and waits until the start of its reply is on screen. */
+  async begin(agent: TestAgent, text: string, start: string): Promise<Run> {
+    await this.send(text);
+    const run = await agent.run(text);
+    run.say(start);
+    await expect(this.arriving).toContainText(start);
+    return run;
+  }
+
+  /** Presses Stop while the server is out of reach, and waits until the app has taken it on. */
+  async stop(): Promise<void> {
+    await this.stopButton.click();
+    await expect(this.text(STATUS.stopping)).toBeVisible();
   }
 
   /** Throws away everything that the page had only in memory. */
@@ -67,8 +148,9 @@ export class App {
     let over = false;
     const watched = wait.finally(() => (over = true));
     while (!over) {
-      await this.page.clock.fastForward(stepMs);
-      await Promise.race([watched, this.page.waitForTimeout(50)]);
+      // A busy machine's slow answer must not look like a timeout.
+      await Promise.race([watched, setTimeout(this.#unanswered.size > 0 ? 1000 : 50)]);
+      if (!over) await this.page.clock.fastForward(stepMs);
     }
     return watched;
   }

@@ -94,9 +94,14 @@ export class FaultyProxy {
     return injection;
   }
 
+  /** Resets every open connection. */
+  cut(): void {
+    for (const relay of this.#open.keys()) relay.reset();
+  }
+
   /** Takes the network down: resets every connection, and every new one until this is lifted. */
   down(): Injection {
-    for (const relay of this.#open.keys()) relay.reset();
+    this.cut();
     return this.inject({ kind: 'lose-request' });
   }
 
@@ -121,6 +126,10 @@ export class FaultyProxy {
 
   close(): Promise<void> {
     return this.#listening.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
   }
 
   /** The path that the server sees, if the request is under the prefix. */

@@ -21,3 +21,14 @@ export async function freeze(page: Page): Promise<() => Promise<void>> {
     if (!(await froze.evaluate(({ value }) => value))) throw new Error('The page never froze');
   };
 }
+
+/** Tells a page that its tab is hidden, or shown again. Its scripts keep running. */
+export function setHidden(page: Page, hidden: boolean): Promise<void> {
+  return page.evaluate((hidden) => {
+    Object.defineProperties(document, {
+      hidden: { value: hidden, configurable: true },
+      visibilityState: { value: hidden ? 'hidden' : 'visible', configurable: true },
+    });
+    document.dispatchEvent(new Event('visibilitychange'));
+  }, hidden);
+}

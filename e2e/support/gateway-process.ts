@@ -71,6 +71,15 @@ export class GatewayProcess {
     return PAIRING_LINK.exec(stdout)![2];
   }
 
+  /** Posts to one of its routes as the owner, as another client would. */
+  post(path: string, body: object): Promise<Response> {
+    return fetch(this.url + path, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${this.token}`, 'content-type': 'application/json' },
+      body: JSON.stringify(body),
+    });
+  }
+
   async close(): Promise<void> {
     await this.kill();
     await rm(this.#data, { recursive: true, force: true });

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { AddressInfo, Server, Socket } from 'node:net';
 
 /** A server that is listening on a free port of this machine. */
-export interface Listening {
+export interface Listening extends AsyncDisposable {
   readonly port: number;
   /** Ends in a slash. */
   readonly url: string;
@@ -21,13 +21,10 @@ export async function listen(server: Server): Promise<Listening> {
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
-  return {
-    port,
-    url: `http://127.0.0.1:${port}/`,
-    async close() {
-      const closed = once(server.close(), 'close');
-      for (const socket of sockets) socket.destroy();
-      await closed;
-    },
+  const close = async () => {
+    const closed = once(server.close(), 'close');
+    for (const socket of sockets) socket.destroy();
+    await closed;
   };
+  return { port, url: `http://127.0.0.1:${port}/`, close, [Symbol.asyncDispose]: close };
 }

@@ -1,7 +1,15 @@
-import { Component, ElementRef, ViewEncapsulation, effect, inject, input } from '@angular/core';
-import MarkdownIt from 'markdown-it';
-
-const parser = new MarkdownIt({ linkify: true, breaks: true }).disable('image');
+import {
+  Component,
+  effect,
+  ElementRef,
+  inject,
+  input,
+  signal,
+  ViewEncapsulation,
+} from '@angular/core';
+import { Sharing } from '../common/sharing';
+import { loadExtra } from './extras';
+import { StreamingRenderer } from './streaming-renderer';
 
 /** Shows an agent's markdown, which is untrusted, while it arrives and once it is whole. */
 @Component({
@@ -10,6 +18,7 @@ const parser = new MarkdownIt({ linkify: true, breaks: true }).disable('image');
   styleUrl: './markdown.css',
   // The content is not made by a template, so scoped styles would not reach it.
   encapsulation: ViewEncapsulation.None,
+  host: { '(click)': 'onClick($event)' },
 })
 export class Markdown {
   /** The whole text so far. Appending to it is cheap; it may also be replaced. */
@@ -18,8 +27,70 @@ export class Markdown {
   /** Whether more text may follow. */
   readonly streaming = input(false);
 
+  readonly #host = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
+  readonly #sharing = inject(Sharing);
+  readonly #renderer = new StreamingRenderer(this.#host);
+  /** Rises when there is a reason to render the same text again. */
+  readonly #revision = signal(0);
+  readonly #loading = new Set<string>();
+
   constructor() {
-    const host = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
-    effect(() => (host.innerHTML = parser.render(this.text()).trimEnd()));
+    let streamed = false;
+    effect((onCleanup) => {
+      this.#revision();
+      if (this.streaming() || (streamed && this.#holdsSelection())) {
+        streamed = true;
+        this.#renderer.stream(this.text());
+        // The last pass may replace nodes, so it waits until the user has let go of them.
+        if (!this.streaming()) onCleanup(this.#whenDeselected());
+      } else {
+        streamed = false;
+        this.#renderer.finish(this.text());
+      }
+      this.#loadMissing();
+    });
+  }
+
+  protected onClick({ target }: Event): void {
+    const button = (target as Element).closest('button');
+    if (!button) return;
+    const { source: src, alt } = button.dataset;
+    if (src) return button.replaceWith(Object.assign(new Image(), { src, alt }));
+    // While it streams, a long block of code stands in several pieces.
+    const pieces = [...this.#host.querySelectorAll('.code')];
+    const rest = pieces.slice(pieces.findIndex((piece) => piece.contains(button)));
+    const own = rest.slice(
+      0,
+      rest.findIndex((piece) => !piece.classList.contains('continues')) + 1,
+    );
+    this.#sharing.copy(
+      own
+        .map(({ textContent }) => textContent)
+        .join('')
+        .replace(/\n$/, ''),
+    );
+  }
+
+  #holdsSelection(): boolean {
+    const selection = getSelection();
+    return selection?.isCollapsed === false && selection.containsNode(this.#host, true);
+  }
+
+  #whenDeselected(): () => void {
+    const check = (): unknown => this.#holdsSelection() || this.#revision.update((n) => n + 1);
+    document.addEventListener('selectionchange', check);
+    return () => document.removeEventListener('selectionchange', check);
+  }
+
+  #loadMissing(): void {
+    for (const extra of this.#renderer.missing) {
+      if (this.#loading.has(extra)) continue;
+      this.#loading.add(extra);
+      loadExtra(extra).then(
+        () => this.#revision.update((n) => n + 1),
+        // Offline, the plain rendering stays.
+        () => undefined,
+      );
+    }
   }
 }

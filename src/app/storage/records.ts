@@ -1,3 +1,4 @@
+import type { Phase } from '../../protocol/session-api';
 import type { AgentInfo } from '../../protocol/task-api';
 import type { Attachment } from '../stream-host/definitions';
 import type { ReplyPart } from './reply-part';
@@ -35,8 +36,9 @@ export interface Conversation extends ConversationStart {
   readonly id: string;
   readonly protocol: Protocol;
   readonly title: string;
-  /** The start of the newest message. */
-  readonly preview: string;
+  /** The user chose the title, so the server's does not replace it. */
+  readonly renamed: boolean;
+
   readonly updatedAt: number;
   readonly pinned: boolean;
   readonly unread: boolean;
@@ -45,6 +47,10 @@ export interface Conversation extends ConversationStart {
   readonly sessionId?: number;
   /** Set for a sub-agent. */
   readonly parentSessionId?: number;
+  /** As its session server last listed it. */
+  readonly phase?: Phase;
+  /** Its session server may have messages older than the stored ones. */
+  readonly hasEarlier: boolean;
 }
 
 /** Why a message has no reply. */
@@ -67,10 +73,12 @@ export interface Message {
   /** A message sent from here has its request id, and its reply `replyId` of that. */
   readonly id: string;
   readonly conversationId: string;
+  /** Orders the conversation. Fractions place a message between two others. */
+  readonly ordinal: number;
   readonly role: 'user' | 'assistant';
   readonly text: string;
   readonly createdAt: number;
-  /** A reply's parts. Under a user's message with an outcome, the tools, plan and asks that came before it. */
+  /** A reply's parts, unless it is only text. Under a user's message with an outcome, the tools, plan and asks that came before it. */
   readonly parts: readonly ReplyPart[];
   readonly attachments: readonly Attachment[];
   readonly outcome?: Outcome;

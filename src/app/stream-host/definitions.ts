@@ -63,6 +63,8 @@ export interface TaskRequest extends RequestBase {
   readonly taskId?: string;
   /** How far the app's draft reaches. */
   readonly cursor?: string;
+  /** The server is known to have it. */
+  readonly accepted: boolean;
   /** Not delivered yet. */
   readonly answers: readonly Answer[];
 }
@@ -141,10 +143,11 @@ export interface StreamHostPlugin {
   subscribe(session: SessionRef & { conversationId: string; title: string }): Promise<void>;
   /** Ends a subscription. A tracked session stays tracked. */
   unsubscribe(session: SessionRef): Promise<void>;
-  /** Asks to untrack a session. The host decides: it keeps one that it knows to be running, or whose descendant is. */
-  untrack(
-    session: SessionRef & { reason: 'send_failed' | 'confirmed_terminal' | 'start_cancelled' },
-  ): Promise<{ untracked: boolean }>;
+  /**
+   * Asks to untrack a session that REST says has ended. The host decides, on a fresh snapshot. A
+   * failed send or a cancelled start is `discard` or `stop`, and a sign-out is `forget`.
+   */
+  untrack(session: SessionRef): Promise<void>;
 
   /**
    * Reads the entries after a position: at most 200, and no more once 256 KB are reached. With no

@@ -69,7 +69,7 @@ export type JournalRecord =
   | { readonly kind: 'sending'; readonly sessionId: number; readonly afterMessageId: number }
   /** On a session request's stream: the server has the message. */
   | { readonly kind: 'accepted'; readonly messageId?: number }
-  /** Ends a session request: its run is over, or it was stopped before it went out. */
+  /** Ends a session request whose run is over, or any request that was stopped before it was accepted. */
   | {
       readonly kind: 'finished';
       readonly outcome: 'completed' | 'failed' | 'cancelled';

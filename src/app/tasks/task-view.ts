@@ -21,6 +21,8 @@ export interface TaskView {
   readonly serverId: string;
   /** What `TaskControls` acts on. */
   readonly stream: StreamId;
+  /** Where its asks are answered: the same, or its session's stream. */
+  readonly askStream: StreamId;
   readonly progress: Progress;
   /** The connection. With `progress` it tells "not sent yet" from "still running on the server". */
   readonly link: LinkState;

@@ -1,0 +1,39 @@
+import { expect, test } from '../support/fixtures.ts';
+import { STATUS } from '../support/status.ts';
+
+test.use({ door: 'acp' });
+
+test('stores a reply’s parts in order, and the tools that ran before a Stop or an error', async ({
+  app,
+  agent,
+  network,
+}) => {
+  const run = await app.begin(agent, 'Fix it', 'Looking.');
+  run.think('Perhaps the parser');
+  run.tool({ id: 'a', title: 'Run the tests', status: 'in_progress' });
+  await expect(app.arriving).toContainText('Run the tests');
+  run.tool({ id: 'a', title: 'Run the tests', status: 'completed', output: '<b>3</b> passed' });
+  run.finish('All fixed.');
+  await expect(app.stopButton).toBeHidden();
+
+  const stopped = await app.begin(agent, 'Clean up', 'Cleaning.');
+  stopped.tool({ id: 'b', title: 'Delete the cache', status: 'in_progress' });
+  await expect(app.arriving).toContainText('Delete the cache');
+  await app.stopButton.click();
+  await expect(app.text(STATUS.stopped)).toBeVisible();
+
+  const failed = await app.begin(agent, 'Deploy', 'Deploying.');
+  failed.tool({ id: 'c', title: 'Push the image', status: 'failed' });
+  failed.fail('No registry');
+  await expect(app.text('No registry')).toBeVisible();
+
+  network.down();
+  await app.reload();
+  await expect(app.replies).toHaveText([/Looking\..*Thinking.*Run the tests.*All fixed\./s]);
+  await app.text('Thinking').click();
+  await expect(app.text('Perhaps the parser')).toBeVisible();
+  await app.text('Run the tests').click();
+  await expect(app.text('<b>3</b> passed')).toBeVisible();
+  await expect(app.text('Delete the cache')).toBeVisible();
+  await expect(app.text('Push the image')).toBeVisible();
+});

@@ -1,0 +1,57 @@
+import { CANCEL, MESSAGE } from '../support/faults.ts';
+import { expect, test } from '../support/fixtures.ts';
+import { STATUS } from '../support/status.ts';
+
+test('delivers a Stop pressed offline before any text, after a reload', async ({
+  app,
+  agent,
+  network,
+}) => {
+  await app.send('Work');
+  const run = await agent.run('Work');
+  await expect(app.text(STATUS.typing)).toBeVisible();
+  const outage = network.down();
+  await app.stop();
+  await app.reload();
+  await expect(app.text(STATUS.stopping)).toBeVisible();
+  expect(run.state).toBe('running');
+
+  outage.lift();
+  await app.hurry(expect(app.text(STATUS.stopped)).toBeVisible(), 3000);
+  await app.expectSettled('Work');
+  await expect.poll(() => run.state).toBe('cancelled');
+  expect(agent.prompts).toEqual(['Work']);
+});
+
+test('stops a task whose id it never learnt, and never runs one that had not left', async ({
+  app,
+  agent,
+  network,
+}) => {
+  network.inject({ kind: 'mute' }, { on: MESSAGE, times: 1 });
+  await app.send('Unanswered');
+  const run = await agent.run('Unanswered');
+  await app.stopButton.click();
+  await app.expectSettled('Unanswered');
+  await expect.poll(() => run.state).toBe('cancelled');
+  expect(network.requests(CANCEL)[0].line).toContain('/requests/');
+
+  const outage = network.down();
+  await app.send('Unsent');
+  await app.stop();
+  await app.reload();
+  outage.lift();
+  await app.hurry(app.expectSettled('Unanswered', 'Unsent'), 3000);
+  expect(agent.prompts).toEqual(['Unanswered']);
+});
+
+test('shows the reply when Stop comes too late', async ({ app, agent, gateway, network }) => {
+  const run = await app.begin(agent, 'Work', 'Half');
+  const outage = network.down();
+  await app.stop();
+  run.finish(' done');
+  await (await gateway.post('message', JSON.parse(network.requests(MESSAGE)[0].body))).text();
+  outage.lift();
+  await app.hurry(app.expectSettled('Work', 'Half done'), 3000);
+  await expect(app.text(STATUS.stopped)).toBeHidden();
+});

@@ -1,0 +1,40 @@
+import { expect, type Page } from '@playwright/test';
+
+/**
+ * Catches the app in the middle of saving its database. The first save that holds `text` is begun
+ * and never committed, so whatever happens to the page next happens during that save.
+ * The returned function waits until it has begun.
+ */
+export async function holdSave(page: Page, text: string): Promise<() => Promise<void>> {
+  const held = await page.evaluateHandle((text) => {
+    const { promise, resolve } = Promise.withResolvers<undefined>();
+    const put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function (value, key) {
+      if (value instanceof Uint8Array && new TextDecoder().decode(value).includes(text)) {
+        // A transaction stays open for as long as it has a request outstanding.
+        const prolong = () => (this.count().onsuccess = prolong);
+        prolong();
+        resolve(undefined);
+      }
+      return put.call(this, value, key);
+    };
+    return { promise };
+  }, text);
+  return () => held.evaluate(({ promise }) => promise);
+}
+
+/** Waits until the database that the browser has on disk holds `text`. */
+export async function expectStored(page: Page, text: string): Promise<void> {
+  const stored = () =>
+    page.evaluate(async (text) => {
+      const result = <T>(request: IDBRequest<T>) =>
+        new Promise<T>((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database = await result(indexedDB.open('jeepSqliteStore'));
+      const files = await result(
+        database.transaction('databases').objectStore('databases').getAll(),
+      );
+      database.close();
+      return files.some((file) => file && new TextDecoder().decode(file).includes(text));
+    }, text);
+  await expect.poll(stored).toBe(true);
+}

@@ -1,0 +1,99 @@
+import { Component, computed, inject, input, signal } from '@angular/core';
+import type { AskOption } from '../../protocol/task-events';
+import type { AskPart, Choice } from '../storage/reply-part';
+import { TaskControls } from '../tasks/task-controls';
+import type { TaskView } from '../tasks/task-view';
+
+const NO_CHOICE: Choice = { optionIds: [] };
+
+/** A question or a request for approval. One single choice is answered by a tap; anything more, by a form. */
+@Component({
+  selector: 'hf-ask-card',
+  templateUrl: './ask-card.html',
+  styles: `
+    .part {
+      display: flex;
+      flex-direction: column;
+      gap: 10px;
+      padding-block: 12px;
+      overflow-wrap: anywhere;
+    }
+    .open {
+      border-color: var(--hf-attention);
+      background: var(--hf-attention-soft);
+    }
+    strong {
+      font-weight: 600;
+    }
+    pre {
+      max-height: 40vh;
+      overflow-y: auto;
+    }
+    .open pre {
+      background: var(--hf-raised);
+    }
+    p {
+      margin: 0;
+    }
+  `,
+})
+export class AskCard {
+  readonly ask = input.required<AskPart>();
+  /** Absent once the task has ended. */
+  readonly task = input<TaskView>();
+
+  readonly #controls = inject(TaskControls);
+  protected readonly choices = signal<readonly Choice[]>([]);
+  protected readonly open = computed(
+    () => this.ask().status === 'open' && this.task() !== undefined,
+  );
+  protected readonly oneTap = computed(
+    () => this.ask().questions.length === 1 && !this.ask().questions[0]?.multiple,
+  );
+  protected readonly complete = computed(() =>
+    this.ask().questions.every(
+      (_, at) => this.choice(at).optionIds.length > 0 || this.choice(at).text?.trim(),
+    ),
+  );
+
+  protected choice(at: number): Choice {
+    return this.choices()[at] ?? NO_CHOICE;
+  }
+
+  protected label({ label, kind }: AskOption): string {
+    const words = {
+      allow: $localize`Allow`,
+      allow_always: $localize`Always allow`,
+      deny: $localize`Deny`,
+    };
+    return label || (kind ? words[kind] : '');
+  }
+
+  /** What was answered to one question, if that is known. */
+  protected given(at: number): string {
+    const { questions, choices } = this.ask();
+    const { optionIds, text } = choices?.[at] ?? NO_CHOICE;
+    const chosen = questions[at]?.options.filter(({ id }) => optionIds.includes(id)) ?? [];
+    return [...chosen.map((option) => this.label(option)), text].filter(Boolean).join(', ');
+  }
+
+  protected pick(at: number, id: string): void {
+    if (this.oneTap()) return this.submit([{ optionIds: [id] }]);
+    const { optionIds: held } = this.choice(at);
+    const kept = this.ask().questions[at]?.multiple ? held.filter((each) => each !== id) : [];
+    this.change(at, { optionIds: held.includes(id) ? kept : [...kept, id] });
+  }
+
+  protected change(at: number, change: Partial<Choice>): void {
+    this.choices.set(
+      this.ask().questions.map((_, each) =>
+        each === at ? { ...this.choice(at), ...change } : this.choice(each),
+      ),
+    );
+  }
+
+  protected submit(choices = this.choices()): void {
+    const task = this.task();
+    if (task) void this.#controls.answer(task, this.ask(), choices);
+  }
+}

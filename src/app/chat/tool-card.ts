@@ -1,0 +1,87 @@
+import { Component, computed, input, signal } from '@angular/core';
+import { IonIcon } from '@ionic/angular/ion-icon';
+import {
+  checkmarkCircleOutline,
+  closeCircleOutline,
+  removeCircleOutline,
+  timeOutline,
+} from 'ionicons/icons';
+import type { ToolPart } from '../storage/reply-part';
+import { DiffView } from './diff-view';
+
+/** One tool call. Its details are rendered only once it is opened. */
+@Component({
+  selector: 'hf-tool-card',
+  imports: [DiffView, IonIcon],
+  template: `
+    @let call = tool();
+    <details #card class="part" (toggle)="open.set(card.open)">
+      <summary>
+        <ion-icon aria-hidden="true" [class]="call.status" [icon]="status().icon" />
+        <span class="truncate">{{ call.title || call.category || fallback }}</span>
+        <span class="hint">{{ status().text }}</span>
+      </summary>
+      @if (open()) {
+        <div class="body">
+          @if (call.input) {
+            <span class="hint" i18n>Input</span>
+            <pre class="verbatim">{{ call.input }}</pre>
+          }
+          @for (diff of call.diff; track $index) {
+            @defer (on immediate) {
+              <hf-diff-view [diff]="diff" />
+            }
+          }
+          @if (call.output) {
+            <span class="hint" i18n>Output</span>
+            <pre class="verbatim">{{ call.output }}</pre>
+          }
+          @if (call.truncated) {
+            <span class="hint" i18n>The server cut this short.</span>
+          }
+        </div>
+      }
+    </details>
+  `,
+  styles: `
+    ion-icon {
+      color: var(--hf-text-muted);
+      font-size: 18px;
+    }
+    .done {
+      color: var(--hf-accent);
+    }
+    .failed {
+      color: var(--hf-danger);
+    }
+    .truncate {
+      flex: 1;
+      font-weight: 500;
+    }
+    [open] .truncate {
+      white-space: normal;
+      overflow-wrap: anywhere;
+    }
+    .body {
+      display: flex;
+      flex-direction: column;
+      gap: 6px;
+      padding-bottom: 12px;
+    }
+  `,
+})
+export class ToolCard {
+  readonly tool = input.required<ToolPart>();
+
+  protected readonly open = signal(false);
+  protected readonly fallback = $localize`Tool`;
+  protected readonly status = computed(() => {
+    const all = {
+      running: { icon: timeOutline, text: $localize`Running` },
+      done: { icon: checkmarkCircleOutline, text: $localize`Done` },
+      failed: { icon: closeCircleOutline, text: $localize`Error` },
+      unfinished: { icon: removeCircleOutline, text: $localize`Unfinished` },
+    };
+    return all[this.tool().status];
+  });
+}

@@ -1,0 +1,23 @@
+import { Component, computed, input, signal } from '@angular/core';
+
+/** A pasted log would otherwise bury the conversation, and take long to lay out. */
+const SHOWN_CHARS = 5000;
+
+/** What the user wrote, exactly as written. */
+@Component({
+  selector: 'hf-user-text',
+  template: `<span dir="auto">{{ shown() }}</span>
+    @if (shown() !== text()) {
+      <button class="button small" (click)="all.set(true)" i18n>Show all</button>
+    }`,
+  styles:
+    'span { display: block; white-space: pre-wrap; overflow-wrap: anywhere; } button { margin-top: 8px; border-color: currentcolor; }',
+})
+export class UserText {
+  readonly text = input.required<string>();
+
+  protected readonly all = signal(false);
+  protected readonly shown = computed(() =>
+    this.all() ? this.text() : this.text().slice(0, SHOWN_CHARS),
+  );
+}

@@ -1,0 +1,22 @@
+import { signal } from '@angular/core';
+import { describeProblem } from './problems';
+
+/** The state of a button whose work takes a while and may fail. */
+export class Attempt {
+  readonly busy = signal(false);
+  /** Why the last one failed, for the user. */
+  readonly problem = signal('');
+
+  async run(work: () => Promise<unknown>): Promise<void> {
+    if (this.busy()) return;
+    this.busy.set(true);
+    this.problem.set('');
+    try {
+      await work();
+    } catch (error) {
+      this.problem.set(describeProblem(error));
+    } finally {
+      this.busy.set(false);
+    }
+  }
+}

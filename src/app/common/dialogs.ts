@@ -1,0 +1,73 @@
+import { inject, Injectable, Injector } from '@angular/core';
+import type { AlertInput } from '@ionic/angular';
+
+export interface Action {
+  readonly text: string;
+  readonly icon: string;
+  readonly destructive?: boolean;
+  run(): unknown;
+}
+
+/** Ionic's overlays, each loaded when it is first needed. Their texts are never read as HTML. */
+@Injectable({ providedIn: 'root' })
+export class Dialogs {
+  readonly #injector = inject(Injector);
+
+  /** Shows a short message. With `action`, it resolves to whether that was pressed. */
+  async toast(message: string, action?: string): Promise<boolean> {
+    const { ToastController } = await import('@ionic/angular/toast-controller');
+    const toast = await this.#injector.get(ToastController).create({
+      message,
+      position: 'top',
+      duration: action ? 6000 : 2500,
+      buttons: action ? [{ text: action, role: 'action' }] : [],
+    });
+    await toast.present();
+    return (await toast.onDidDismiss()).role === 'action';
+  }
+
+  async confirm(header: string, message: string, action: string): Promise<boolean> {
+    return (
+      (await this.#alert(header, message, { text: action, role: 'destructive' })) !== undefined
+    );
+  }
+
+  /** Undefined if the user cancels. */
+  async prompt(header: string, value: string): Promise<string | undefined> {
+    const input = { name: 'text', value, attributes: { 'aria-label': header, maxlength: 80 } };
+    return (
+      await this.#alert(header, undefined, { text: $localize`Save`, role: 'save' }, [input])
+    )?.['text'];
+  }
+
+  async choose(actions: readonly Action[], header?: string): Promise<void> {
+    const { ActionSheetController } = await import('@ionic/angular/action-sheet-controller');
+    const sheet = await this.#injector.get(ActionSheetController).create({
+      header,
+      htmlAttributes: { 'aria-label': $localize`Actions` },
+      buttons: actions.map(({ text, icon, destructive, run }) => ({
+        text,
+        icon,
+        role: destructive ? 'destructive' : undefined,
+        handler: () => void run(),
+      })),
+    });
+    await sheet.present();
+  }
+
+  async #alert(
+    header: string,
+    message: string | undefined,
+    button: { text: string; role: string },
+    inputs?: AlertInput[],
+  ): Promise<Record<string, string> | undefined> {
+    const { AlertController } = await import('@ionic/angular/alert-controller');
+    const buttons = [{ text: $localize`Cancel`, role: 'cancel' }, button];
+    const alert = await this.#injector
+      .get(AlertController)
+      .create({ header, message, buttons, inputs: inputs ?? [] });
+    await alert.present();
+    const { role, data } = await alert.onWillDismiss();
+    return role === button.role ? (data?.values ?? {}) : undefined;
+  }
+}

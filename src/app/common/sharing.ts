@@ -1,0 +1,42 @@
+import { inject, Injectable } from '@angular/core';
+import { Capacitor } from '@capacitor/core';
+import { Share } from '@capacitor/share';
+import { Dialogs } from './dialogs';
+
+/** Android cannot pass much more than this between apps. */
+const SHARE_CHARS = 200_000;
+
+/** Takes text out of the app. */
+@Injectable({ providedIn: 'root' })
+export class Sharing {
+  readonly #dialogs = inject(Dialogs);
+
+  readonly canShare = Capacitor.isNativePlatform() || 'share' in navigator;
+
+  /** Through the `copy` event, because `navigator.clipboard` is missing on plain HTTP. */
+  copy(text: string): void {
+    const fill = (event: ClipboardEvent): void => {
+      event.clipboardData?.setData('text/plain', text);
+      event.preventDefault();
+    };
+    document.addEventListener('copy', fill);
+    const copied = document.execCommand('copy');
+    document.removeEventListener('copy', fill);
+    void this.#dialogs.toast(copied ? $localize`Copied` : $localize`Could not copy`);
+  }
+
+  async share(text: string, title?: string): Promise<void> {
+    if (text.length > SHARE_CHARS)
+      return void this.#dialogs.toast($localize`This is too long to share`);
+    // It rejects when the user closes the sheet.
+    await Share.share({ text, title }).catch(() => undefined);
+  }
+
+  /** A download in a browser, and the share sheet on Android. */
+  async saveMarkdown(title: string, text: string): Promise<void> {
+    if (Capacitor.isNativePlatform()) return this.share(text, title);
+    const href = URL.createObjectURL(new Blob([text], { type: 'text/markdown' }));
+    Object.assign(document.createElement('a'), { href, download: `${title}.md` }).click();
+    URL.revokeObjectURL(href);
+  }
+}

@@ -1,0 +1,105 @@
+import { Component, computed, inject, input } from '@angular/core';
+import { RouterLink } from '@angular/router';
+import { IonIcon } from '@ionic/angular/ion-icon';
+import { pin } from 'ionicons/icons';
+import { Attention } from '../tasks/attention';
+import type { ConversationView } from '../tasks/conversation-view';
+
+/** A link to a conversation with what it is doing, and its sub-agents under it. */
+@Component({
+  selector: 'hf-conversation-row',
+  imports: [IonIcon, RouterLink],
+  template: `
+    @let conversation = view().conversation;
+    <a
+      class="row"
+      [routerLink]="['/chat', conversation.id]"
+      [attr.aria-current]="attention.conversationId() === conversation.id ? 'page' : null"
+    >
+      <span class="row-text">
+        <span class="truncate" [class.unread]="conversation.unread">{{
+          conversation.title || untitled
+        }}</span>
+        <span class="hint truncate" [class]="view().activity">{{ line() }}</span>
+      </span>
+      @if (conversation.pinned) {
+        <ion-icon role="img" aria-label="Pinned" i18n-aria-label [icon]="pin" />
+      }
+      @if (view().activity !== 'idle') {
+        <span class="dot" [class]="view().activity"></span>
+      } @else if (conversation.unread) {
+        <span class="dot running" role="img" aria-label="Unread" i18n-aria-label></span>
+      }
+    </a>
+    @for (subagent of subagents(); track subagent.conversation.id) {
+      <hf-conversation-row class="child" [view]="subagent" [brief]="brief()" />
+    }
+  `,
+  styles: `
+    :host {
+      display: block;
+    }
+    .child {
+      margin-inline-start: 14px;
+      border-inline-start: 1px solid var(--hf-border);
+    }
+    .row {
+      display: flex;
+    }
+    .row > ion-icon {
+      font-size: 14px;
+    }
+    [aria-current] {
+      background: var(--hf-raised);
+    }
+    .row-text > :first-child {
+      font-weight: 500;
+    }
+    .row-text > .unread {
+      font-weight: 700;
+    }
+    .running {
+      color: var(--hf-accent);
+    }
+    .asking,
+    .unsent {
+      color: var(--hf-attention);
+    }
+    .needs_attention {
+      color: var(--hf-danger);
+    }
+  `,
+})
+export class ConversationRow {
+  readonly view = input.required<ConversationView>();
+  /** Leaves out the sub-agents that have ended. */
+  readonly brief = input(false);
+
+  protected readonly attention = inject(Attention);
+  protected readonly pin = pin;
+  protected readonly untitled = $localize`New chat`;
+  protected readonly subagents = computed(() =>
+    this.view().subagents.filter(({ activity }) => !this.brief() || activity !== 'idle'),
+  );
+
+  protected readonly line = computed(() => {
+    const { activity, lastRun, conversation } = this.view();
+    const doing = {
+      asking: $localize`Needs your answer`,
+      needs_attention: $localize`Needs attention`,
+      unsent: $localize`Waiting to be sent`,
+      running: $localize`Running`,
+    };
+    if (activity !== 'idle') return doing[activity];
+    const endings = {
+      completed: $localize`Finished`,
+      failed: $localize`Failed`,
+      cancelled: $localize`Stopped`,
+    };
+    if (conversation.parentSessionId !== undefined && lastRun) return endings[lastRun];
+    return new Date(conversation.updatedAt).toLocaleString(navigator.language, {
+      dateStyle: 'medium',
+      timeStyle: 'short',
+    });
+  });
+}

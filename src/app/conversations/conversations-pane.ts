@@ -1,0 +1,98 @@
+import { Component, computed, inject, resource, signal } from '@angular/core';
+import { toObservable, toSignal } from '@angular/core/rxjs-interop';
+import { RouterLink } from '@angular/router';
+import { IonIcon } from '@ionic/angular/ion-icon';
+import { MenuController } from '@ionic/angular/menu-controller';
+import { createOutline, settingsOutline } from 'ionicons/icons';
+import { debounceTime } from 'rxjs';
+import { titleOf } from '../../protocol/title';
+import { Navigation } from '../common/navigation';
+import { MessageRepository } from '../storage/message-repository';
+import { ConversationList } from '../tasks/conversation-list';
+import { ConversationRow } from './conversation-row';
+
+const PAGE = 50;
+const LEAD_CHARS = 16;
+
+/** The list of conversations, and the search through their messages. */
+@Component({
+  selector: 'hf-conversations-pane',
+  imports: [ConversationRow, IonIcon, RouterLink],
+  host: { '(click)': 'onClick($event)' },
+  templateUrl: './conversations-pane.html',
+  styles: `
+    :host {
+      display: flex;
+      flex-direction: column;
+      gap: 8px;
+      height: 100%;
+      padding: var(--ion-safe-area-top, 0px) 8px calc(8px + var(--ion-safe-area-bottom, 0px))
+        calc(8px + var(--ion-safe-area-left, 0px));
+    }
+    .top {
+      display: flex;
+      align-items: center;
+      gap: 10px;
+      min-height: 56px;
+      padding-inline-start: 12px;
+    }
+    .top strong {
+      flex: 1;
+      font-size: 1.25rem;
+      font-weight: 650;
+      letter-spacing: -0.02em;
+    }
+    .top img {
+      border-radius: 8px;
+    }
+    .input {
+      min-height: 44px;
+      border-color: var(--hf-border);
+      border-radius: 22px;
+    }
+    p {
+      margin: 12px;
+    }
+  `,
+})
+export class ConversationsPane {
+  readonly #list = inject(ConversationList);
+  readonly #messages = inject(MessageRepository);
+  readonly #menu = inject(MenuController);
+
+  protected readonly icons = { createOutline, settingsOutline };
+  protected readonly navigation = inject(Navigation);
+  protected readonly typed = signal('');
+  protected readonly query = toSignal(
+    toObservable(computed(() => this.typed().trim())).pipe(debounceTime(200)),
+    { initialValue: '' },
+  );
+  protected readonly limit = signal(PAGE);
+  protected readonly matching = computed(() =>
+    this.#list
+      .roots()
+      .filter(({ conversation }) =>
+        conversation.title.toLowerCase().includes(this.query().toLowerCase()),
+      ),
+  );
+
+  protected readonly found = resource({
+    params: () => this.query() || undefined,
+    loader: async ({ params: query }) =>
+      (await this.#messages.search(query)).flatMap(({ conversationId, ordinal, text }) => {
+        const title = this.#list.byId().get(conversationId)?.conversation.title;
+        const at = text.toLowerCase().indexOf(query.toLowerCase().split(/\s/)[0] ?? '');
+        const excerpt = titleOf(at > LEAD_CHARS ? `…${text.slice(at - LEAD_CHARS)}` : text);
+        return title === undefined ? [] : { conversationId, ordinal, title, excerpt };
+      }),
+  });
+
+  protected more(): void {
+    this.limit.update((limit) => limit + PAGE);
+  }
+
+  /** On a phone the pane is a drawer, which closes behind anything that leads elsewhere. */
+  protected onClick({ target }: Event): void {
+    if ((target as Element).closest('a, .leads')) void this.#menu.close();
+  }
+}

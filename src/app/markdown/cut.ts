@@ -1,0 +1,43 @@
+import type { Token } from 'markdown-it';
+
+const SEGMENT_LINES = 12;
+const SEGMENT_CHARS = 3000;
+
+/** Where an unfinished block can be split, so that its start need not be parsed again. */
+export interface Cut {
+  /** In the source. */
+  readonly at: number;
+  /** What makes the rest parse as the same kind of block: a fence's opening, or a table's head. */
+  readonly prefix: string;
+}
+
+/** Where each line of a text starts. */
+export function lineStarts(source: string): number[] {
+  const starts = [0];
+  for (let at = source.indexOf('\n'); at >= 0; at = source.indexOf('\n', at + 1))
+    starts.push(at + 1);
+  return starts;
+}
+
+/** Finds a cut in a source that is one block, if it has grown long enough to need one. */
+export function findCut(source: string, block: readonly Token[]): Cut | undefined {
+  const starts = lineStarts(source);
+  if (starts.length <= SEGMENT_LINES + 2 && source.length <= SEGMENT_CHARS) return undefined;
+  const [first = 0, end = 0] = block[0]?.map ?? [];
+  const type = block[0]?.type;
+  const head = type === 'fence' ? 1 : type === 'table_open' ? 2 : 0;
+  const prefix = source.slice(starts[first], starts[first + head]);
+
+  // A list is cut before its newest item. Anything else keeps its last whole line, which may close it.
+  const items = block.filter(({ type, level }) => type === 'list_item_open' && level === 1);
+  const line =
+    items.length > 1 ? (items.at(-1)?.map?.[0] ?? 0) : Math.min(end - 1, starts.length - 2);
+  const divisible = head > 0 || items.length > 1 || source.length > SEGMENT_CHARS;
+  if (divisible && line > first + head && line < starts.length - 1)
+    return { at: starts[line] ?? 0, prefix };
+  if (source.length - prefix.length <= SEGMENT_CHARS) return undefined;
+
+  // One endless line.
+  const space = source.lastIndexOf(' ', source.length - 2) + 1;
+  return { at: space > source.length / 2 ? space : source.length - 1, prefix };
+}

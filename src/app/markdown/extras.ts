@@ -1,0 +1,24 @@
+/** What a reply may need besides markdown. Each is loaded when a reply first needs it. */
+export type Extra = 'code' | 'maths';
+
+interface Renderers {
+  /** Undefined for a language that it does not know. */
+  code?: (code: string, language: string) => string | undefined;
+  /** Throws on bad TeX. */
+  maths?: (tex: string, display: boolean) => string;
+}
+
+/** Those that have been loaded. */
+export const renderers: Renderers = {};
+
+export async function loadExtra(extra: Extra): Promise<void> {
+  if (extra === 'code') {
+    const { default: hljs } = await import('highlight.js/lib/common');
+    renderers.code = (code, language) =>
+      hljs.getLanguage(language) && hljs.highlight(code, { language, ignoreIllegals: true }).value;
+  } else {
+    const { default: temml } = await import('temml');
+    renderers.maths = (tex, displayMode) =>
+      temml.renderToString(tex, { displayMode, throwOnError: true, maxSize: [20, 200] });
+  }
+}

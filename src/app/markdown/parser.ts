@@ -1,0 +1,100 @@
+import MarkdownIt, { type Token } from 'markdown-it';
+import { renderers, type Extra } from './extras';
+import { parseMaths } from './maths';
+
+/** Longer code is not highlighted: some grammars are far from linear. */
+const HIGHLIGHT_CHARS = 20_000;
+
+/** What one reply's parses and renders share. */
+export interface Context {
+  [key: string | symbol]: unknown;
+  /** What a render had to do without. */
+  missing: Set<Extra>;
+  /** The render will be replaced at the next delta, so it should be cheap. */
+  fleeting?: boolean;
+}
+
+/** GitHub-flavoured markdown for untrusted text: no raw HTML, no script URL, and no image until a tap. */
+export const parser = new MarkdownIt({ html: false, linkify: true, breaks: true }).use(parseMaths);
+
+const { escapeHtml: escape } = parser.utils;
+const { rules } = parser.renderer;
+
+parser.validateLink = (url) => /^(https?:\/\/|mailto:)/i.test(url.trim());
+// File names such as `main.py` are not links.
+parser.linkify.set({ fuzzyLink: false });
+
+parser.core.ruler.after('inline', 'task_lists', ({ tokens, Token }) => {
+  for (const [at, item] of tokens.entries()) {
+    const children = item.type === 'list_item_open' ? tokens[at + 2]?.children : undefined;
+    const first = children?.[0];
+    const mark = first?.type === 'text' ? /^\[([ xX])\] /.exec(first.content) : null;
+    if (!children || !first || !mark) continue;
+    first.content = first.content.slice(mark[0].length);
+    children.unshift(Object.assign(new Token('task_mark', '', 0), { markup: mark[1] }));
+    item.attrSet('class', 'task');
+  }
+});
+
+const rule = (name: string, render: (token: Token, context: Context) => string): void => {
+  rules[name] = (tokens, at, _, context) => render(tokens[at] as Token, context as Context);
+};
+
+rule('task_mark', ({ markup }) =>
+  markup === ' '
+    ? `<input type="checkbox" disabled aria-label="${$localize`To do`}">`
+    : `<input type="checkbox" disabled checked aria-label="${$localize`Done`}">`,
+);
+
+rule(
+  'link_open',
+  (token) =>
+    `<a href="${escape(String(token.attrGet('href')))}" target="_blank" rel="noopener noreferrer">`,
+);
+
+rule('image', (token) => {
+  const source = String(token.attrGet('src'));
+  const label = $localize`Load image from ${URL.parse(source)?.host}:host:`;
+  const alt = escape(token.content);
+  return `<button class="image" data-source="${escape(source)}" data-alt="${alt}">${escape(label)}${alt && `: ${alt}`}</button>`;
+});
+
+rule('table_open', () => '<div class="table" tabindex="0"><table>\n');
+rule('table_close', () => '</table></div>\n');
+
+function code({ info, content }: Token, context: Context): string {
+  const language = info.trim().split(/\s/)[0]?.toLowerCase() ?? '';
+  const colour = language && content.length <= HIGHLIGHT_CHARS;
+  if (colour && !renderers.code) context.missing.add('code');
+  const html =
+    (colour && !context.fleeting && renderers.code?.(content, language)) || escape(content);
+  const copy = `<button class="copy" aria-label="${$localize`Copy code`}" data-label="${$localize`Copy`}"></button>`;
+  return `<div class="code" data-language="${escape(language)}">${copy}<pre tabindex="0"><code>${html}</code></pre></div>\n`;
+}
+rule('fence', code);
+rule('code_block', code);
+
+rule('maths', ({ content, markup, block }, context) => {
+  if (!renderers.maths) context.missing.add('maths');
+  let html = `<code>${escape(content)}</code>`;
+  try {
+    html = renderers.maths?.(content, markup === 'display') ?? html;
+  } catch {
+    // TeX that does not parse is shown as it was written.
+  }
+  return block ? `<div class="maths">${html}</div>\n` : html;
+});
+
+/** The tokens of each top-level block. */
+export function blocksOf(source: string, context: Context): Token[][] {
+  const blocks: Token[][] = [];
+  for (const token of parser.parse(source, context)) {
+    if (token.level === 0 && token.nesting >= 0) blocks.push([]);
+    blocks.at(-1)?.push(token);
+  }
+  return blocks;
+}
+
+export function render(tokens: Token[], context: Context): string {
+  return parser.renderer.render(tokens, parser.options, context);
+}

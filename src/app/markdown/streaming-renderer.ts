@@ -1,0 +1,112 @@
+import type { Token } from 'markdown-it';
+import { findCut, lineStarts } from './cut';
+import type { Extra } from './extras';
+import { blocksOf, render, type Context } from './parser';
+
+/** Finished blocks are kept in groups of this many, each of which the browser lays out on its own. */
+const GROUP = 16;
+
+/**
+ * Renders growing markdown at a cost that does not grow with it. Finished blocks are frozen and
+ * never touched again; only the unfinished tail is parsed on each update.
+ */
+export class StreamingRenderer {
+  readonly #host: HTMLElement;
+  readonly #tail = document.createElement('div');
+  #context: Context = { missing: new Set() };
+  #text = '';
+  /** How much of the text is frozen. */
+  #offset = 0;
+  #blocks = 0;
+  /** Set while the tail continues a block that was cut: what reopens it, and its next item's number. */
+  #open?: { prefix: string; number?: number };
+
+  constructor(host: HTMLElement) {
+    this.#host = host;
+  }
+
+  /** What was rendered plainly because it is not loaded. */
+  get missing(): ReadonlySet<Extra> {
+    return this.#context.missing;
+  }
+
+  /** Shows a text that may still grow. */
+  stream(whole: string): void {
+    if (!whole.startsWith(this.#text) || !this.#tail.parentNode) this.#reset();
+    this.#text = whole;
+    let source = (this.#open?.prefix ?? '') + whole.slice(this.#offset);
+    let blocks = blocksOf(source, this.#context);
+
+    // A block is final once the first two lines of the next are whole: a second line can change a first.
+    const starts = lineStarts(source);
+    const startOf = (at: number): number => blocks[at]?.[0]?.map?.[0] ?? Infinity;
+    let final = 0;
+    while (startOf(final + 1) + 2 < starts.length) final++;
+    if (final > 0) {
+      const at = starts[startOf(final)] ?? 0;
+      for (const block of blocks.slice(0, final)) this.#freeze(block, false);
+      this.#offset = whole.length - (source.length - at);
+      source = source.slice(at);
+      blocks = blocksOf(source, this.#context);
+    }
+
+    const cut = blocks.length === 1 && blocks[0] ? findCut(source, blocks[0]) : undefined;
+    if (cut) {
+      const number = this.#freeze(blocksOf(source.slice(0, cut.at), this.#context).flat(), true);
+      this.#open = { prefix: cut.prefix, number };
+      this.#offset = whole.length - (source.length - cut.at);
+      blocks = blocksOf(cut.prefix + source.slice(cut.at), this.#context);
+    }
+    this.#tail.replaceChildren(this.#fragment(blocks.flat(), true));
+  }
+
+  /** Shows a whole text, exactly as one parse of it gives. Groups that are right already stay. */
+  finish(text: string): void {
+    this.#context = { missing: new Set() };
+    this.#open = undefined;
+    this.#tail.remove();
+    const blocks = blocksOf(text, this.#context);
+    const old = [...this.#host.children];
+    for (let at = 0; at < blocks.length; at += GROUP) {
+      const group = newGroup();
+      group.append(this.#fragment(blocks.slice(at, at + GROUP).flat(), false));
+      const before = old.shift();
+      if (!before) this.#host.append(group);
+      else if (!before.isEqualNode(group)) before.replaceWith(group);
+    }
+    for (const surplus of old) surplus.remove();
+  }
+
+  #reset(): void {
+    this.#context = { missing: new Set() };
+    this.#offset = this.#blocks = 0;
+    this.#open = undefined;
+    this.#host.replaceChildren(this.#tail);
+  }
+
+  /** Returns the number that follows, if it is an ordered list. */
+  #freeze(tokens: Token[], continues: boolean): number | undefined {
+    if (!this.#open && this.#blocks++ % GROUP === 0) this.#tail.before(newGroup());
+    const fragment = this.#fragment(tokens, false);
+    const last = fragment.lastElementChild;
+    if (continues) last?.classList.add('continues');
+    this.#tail.previousElementSibling?.append(fragment);
+    this.#open = undefined;
+    return last instanceof HTMLOListElement ? last.start + last.children.length : undefined;
+  }
+
+  #fragment(tokens: Token[], fleeting: boolean): DocumentFragment {
+    const template = document.createElement('template');
+    template.innerHTML = render(tokens, { ...this.#context, fleeting });
+    // Without the line ends between blocks, which would count as the reply's text.
+    template.content.replaceChildren(...template.content.children);
+    const first = template.content.firstElementChild;
+    if (this.#open) first?.classList.add('continued');
+    if (this.#open?.number && first instanceof HTMLOListElement) first.start = this.#open.number;
+    return template.content;
+  }
+}
+
+function newGroup(): HTMLElement {
+  return Object.assign(document.createElement('div'), { className: 'group' });
+}

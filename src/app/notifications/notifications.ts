@@ -1,0 +1,98 @@
+import { effect, inject, Injectable, signal } from '@angular/core';
+import { Capacitor } from '@capacitor/core';
+import { LocalNotifications } from '@capacitor/local-notifications';
+import { take } from 'rxjs';
+import { titleOf } from '../../protocol/title';
+import { Navigation } from '../common/navigation';
+import { ConversationRepository } from '../storage/conversation-repository';
+import type { Conversation } from '../storage/records';
+import { Attention } from '../tasks/attention';
+import { ChatStreamCoordinator } from '../tasks/chat-stream-coordinator';
+import { ChatStreamLauncher } from '../tasks/chat-stream-launcher';
+import type { Milestone } from '../tasks/milestones';
+
+type Target = Partial<Pick<Milestone, 'serverId' | 'conversationId' | 'sessionId'>>;
+
+export function headline({ kind }: Milestone): string {
+  const words = {
+    finished: $localize`Finished`,
+    failed: $localize`Failed`,
+    stopped: $localize`Stopped`,
+    asking: $localize`Waiting for your answer`,
+  };
+  return words[kind];
+}
+
+/** Asks for the permission, follows taps, and notifies from a hidden tab. On Android the host notifies. */
+@Injectable({ providedIn: 'root' })
+export class Notifications {
+  readonly #launcher = inject(ChatStreamLauncher);
+  readonly #coordinator = inject(ChatStreamCoordinator);
+  readonly #conversations = inject(ConversationRepository);
+  readonly #attention = inject(Attention);
+  readonly #navigation = inject(Navigation);
+  readonly #denied = signal(false);
+  #lastId = 0;
+
+  /** On Android, where it means that an ask goes unseen while the phone is in a pocket. */
+  readonly denied = this.#denied.asReadonly();
+
+  constructor() {
+    effect(
+      () => this.#attention.foreground() && Capacitor.isNativePlatform() && void this.#check(),
+    );
+  }
+
+  async start(): Promise<void> {
+    this.#launcher.launched$.pipe(take(1)).subscribe(() => void this.#ask());
+    if (!Capacitor.isNativePlatform()) {
+      this.#coordinator.milestones$.subscribe((milestone) => void this.#notify(milestone));
+    }
+    // Any app can send this event, so it only ever opens a conversation that exists.
+    await LocalNotifications.addListener('localNotificationActionPerformed', ({ notification }) => {
+      const conversation = this.conversationOf(notification?.extra ?? {});
+      if (conversation) void this.#navigation.open(conversation.id);
+      window.focus();
+    });
+  }
+
+  conversationOf({
+    serverId = '',
+    conversationId = '',
+    sessionId = NaN,
+  }: Target): Conversation | undefined {
+    const found =
+      this.#conversations.all().get(conversationId) ??
+      this.#conversations.bySession(serverId, sessionId);
+    return found?.deleted ? undefined : found;
+  }
+
+  async #check(): Promise<string | undefined> {
+    // It rejects in a browser that has no notifications.
+    const status = await LocalNotifications.checkPermissions().catch(() => undefined);
+    this.#denied.set(Capacitor.isNativePlatform() && status?.display === 'denied');
+    return status?.display;
+  }
+
+  async #ask(): Promise<void> {
+    if ((await this.#check())?.startsWith('prompt')) await LocalNotifications.requestPermissions();
+    await this.#check();
+  }
+
+  async #notify(milestone: Milestone): Promise<void> {
+    const conversation = this.conversationOf(milestone);
+    const minor = conversation?.parentSessionId !== undefined && milestone.kind !== 'asking';
+    if (
+      this.#attention.foreground() ||
+      !conversation ||
+      minor ||
+      (await this.#check()) !== 'granted'
+    )
+      return;
+    const title = `${headline(milestone)}: ${conversation.title}`;
+    const extra = { conversationId: conversation.id };
+    await LocalNotifications.schedule({
+      notifications: [{ id: ++this.#lastId, title, body: titleOf(milestone.text, 140), extra }],
+    });
+  }
+}

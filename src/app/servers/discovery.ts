@@ -1,0 +1,104 @@
+import { inject, Injectable } from '@angular/core';
+import * as z from 'zod/mini';
+import { listOf } from '../../protocol/lenient';
+import { SessionAgent, SessionUser } from '../../protocol/session-api';
+import { AgentInfo, AgentSession, Folder, Identity, ServerInfo } from '../../protocol/task-api';
+import type { Protocol, Server } from '../storage/records';
+import { hasCause, Rest, ServerProblem } from './rest';
+import { Servers } from './servers';
+
+/** What kind of server is at an address. */
+export type Offer = Pick<Server, 'name' | 'protocols' | 'features'>;
+
+/** The answers of a server that is there, but has no such route. */
+const NO_ROUTE = ['not_found', 'unsupported', 'sign_in', 'refused_call', 'proxy_login'] as const;
+
+function orElse<T>(fallback: T): (error: unknown) => T {
+  return (error) => {
+    if (hasCause(error, ...NO_ROUTE)) return fallback;
+    throw error;
+  };
+}
+
+/** Asks a server what it is, who the user is there, and what its agents offer. */
+@Injectable({ providedIn: 'root' })
+export class Discovery {
+  readonly #rest = inject(Rest);
+  readonly #servers = inject(Servers);
+
+  async offer(serverId: string): Promise<Offer> {
+    const info = await this.#rest.call(serverId, 'info', ServerInfo).catch(orElse(undefined));
+    const protocols = (['task', 'session'] as Protocol[]).filter((each) =>
+      info?.protocols.includes(each),
+    );
+    if (info && protocols.length) return { name: info.name, protocols, features: info.features };
+
+    const mao = await this.#rest
+      .api(serverId, 'auth/features', z.object({}))
+      .catch(orElse(undefined));
+    if (mao) return { name: 'Mao', protocols: ['session'], features: ['password'] };
+
+    await this.#knock(serverId).catch((error: unknown) => {
+      if (!hasCause(error, 'sign_in')) throw error;
+    });
+    return { name: '', protocols: ['task'], features: [] };
+  }
+
+  /** Checks the token, and returns whose it is: empty if the server cannot say. */
+  async user(serverId: string, { protocols, features }: Offer): Promise<string> {
+    if (!protocols.includes('task'))
+      return (await this.#rest.api(serverId, 'users/me', SessionUser)).username;
+    const me = features.length
+      ? await this.#rest.call(serverId, 'me', Identity).catch(orElse(undefined))
+      : undefined;
+    if (!me) await this.#knock(serverId);
+    return me?.user ?? '';
+  }
+
+  async agents(serverId: string, { protocols, features }: Offer): Promise<AgentInfo[]> {
+    if (protocols.includes('task')) {
+      return features.includes('agents')
+        ? this.#rest.call(serverId, 'agents', listOf(AgentInfo))
+        : [];
+    }
+    const agents = await this.#rest.api(serverId, 'agents', listOf(SessionAgent));
+    return agents.map(({ id, name, isDefault }) => ({ id, name, default: isDefault }));
+  }
+
+  /** The connection test. It also brings a stored account up to date with its server. */
+  async test(serverId: string): Promise<void> {
+    const offer = await this.offer(serverId);
+    await this.user(serverId, offer);
+    const agents = await this.agents(serverId, offer);
+    const server = this.#servers.get(serverId);
+    // A proxy that hides `/info` for a while must not take Stop away.
+    if (!server || server.signedOut || offer.features.length === 0) return;
+    const current = { ...server, features: offer.features, protocols: offer.protocols, agents };
+    if (JSON.stringify(current) !== JSON.stringify(server)) await this.#servers.save(current);
+  }
+
+  folders(serverId: string, agent: string, path?: string): Promise<Folder[]> {
+    const query = path ? `?${new URLSearchParams({ path })}` : '';
+    return this.#rest.call(
+      serverId,
+      `agents/${encodeURIComponent(agent)}/folders${query}`,
+      listOf(Folder),
+    );
+  }
+
+  sessions(serverId: string, agent: string): Promise<AgentSession[]> {
+    return this.#rest.call(
+      serverId,
+      `agents/${encodeURIComponent(agent)}/sessions`,
+      listOf(AgentSession),
+    );
+  }
+
+  /** Posts an empty message, which a task server refuses without running anything. */
+  async #knock(serverId: string): Promise<void> {
+    await this.#rest.call(serverId, 'message', z.unknown(), {}).catch((error: unknown) => {
+      if (hasCause(error, 'not_found')) throw new ServerProblem('unsupported');
+      if (!hasCause(error, 'refused_call')) throw error;
+    });
+  }
+}

@@ -1,0 +1,107 @@
+import { inject, Injectable } from '@angular/core';
+import type * as z from 'zod/mini';
+import { decodeJson } from '../../protocol/lenient';
+import { ApiCode, Envelope, SESSION_API } from '../../protocol/session-api';
+import { fieldsOf, idOf } from '../../protocol/sse';
+import type { RestCall } from '../stream-host/definitions';
+import type { NetworkFailure } from '../stream-host/host-state';
+import { STREAM_HOST } from '../stream-host/stream-host';
+
+/** Why a call to a server did not work. */
+export type Cause =
+  | NetworkFailure
+  | 'sign_in'
+  /** A redirect or a login page. */
+  | 'proxy_login'
+  | 'rate_limited'
+  | 'not_found'
+  | 'server_error'
+  | 'refused_call'
+  | 'unsupported'
+  | 'bad_secret'
+  | 'wrong_password';
+
+export class ServerProblem extends Error {
+  /** `detail` is the server's own words, if it gave any. */
+  constructor(
+    readonly reason: Cause,
+    readonly detail?: string,
+  ) {
+    super(reason);
+  }
+}
+
+export function hasCause(error: unknown, ...causes: Cause[]): boolean {
+  return error instanceof ServerProblem && causes.includes(error.reason);
+}
+
+const API_CAUSES: Partial<Record<number, Cause>> = {
+  [ApiCode.notLoggedIn]: 'sign_in',
+  [ApiCode.tokenExpired]: 'sign_in',
+  [ApiCode.invalidToken]: 'sign_in',
+  [ApiCode.wrongPassword]: 'wrong_password',
+  [ApiCode.sessionNotFound]: 'not_found',
+};
+
+function causeOf(status: number): Cause {
+  if (status === 401 || status === 444) return 'sign_in';
+  if (status < 400) return 'proxy_login';
+  if (status === 404 || status === 405 || status === 501) return 'not_found';
+  if (status === 429) return 'rate_limited';
+  return status >= 500 ? 'server_error' : 'refused_call';
+}
+
+/** Calls a server through the host, which holds its token and needs no CORS. Failures are `ServerProblem`s. */
+@Injectable({ providedIn: 'root' })
+export class Rest {
+  readonly #host = inject(STREAM_HOST);
+
+  /** A route of the task protocol. With a body it is a POST. */
+  async call<T>(
+    serverId: string,
+    path: string,
+    schema: z.ZodMiniType<T>,
+    body?: object,
+    method?: RestCall['method'],
+  ): Promise<T> {
+    method ??= body ? 'POST' : 'GET';
+    const result = await this.#host.request({
+      serverId,
+      method,
+      path,
+      body: body && JSON.stringify(body),
+    });
+    if ('failure' in result) throw new ServerProblem(result.failure);
+    if (result.status >= 300) {
+      const { error, message } = fieldsOf(result.body);
+      throw new ServerProblem(
+        causeOf(result.status),
+        idOf(error) ?? idOf(message) ?? `HTTP ${result.status}`,
+      );
+    }
+    const value = decodeJson(schema, result.body);
+    if (value === undefined) throw new ServerProblem('unsupported');
+    return value;
+  }
+
+  /** A route of the session protocol, whose errors may arrive inside HTTP 200. */
+  async api<T>(
+    serverId: string,
+    path: string,
+    schema: z.ZodMiniType<T>,
+    body?: object,
+    method?: RestCall['method'],
+  ): Promise<T> {
+    const { code, message, data } = await this.call(
+      serverId,
+      SESSION_API + path,
+      Envelope,
+      body,
+      method,
+    );
+    if (code !== ApiCode.ok) throw new ServerProblem(API_CAUSES[code] ?? 'refused_call', message);
+    const result = schema.safeParse(data);
+    if (!result.success) throw new ServerProblem('unsupported');
+    return result.data;
+  }
+}

@@ -1,0 +1,133 @@
+import { inject, Injectable } from '@angular/core';
+import { v4 as uuid } from 'uuid';
+import { Login } from '../../protocol/session-api';
+import { Pairing } from '../../protocol/task-api';
+import type { Server } from '../storage/records';
+import type { Tokens } from '../stream-host/definitions';
+import { STREAM_HOST } from '../stream-host/stream-host';
+import { tidy } from './address';
+import { Discovery, type Offer } from './discovery';
+import { hasCause, Rest, ServerProblem } from './rest';
+import { Secrets } from './secrets';
+import { Servers } from './servers';
+
+/** How to reach a server, before there is an account on it. */
+export interface Route {
+  readonly baseUrl: string;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly allowCleartext: boolean;
+}
+
+export type Proof =
+  | { readonly code: string }
+  /** A token or a pairing code, as typed. */
+  | { readonly secret: string }
+  | { readonly username: string; readonly password: string };
+
+/** Turns an address and a code, a token or a password into an account. */
+@Injectable({ providedIn: 'root' })
+export class SignIn {
+  readonly #host = inject(STREAM_HOST);
+  readonly #rest = inject(Rest);
+  readonly #discovery = inject(Discovery);
+  readonly #servers = inject(Servers);
+  readonly #secrets = inject(Secrets);
+
+  /** Finds out what is at an address, with no token. */
+  probe(route: Route): Promise<Offer> {
+    return this.#visit(route, {}, (id) => this.#discovery.offer(id));
+  }
+
+  /**
+   * Signs in, to the account that this user already has on the server if there is one. Where the
+   * server cannot name the user, that is `expectedId` or the account with the same token.
+   */
+  async signIn(route: Route, offer: Offer, proof: Proof, expectedId?: string): Promise<Server> {
+    const { tokens, user } = await this.#prove(route, offer, proof);
+    // A code is spent by now, so nothing that can wait may fail the sign-in.
+    const agents = await this.#visit(route, tokens, (id) =>
+      this.#discovery.agents(id, offer),
+    ).catch(() => []);
+    const { baseUrl, headers, allowCleartext } = route;
+    let known: Server | undefined;
+    for (const each of this.#servers
+      .all()
+      .filter((each) => each.baseUrl === baseUrl && each.user === user)) {
+      if (
+        user ||
+        each.id === expectedId ||
+        (await this.#secrets.get(each.id)).token === tokens.token
+      )
+        known = each;
+    }
+    const server: Server = {
+      ...offer,
+      id: known?.id ?? uuid(),
+      name: known?.name ?? new URL(baseUrl).host,
+      protocol: known?.protocol ?? offer.protocols[0] ?? 'task',
+      baseUrl,
+      user,
+      agents,
+      allowCleartext,
+      signedOut: false,
+    };
+    await this.#servers.save(server, { headers, refreshToken: undefined, ...tokens });
+    return server;
+  }
+
+  async #prove(
+    route: Route,
+    offer: Offer,
+    proof: Proof,
+  ): Promise<{ tokens: Tokens; user: string }> {
+    if ('username' in proof) {
+      const body = { ...proof, username: proof.username.trim() };
+      const login = await this.#visit(route, {}, (id) =>
+        this.#rest.api(id, 'auth/login', Login, body),
+      );
+      const tokens = { token: login.accessToken, refreshToken: login.refreshToken };
+      return { tokens, user: login.user?.username ?? body.username };
+    }
+    try {
+      if ('code' in proof) {
+        const body = { code: tidy(proof.code) };
+        const { token, user } = await this.#visit(route, {}, (id) =>
+          this.#rest.call(id, 'pair', Pairing, body),
+        );
+        return { tokens: { token }, user };
+      }
+      const token = tidy(proof.secret.replace(/^\s*bearer\s+/i, '')).replace(/.*#pair=/, '');
+      if (!/^[!-~]+$/.test(token)) throw new ServerProblem('bad_secret');
+      return await this.#visit(route, { token }, (id) => this.#discovery.user(id, offer)).then(
+        (user) => ({ tokens: { token }, user }),
+        (error: unknown) => {
+          if (!hasCause(error, 'sign_in') || !offer.features.includes('pair')) throw error;
+          return this.#prove(route, offer, { code: token });
+        },
+      );
+    } catch (error) {
+      throw hasCause(error, 'sign_in', 'refused_call') ? new ServerProblem('bad_secret') : error;
+    }
+  }
+
+  /** Works on a throw-away account, so that a failed attempt leaves nothing behind. */
+  async #visit<T>(
+    route: Route,
+    tokens: Tokens,
+    work: (serverId: string) => Promise<T>,
+  ): Promise<T> {
+    const serverId = uuid();
+    await this.#host.configure({
+      serverId,
+      ...route,
+      token: tokens.token,
+      canCancel: false,
+      sessions: false,
+    });
+    try {
+      return await work(serverId);
+    } finally {
+      await this.#host.forget({ serverId });
+    }
+  }
+}

@@ -1,0 +1,52 @@
+import { Component, inject } from '@angular/core';
+import { RouterLink } from '@angular/router';
+import { IonIcon } from '@ionic/angular/ion-icon';
+import { addOutline, pulseOutline, serverOutline } from 'ionicons/icons';
+import { Page } from '../common/page';
+import { HostStatus } from '../servers/host-status';
+import { Servers } from '../servers/servers';
+import { serverStatus } from './server-status';
+
+@Component({
+  selector: 'hf-settings-page',
+  imports: [IonIcon, Page, RouterLink],
+  template: `
+    <hf-page heading="Settings" i18n-heading>
+      <h2 class="section-title" i18n>Servers</h2>
+      <div class="part">
+        @for (server of servers.all(); track server.id) {
+          <a class="row" [routerLink]="['/settings', server.id]">
+            <ion-icon aria-hidden="true" [icon]="icons.serverOutline" />
+            <span class="row-text">
+              {{ server.name }}
+              <span class="hint"
+                >{{ server.user }}{{ server.user && ' · '
+                }}{{ statusOf(server, status.state()) }}</span
+              >
+            </span>
+          </a>
+        }
+        <a class="row" routerLink="/connect"
+          ><ion-icon aria-hidden="true" [icon]="icons.addOutline" /><span i18n
+            >Add a server</span
+          ></a
+        >
+      </div>
+      <div class="part">
+        <a class="row" routerLink="/diagnostics"
+          ><ion-icon aria-hidden="true" [icon]="icons.pulseOutline" /><span i18n
+            >Diagnostics</span
+          ></a
+        >
+      </div>
+      <p class="hint" i18n>The language and the theme follow your system.</p>
+    </hf-page>
+  `,
+  styles: '.part { padding: 4px; font-size: 1rem; }',
+})
+export class SettingsPage {
+  protected readonly servers = inject(Servers);
+  protected readonly status = inject(HostStatus);
+  protected readonly statusOf = serverStatus;
+  protected readonly icons = { addOutline, pulseOutline, serverOutline };
+}

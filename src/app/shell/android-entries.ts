@@ -1,0 +1,56 @@
+import { Location } from '@angular/common';
+import { inject, Injectable } from '@angular/core';
+import { Router } from '@angular/router';
+import { App } from '@capacitor/app';
+import { Capacitor } from '@capacitor/core';
+import { Platform } from '@ionic/angular/platform';
+import { Inbox } from '../chat/inbox';
+import { Navigation } from '../common/navigation';
+import { parseAddress } from '../servers/address';
+import { STREAM_HOST } from '../stream-host/stream-host';
+
+/** Below Ionic's overlays and menu, which close first. */
+const BACK_PRIORITY = 1;
+
+/** What reaches the app from Android: links, shares and Back. None of them sends or pairs by itself. */
+@Injectable({ providedIn: 'root' })
+export class AndroidEntries {
+  readonly #host = inject(STREAM_HOST);
+  readonly #router = inject(Router);
+  readonly #location = inject(Location);
+  readonly #platform = inject(Platform);
+  readonly #navigation = inject(Navigation);
+  readonly #inbox = inject(Inbox);
+
+  async start(): Promise<void> {
+    if (!Capacitor.isNativePlatform()) return;
+    this.#platform.backButton.subscribeWithPriority(BACK_PRIORITY, () => this.#back());
+    // The plugin keeps the link of a cold start until there is a listener.
+    await App.addListener('appUrlOpen', ({ url }) => this.#follow(url));
+    await this.#host.addListener('shared', () => void this.#takeShared());
+    await this.#takeShared();
+  }
+
+  async #back(): Promise<void> {
+    const atRoot =
+      this.#router.url.startsWith('/chat/') ||
+      !this.#router.lastSuccessfulNavigation()?.previousNavigation;
+    if (atRoot) await App.minimizeApp();
+    else this.#location.back();
+  }
+
+  #follow(link: string): void {
+    const address = link.startsWith('holdfast:') ? parseAddress(link) : undefined;
+    if (address)
+      void this.#router.navigate(['/connect'], {
+        queryParams: { url: address.baseUrl, code: address.code },
+      });
+  }
+
+  async #takeShared(): Promise<void> {
+    const { shared } = await this.#host.takeShared();
+    if (!shared) return;
+    await this.#navigation.newChat();
+    this.#inbox.shared.set(shared);
+  }
+}

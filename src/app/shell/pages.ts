@@ -1,0 +1,42 @@
+import { UrlSegment, type Routes, type UrlMatcher } from '@angular/router';
+import { ChatPage } from '../chat/chat-page';
+import { Home } from './home';
+import { Shell } from './shell';
+
+/** `#pair=CODE`, the link that a gateway prints. */
+const pairingLink: UrlMatcher = (consumed) => {
+  const code = /^pair=(.+)/.exec(consumed[0]?.path ?? '')?.[1];
+  return code ? { consumed, posParams: { code: new UrlSegment(code, {}) } } : null;
+};
+
+export const pages: Routes = [
+  {
+    path: '',
+    component: Shell,
+    children: [
+      { path: '', pathMatch: 'full', component: Home },
+      { path: 'chat/:id', component: ChatPage },
+      {
+        matcher: pairingLink,
+        loadComponent: () => import('../connect/pair-page').then((m) => m.PairPage),
+      },
+      {
+        path: 'connect',
+        loadComponent: () => import('../connect/connect-page').then((m) => m.ConnectPage),
+      },
+      {
+        path: 'settings',
+        loadComponent: () => import('../settings/settings-page').then((m) => m.SettingsPage),
+      },
+      {
+        path: 'settings/:id',
+        loadComponent: () => import('../settings/server-page').then((m) => m.ServerPage),
+      },
+      {
+        path: 'diagnostics',
+        loadComponent: () => import('../settings/diagnostics-page').then((m) => m.DiagnosticsPage),
+      },
+      { path: '**', redirectTo: '' },
+    ],
+  },
+];

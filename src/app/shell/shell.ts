@@ -1,0 +1,51 @@
+import { Component, inject, Injector } from '@angular/core';
+import { RouterOutlet } from '@angular/router';
+import { IonMenu } from '@ionic/angular/ion-menu';
+import { IonSplitPane } from '@ionic/angular/ion-split-pane';
+import { ConversationsPane } from '../conversations/conversations-pane';
+import { Notifications } from '../notifications/notifications';
+import { Servers } from '../servers/servers';
+import { Startup } from '../tasks/startup';
+import { AndroidEntries } from './android-entries';
+
+/** The frame around every page. It shows none until the stored work has been taken back. */
+@Component({
+  selector: 'hf-shell',
+  imports: [ConversationsPane, IonMenu, IonSplitPane, RouterOutlet],
+  templateUrl: './shell.html',
+  styles: `
+    ion-split-pane {
+      --side-width: 20rem;
+      --side-max-width: 34%;
+      --border: 1px solid var(--hf-border);
+    }
+    ion-menu {
+      --width: min(21rem, 88vw);
+      --background: var(--hf-sunken);
+    }
+    main.sheet {
+      justify-content: center;
+      height: 100vh;
+    }
+  `,
+})
+export class Shell {
+  protected readonly startup = inject(Startup);
+  protected readonly servers = inject(Servers);
+  readonly #injector = inject(Injector);
+
+  constructor() {
+    void this.#start();
+  }
+
+  protected reload(): void {
+    location.reload();
+  }
+
+  async #start(): Promise<void> {
+    await this.startup.start();
+    if (this.startup.state() !== 'ready') return;
+    await this.#injector.get(Notifications).start();
+    await this.#injector.get(AndroidEntries).start();
+  }
+}

@@ -1,0 +1,147 @@
+import { inject, Injectable, InjectionToken } from '@angular/core';
+import { Capacitor } from '@capacitor/core';
+import { CapacitorSQLite } from '@capacitor-community/sqlite';
+import { MIGRATIONS } from './migrations';
+import { Serial } from './serial';
+
+export type Value = string | number | null | undefined;
+export type Row = Record<string, Value>;
+
+export interface Statement {
+  readonly statement: string;
+  readonly values: readonly Value[];
+}
+
+export function sql(statement: string, ...values: Value[]): Statement {
+  return { statement, values };
+}
+
+export const DATABASE_NAME = new InjectionToken<string>('Database name', {
+  factory: () => 'holdfast',
+});
+
+/** The database cannot be used, and has been left as it was. */
+export class UnusableDatabase extends Error {
+  constructor(
+    readonly reason: 'newer' | 'damaged',
+    cause?: unknown,
+  ) {
+    super(`The database is ${reason}`, { cause });
+  }
+}
+
+/** jeep-sqlite never answers an `open` of a file whose first page is damaged. */
+const OPEN_MS = 30_000;
+
+/** The drivers cut text at a NUL, drop a BOM and mangle a lone surrogate, so these are escaped. */
+const FRAGILE = /[\0\ufeff\uffff\p{Cs}]/gu;
+const escape = (text: string): string =>
+  text.replace(FRAGILE, (char) => `\uffff${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+const unescape = (text: string): string =>
+  text.replace(/\uffff([0-9a-f]{4})/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
+const bound = (values: readonly Value[]): Value[] =>
+  values.map((value) => (typeof value === 'string' ? escape(value) : (value ?? null)));
+
+/** The app's SQLite database: one queue, in which every write is one durable transaction. */
+@Injectable({ providedIn: 'root' })
+export class Database {
+  readonly #connection = { database: inject(DATABASE_NAME), readonly: false };
+  readonly #queue = new Serial();
+  readonly #observers = new Set<{ pattern: RegExp; refresh: () => Promise<unknown> }>();
+  #closed = false;
+
+  async open(): Promise<void> {
+    let version: number;
+    try {
+      await this.#connect();
+      const [check] = await this.query(sql('PRAGMA quick_check(1)'));
+      if (check?.['quick_check'] !== 'ok') throw new Error(String(check?.['quick_check']));
+      version = Number((await this.query(sql('PRAGMA user_version')))[0]?.['user_version']);
+    } catch (cause) {
+      throw new UnusableDatabase('damaged', cause);
+    }
+    if (version > MIGRATIONS.length) throw new UnusableDatabase('newer');
+    const steps = MIGRATIONS.slice(version).flat();
+    if (steps.length === 0) return;
+    await this.write(
+      [...steps, `PRAGMA user_version = ${MIGRATIONS.length}`].map((step) => sql(step)),
+    );
+  }
+
+  /** Waits for the write under way, and refuses all later ones. */
+  close(): Promise<void> {
+    return this.#queue.run(async () => void (this.#closed = true));
+  }
+
+  query({ statement, values }: Statement): Promise<Row[]> {
+    return this.#queue.run(async () => {
+      const result = await CapacitorSQLite.query({
+        ...this.#connection,
+        statement,
+        values: bound(values),
+      });
+      const rows = (result.values ?? []) as Row[];
+      for (const row of rows) {
+        for (const [column, value] of Object.entries(row)) {
+          if (typeof value === 'string') row[column] = unescape(value);
+        }
+      }
+      return rows;
+    });
+  }
+
+  /** Commits all the statements or none. It resolves once they are stored and observers have caught up. */
+  async write(statements: readonly Statement[]): Promise<void> {
+    if (statements.length === 0) return;
+    await this.#queue.run(async () => {
+      if (this.#closed) throw new Error('The database is closed');
+      const set = statements.map(({ statement, values }) => ({ statement, values: bound(values) }));
+      await CapacitorSQLite.executeSet({ ...this.#connection, set, transaction: true });
+      if (!Capacitor.isNativePlatform()) await this.#save();
+    });
+    const affected = [...this.#observers].filter(({ pattern }) =>
+      statements.some(({ statement }) => pattern.test(statement)),
+    );
+    // The write has happened, so a failure to read it back must not say otherwise.
+    await Promise.allSettled(affected.map(({ refresh }) => refresh()));
+  }
+
+  /** Calls `refresh` after each write that names a table, until the result is called. */
+  observe(table: string, refresh: () => Promise<unknown>): () => void {
+    const observer = { pattern: new RegExp(`\\b${table}\\b`), refresh };
+    this.#observers.add(observer);
+    return () => void this.#observers.delete(observer);
+  }
+
+  async #connect(): Promise<void> {
+    if (!Capacitor.isNativePlatform()) {
+      await (await import('./web-store')).openWebStore(this.#connection.database);
+    }
+    // After a reload of the WebView the plugin still holds the old connection. This closes it.
+    await CapacitorSQLite.checkConnectionsConsistency({ dbNames: [], openModes: [] }).catch(
+      () => undefined,
+    );
+    await CapacitorSQLite.createConnection({
+      ...this.#connection,
+      encrypted: false,
+      mode: 'no-encryption',
+      version: 1,
+    });
+    await new Promise<void>((resolve, reject) => {
+      const timer = setTimeout(() => reject(new Error('The database did not open')), OPEN_MS);
+      CapacitorSQLite.open(this.#connection)
+        .then(resolve, reject)
+        .finally(() => clearTimeout(timer));
+    });
+  }
+
+  async #save(): Promise<void> {
+    try {
+      await CapacitorSQLite.saveToStore(this.#connection);
+    } catch (error) {
+      // Back to the stored copy, or the next save would carry a write that was reported as failed.
+      await CapacitorSQLite.open(this.#connection);
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { inject, Injectable } from '@angular/core';
+import { Database, sql, type Statement } from './database';
+import type { Message } from './records';
+import { DRAFTS, MESSAGES, type Draft } from './tables';
+
+const MOST_MATCHES = 100;
+
+/** SQLite's own matching folds case only in ASCII, so each letter becomes a class of its two cases. */
+function globOf(text: string): string {
+  const classes = [...text].map((char) => {
+    const cases = new Set(
+      [char, char.toLowerCase(), char.toUpperCase()].filter((each) => [...each].length === 1),
+    );
+    return cases.size > 1 || '*?['.includes(char) ? `[${[...cases].join('')}]` : char;
+  });
+  return `*${classes.join('')}*`;
+}
+
+/** Reads messages, and keeps what is in each conversation's composer. */
+@Injectable({ providedIn: 'root' })
+export class MessageRepository {
+  readonly #db = inject(Database);
+
+  /** The newest `count` before an ordinal, oldest first. */
+  async page(
+    conversationId: string,
+    count: number,
+    before = Number.MAX_SAFE_INTEGER,
+  ): Promise<Message[]> {
+    const clause = 'WHERE conversation_id = ? AND ordinal < ? ORDER BY ordinal DESC LIMIT ?';
+    return (await this.#read(MESSAGES.select(clause, conversationId, before, count))).reverse();
+  }
+
+  /** All from an ordinal on, oldest first. */
+  from(conversationId: string, ordinal = 0): Promise<Message[]> {
+    const clause = 'WHERE conversation_id = ? AND ordinal >= ? ORDER BY ordinal';
+    return this.#read(MESSAGES.select(clause, conversationId, ordinal));
+  }
+
+  /** The newest messages that hold every word, anywhere and in any case. Chinese needs no spaces. */
+  search(query: string): Promise<Message[]> {
+    const words = query.slice(0, 200).split(/\s+/).filter(Boolean);
+    if (words.length === 0) return Promise.resolve([]);
+    const clause = `WHERE ${words.map(() => 'text GLOB ?').join(' AND ')}
+      AND conversation_id IN (SELECT id FROM conversations WHERE NOT deleted)
+      ORDER BY created_at DESC LIMIT ${MOST_MATCHES}`;
+    return this.#read(MESSAGES.select(clause, ...words.map(globOf)));
+  }
+
+  async draft(conversationId: string): Promise<Draft | undefined> {
+    const [row] = await this.#db.query(DRAFTS.select('WHERE conversation_id = ?', conversationId));
+    return row && DRAFTS.read(row);
+  }
+
+  saveDraft(draft: Draft): Promise<void> {
+    const { conversationId, text, attachments } = draft;
+    return this.#db.write([
+      text || attachments.length ? DRAFTS.insert(draft) : DRAFTS.delete({ conversationId }),
+    ]);
+  }
+
+  /** The ids of the files that a message or a draft names. */
+  async attachmentIds(): Promise<string[]> {
+    const rows = await this.#db.query(
+      sql(
+        `SELECT attachments FROM messages WHERE attachments <> '[]' UNION SELECT attachments FROM drafts`,
+      ),
+    );
+    return rows.flatMap((row) => DRAFTS.read(row).attachments.map(({ id }) => id));
+  }
+
+  async #read(statement: Statement): Promise<Message[]> {
+    return (await this.#db.query(statement)).map((row) => MESSAGES.read(row));
+  }
+}

@@ -1,0 +1,36 @@
+/** Entry n takes the database from version n to n + 1. Add to the end, and never edit a released one. */
+export const MIGRATIONS: readonly (readonly string[])[] = [
+  [
+    `CREATE TABLE servers (
+      id TEXT PRIMARY KEY, base_url TEXT NOT NULL, name TEXT NOT NULL, user TEXT NOT NULL,
+      protocol TEXT NOT NULL, protocols TEXT NOT NULL, features TEXT NOT NULL, agents TEXT NOT NULL,
+      allow_cleartext INTEGER NOT NULL, signed_out INTEGER NOT NULL)`,
+    `CREATE TABLE journal_positions (
+      server_id TEXT PRIMARY KEY, epoch TEXT NOT NULL, seq INTEGER NOT NULL)`,
+    `CREATE TABLE conversations (
+      id TEXT PRIMARY KEY, server_id TEXT NOT NULL, protocol TEXT NOT NULL,
+      title TEXT NOT NULL, renamed INTEGER NOT NULL DEFAULT 0,
+      updated_at INTEGER NOT NULL, pinned INTEGER NOT NULL, unread INTEGER NOT NULL,
+      deleted INTEGER NOT NULL, agent TEXT, folder TEXT, agent_session TEXT,
+      session_id INTEGER, parent_session_id INTEGER, phase TEXT, has_earlier INTEGER NOT NULL,
+      UNIQUE (server_id, session_id))`,
+    `CREATE TABLE messages (
+      conversation_id TEXT NOT NULL, id TEXT NOT NULL, ordinal REAL NOT NULL, role TEXT NOT NULL,
+      created_at INTEGER NOT NULL, remote_id INTEGER, outcome TEXT, attachments TEXT NOT NULL,
+      text TEXT NOT NULL, parts TEXT NOT NULL, PRIMARY KEY (conversation_id, id))`,
+    `CREATE INDEX messages_in_order ON messages (conversation_id, ordinal)`,
+    `CREATE TABLE pending_tasks (
+      request_id TEXT PRIMARY KEY, conversation_id TEXT NOT NULL, server_id TEXT NOT NULL,
+      protocol TEXT NOT NULL, ordinal REAL NOT NULL, text TEXT NOT NULL, attachments TEXT NOT NULL,
+      created_at INTEGER NOT NULL, state TEXT NOT NULL, task_id TEXT, first_event_id TEXT,
+      last_event_id TEXT, draft TEXT NOT NULL, needs_sync INTEGER NOT NULL, stopped INTEGER NOT NULL,
+      answers TEXT NOT NULL, session_id INTEGER, after_message_id INTEGER)`,
+    `CREATE TABLE sessions (
+      server_id TEXT NOT NULL, session_id INTEGER NOT NULL, run TEXT, last_run TEXT,
+      todos TEXT NOT NULL, queue TEXT NOT NULL, activities TEXT NOT NULL,
+      needs_sync INTEGER NOT NULL, stop TEXT, answers TEXT NOT NULL,
+      PRIMARY KEY (server_id, session_id))`,
+    `CREATE TABLE drafts (
+      conversation_id TEXT PRIMARY KEY, text TEXT NOT NULL, attachments TEXT NOT NULL)`,
+  ],
+];

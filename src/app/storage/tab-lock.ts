@@ -1,0 +1,48 @@
+const LOCK = 'holdfast-owner';
+const PATIENCE_MS = 500;
+
+/**
+ * Makes one tab the owner of the database, because two would overwrite each other's saves. It is a
+ * Web Lock where there is one. A page on plain HTTP has none, so it holds an IndexedDB connection.
+ */
+export class TabLock {
+  readonly #channel = new BroadcastChannel(LOCK);
+  #release?: () => void;
+
+  /** `resign` runs when another tab takes over, and must stop all writing. */
+  constructor(resign: () => Promise<void>) {
+    this.#channel.onmessage = () => {
+      const release = this.#release;
+      this.#release = undefined;
+      if (release) void resign().finally(release);
+    };
+  }
+
+  /** Resolves when this tab is the owner. `onBusy` is called if another tab keeps it waiting. */
+  async acquire(onBusy: () => void): Promise<void> {
+    const timer = setTimeout(onBusy, PATIENCE_MS);
+    this.#release = await (isSecureContext ? webLock() : connectionLock());
+    clearTimeout(timer);
+  }
+
+  /** Asks the owner to resign. */
+  takeOver(): void {
+    this.#channel.postMessage('resign');
+  }
+}
+
+function webLock(): Promise<() => void> {
+  return new Promise((granted) => {
+    void navigator.locks.request(LOCK, () => new Promise<void>((release) => granted(release)));
+  });
+}
+
+/** A delete waits for every open connection, and the open behind it waits for the delete. */
+function connectionLock(): Promise<() => void> {
+  indexedDB.deleteDatabase(LOCK);
+  const request = indexedDB.open(LOCK);
+  return new Promise((granted, failed) => {
+    request.onsuccess = () => granted(() => request.result.close());
+    request.onerror = () => failed(request.error);
+  });
+}

@@ -1,0 +1,80 @@
+import { sql, type Row, type Statement, type Value } from './database';
+
+/** How a field is kept: as it is, as 0 or 1, or as JSON. */
+type Codec = 'plain' | 'flag' | 'json';
+
+const columnOf = (field: string): string =>
+  field.replace(/[A-Z]/g, (upper) => `_${upper.toLowerCase()}`);
+
+/** Maps records to the rows of one table. A field's column is its name in snake case. */
+export class Table<T extends object> {
+  readonly #fields: (keyof T & string)[];
+
+  constructor(
+    readonly name: string,
+    private readonly key: readonly (keyof T & string)[],
+    private readonly codecs: Readonly<Record<keyof T, Codec>>,
+  ) {
+    this.#fields = Object.keys(codecs) as (keyof T & string)[];
+  }
+
+  /** `clause` follows the table's name. */
+  select(clause = '', ...values: Value[]): Statement {
+    return sql(`SELECT * FROM ${this.name} ${clause}`, ...values);
+  }
+
+  read(row: Row): T {
+    const entries = this.#fields.flatMap((field) => {
+      const value = row[columnOf(field)] ?? undefined;
+      if (value === undefined) return [];
+      const codec = this.codecs[field];
+      return [
+        [
+          field,
+          codec === 'json' ? JSON.parse(String(value)) : codec === 'flag' ? Boolean(value) : value,
+        ],
+      ];
+    });
+    return Object.fromEntries(entries) as T;
+  }
+
+  insert(record: T, onConflict: 'REPLACE' | 'IGNORE' = 'REPLACE'): Statement {
+    const columns = this.#fields.map(columnOf).join(', ');
+    const marks = this.#fields.map(() => '?').join(', ');
+    const statement = `INSERT OR ${onConflict} INTO ${this.name} (${columns}) VALUES (${marks})`;
+    return sql(statement, ...this.#values(record, this.#fields));
+  }
+
+  /** Sets the fields of `changes` on the row whose key it also holds, if there is one. */
+  update(changes: Partial<T>): Statement {
+    const fields = this.#fields.filter((field) => field in changes && !this.key.includes(field));
+    const statement = `UPDATE ${this.name} SET ${assign(fields, ', ')} WHERE ${assign(this.key, ' AND ')}`;
+    return sql(statement, ...this.#values(changes, [...fields, ...this.key]));
+  }
+
+  /** Deletes the rows that have these values. */
+  delete(where: Partial<T>): Statement {
+    const fields = this.#fields.filter((field) => field in where);
+    return sql(
+      `DELETE FROM ${this.name} WHERE ${assign(fields, ' AND ')}`,
+      ...this.#values(where, fields),
+    );
+  }
+
+  #values(record: Partial<T>, fields: readonly (keyof T)[]): Value[] {
+    return fields.map((field) => {
+      const value = record[field];
+      if (value === undefined) return null;
+      const codec = this.codecs[field];
+      return codec === 'json'
+        ? JSON.stringify(value)
+        : codec === 'flag'
+          ? Number(value)
+          : (value as Value);
+    });
+  }
+}
+
+function assign(fields: readonly string[], separator: string): string {
+  return fields.map((field) => `${columnOf(field)} = ?`).join(separator);
+}

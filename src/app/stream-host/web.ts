@@ -1,0 +1,19 @@
+import { IndexedDbFiles } from './web/files';
+import { WebHost } from './web/web-host';
+
+/** The page's one host, wired to the browser's clock, network state and storage. */
+export const browserHost = new WebHost(new IndexedDbFiles(), {
+  now: () => Date.now(),
+  after(ms, run) {
+    const timer = setTimeout(run, ms);
+    return () => clearTimeout(timer);
+  },
+});
+
+const reportNetwork = (): void => browserHost.setOnline(navigator.onLine);
+const reportVisibility = (): void => browserHost.setForeground(!document.hidden);
+addEventListener('online', reportNetwork);
+addEventListener('offline', reportNetwork);
+document.addEventListener('visibilitychange', reportVisibility);
+reportNetwork();
+reportVisibility();

@@ -1,0 +1,124 @@
+import { isTerminal } from '../../../protocol/task-events';
+import type { HostRequest, ServerConfig, TaskRequest } from '../definitions';
+import type { AccountState } from '../host-state';
+import type { JournalEntry } from '../journal-entry';
+import { Endpoint } from './endpoint';
+import type { Environment } from './environment';
+import type { HeldRequest } from './held-request';
+import { Journal } from './journal';
+import { SessionLink } from './session-link';
+import { SessionSend } from './session-send';
+import { TaskLink } from './task-link';
+
+function endsRequest(entry: JournalEntry): boolean {
+  return entry.kind === 'event'
+    ? isTerminal(entry.type)
+    : ['rejected', 'abandoned', 'finished'].includes(entry.kind);
+}
+
+/** One user on one server: a journal, the requests in the host's care, and a socket. */
+export class Account {
+  readonly environment: Environment;
+  readonly endpoint: Endpoint;
+  readonly journal: Journal;
+  readonly sessions: SessionLink;
+  /** In the order that they were submitted. */
+  readonly requests = new Map<string, HeldRequest>();
+  needsSignIn = false;
+  #closed = false;
+  #advancing = false;
+  #again = false;
+
+  constructor(config: ServerConfig, environment: Environment, onAppend: () => void) {
+    this.environment = environment;
+    this.endpoint = new Endpoint(config, environment);
+    this.journal = new Journal(onAppend);
+    this.sessions = new SessionLink(this);
+  }
+
+  /** Whether an attempt is worth making. */
+  get reachable(): boolean {
+    return this.environment.online && !this.needsSignIn && !this.#closed;
+  }
+
+  get state(): AccountState {
+    return {
+      needsSignIn: this.needsSignIn,
+      tokenRevision: this.endpoint.tokenRevision,
+      socket: this.sessions.socket.state,
+      requests: Object.fromEntries([...this.requests].map(([id, { state }]) => [id, state])),
+      sessions: this.sessions.state,
+    };
+  }
+
+  configure(config: ServerConfig): void {
+    this.endpoint.configure(config);
+    this.needsSignIn = false;
+    this.hurry(false);
+  }
+
+  submit(request: HostRequest): void {
+    const held = this.requests.get(request.requestId);
+    if (held) {
+      if (request.protocol === 'task') for (const answer of request.answers) held.answer(answer);
+      if (request.stopped) held.stop();
+    } else if (
+      !this.journal.holds((entry) => entry.stream === request.requestId && endsRequest(entry))
+    ) {
+      const link =
+        request.protocol === 'task' ? new TaskLink(this, request) : new SessionSend(this, request);
+      this.requests.set(request.requestId, link);
+    }
+    this.advance();
+  }
+
+  reattach(request: TaskRequest): void {
+    const held = this.requests.get(request.requestId);
+    if (held instanceof TaskLink) held.rewind(request.cursor);
+    else this.requests.set(request.requestId, new TaskLink(this, request));
+    this.advance();
+  }
+
+  /** Lets go of a request, and lets those behind it go on. */
+  release(request: HeldRequest): void {
+    request.close();
+    this.requests.delete(request.request.requestId);
+    this.advance();
+  }
+
+  requireSignIn(): void {
+    this.needsSignIn = true;
+    this.hurry(true);
+  }
+
+  /** Cuts every back-off short, and with `drop` also gives up the connections that are open. */
+  hurry(drop: boolean): void {
+    for (const request of this.requests.values()) request.hurry(drop);
+    this.sessions.socket.hurry(drop);
+    this.advance();
+  }
+
+  /** Lets everything take its next step. A step that changes something for the others runs it again. */
+  advance(): void {
+    this.#again = true;
+    if (this.#advancing) return;
+    this.#advancing = true;
+    try {
+      while (this.#again) {
+        this.#again = false;
+        for (const request of this.requests.values()) request.advance();
+        this.sessions.advance();
+      }
+    } finally {
+      this.#advancing = false;
+    }
+    this.environment.changed();
+  }
+
+  close(): void {
+    this.#closed = true;
+    for (const request of this.requests.values()) request.close();
+    this.requests.clear();
+    this.sessions.socket.want(false);
+  }
+}

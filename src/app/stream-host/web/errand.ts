@@ -1,0 +1,131 @@
+import type { LinkState } from '../host-state';
+import type { Account } from './account';
+import { Timer } from './environment';
+import { verdictOf, type Verdict } from './setback';
+
+const QUICK_RETRIES_MS = [1000, 3000, 8000];
+const SLOW_RETRY_MS = 30_000;
+
+/**
+ * Something that the host keeps trying until the server has it. This class is the reconnect rule:
+ *
+ *     attempt ── transport error ─▶ 1, 3, 8 s (`reconnecting`), then every 30 s (`lost`)
+ *             ── 429 ─▶ as long as the server says
+ *             ── 401 ─▶ until the account is configured again
+ *             ── any other error ─▶ until the user says (`refused`)
+ */
+export abstract class Errand {
+  protected readonly account: Account;
+  #state: LinkState = { kind: 'connecting' };
+  #failures = 0;
+  #attempt?: AbortController;
+  #closed = false;
+  readonly #backOff: Timer;
+
+  constructor(account: Account) {
+    this.account = account;
+    this.#backOff = new Timer(account.environment.clock);
+  }
+
+  get state(): LinkState {
+    if (this.account.needsSignIn) return { kind: 'needs_sign_in' };
+    return this.account.environment.online || this.parked ? this.#state : { kind: 'offline' };
+  }
+
+  /** Whether it waits for the user's word. */
+  get parked(): boolean {
+    return this.#state.kind === 'refused' || this.#state.kind === 'unconfirmed';
+  }
+
+  /** Takes the next step, unless it is busy or waiting. */
+  advance(): void {
+    const waiting = this.#attempt || this.#backOff.pending || this.parked;
+    if (!waiting && !this.#closed && this.account.reachable) this.step();
+  }
+
+  /** Cuts short a back-off. A new network also makes the attempt under way worthless. */
+  hurry(newNetwork: boolean): void {
+    if (this.#state.kind === 'rate_limited') return;
+    this.#backOff.clear();
+    if (newNetwork) this.interrupt();
+  }
+
+  /** Starts over, whatever it was doing or waiting for. */
+  restart(): void {
+    this.interrupt();
+    this.#backOff.clear();
+    this.#failures = 0;
+    this.show({ kind: 'connecting' });
+    this.advance();
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#backOff.clear();
+    this.interrupt();
+  }
+
+  /** Drops the attempt under way, at no cost. */
+  interrupt(): void {
+    this.#attempt?.abort();
+    this.#attempt = undefined;
+  }
+
+  /** Decides what to do next, and does it through `attempt`. */
+  protected abstract step(): void;
+
+  /** Takes the server's word that this will never succeed. */
+  protected abstract rejected(verdict: Extract<Verdict, { kind: 'rejected' }>): void;
+
+  protected attempt(work: (signal: AbortSignal) => Promise<void>): void {
+    const attempt = (this.#attempt = new AbortController());
+    const settle = (verdict?: Verdict): void => {
+      if (this.#attempt !== attempt) return;
+      this.interrupt();
+      if (verdict) this.setBack(verdict);
+      this.account.advance();
+    };
+    work(attempt.signal).then(
+      () => settle(),
+      (error: unknown) => settle(verdictOf(error)),
+    );
+  }
+
+  protected show(state: LinkState): void {
+    if (JSON.stringify(state) === JSON.stringify(this.#state)) return;
+    this.#state = state;
+    this.account.environment.changed();
+  }
+
+  protected progressed(): void {
+    this.#failures = 0;
+  }
+
+  protected setBack(verdict: Verdict): void {
+    switch (verdict.kind) {
+      case 'transport': {
+        const quick = QUICK_RETRIES_MS[this.#failures++];
+        this.show(quick ? { kind: 'reconnecting' } : { kind: 'lost', cause: verdict.cause });
+        return this.#wait(quick ?? SLOW_RETRY_MS * (0.8 + Math.random() * 0.4));
+      }
+      case 'rate_limited': {
+        const retryAt = this.account.environment.clock.now() + verdict.afterMs;
+        this.show({ kind: 'rate_limited', retryAt });
+        return this.#wait(verdict.afterMs);
+      }
+      case 'sign_in':
+        return this.account.requireSignIn();
+      case 'refused':
+        return this.show(verdict);
+      case 'rejected':
+        return this.rejected(verdict);
+    }
+  }
+
+  #wait(ms: number): void {
+    this.#backOff.set(ms, () => {
+      if (this.#state.kind === 'rate_limited') this.show({ kind: 'connecting' });
+      this.advance();
+    });
+  }
+}

@@ -1,0 +1,35 @@
+import { createParser, type EventSourceMessage } from 'eventsource-parser';
+import { Setback } from './setback';
+
+/** The largest event that a host reads. */
+export const FRAME_CHARS = 16 * 1024 * 1024;
+
+export interface StreamListener {
+  /** Anything arrived, if only a heartbeat. */
+  onBytes(): void;
+  onEvent(event: EventSourceMessage): void;
+}
+
+/** Reads Server-Sent Events until the stream closes. An unfinished last event is dropped. */
+export async function readEvents(
+  body: ReadableStream<BufferSource>,
+  listener: StreamListener,
+): Promise<void> {
+  const parser = createParser({
+    maxBufferSize: FRAME_CHARS,
+    onEvent: (event) => listener.onEvent(event),
+    onError({ type }) {
+      if (type !== 'max-buffer-size-exceeded') return;
+      throw new Setback({ kind: 'rejected', code: 'too_large', error: '' });
+    },
+  });
+  const reader = body.pipeThrough(new TextDecoderStream()).getReader();
+  let afterCr = false;
+  for (let read = await reader.read(); !read.done; read = await reader.read()) {
+    listener.onBytes();
+    // The parser would keep a final CR waiting for an LF that may never come.
+    const text: string = afterCr ? read.value.replace(/^\n/, '') : read.value;
+    afterCr = text.endsWith('\r');
+    parser.feed(afterCr ? `${text}\n` : text);
+  }
+}

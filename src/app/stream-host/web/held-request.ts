@@ -1,0 +1,82 @@
+import type { HostRequest } from '../definitions';
+import type { Answer, JournalRecord } from '../journal-entry';
+import type { Account } from './account';
+import { Errand } from './errand';
+import { Setback, type Verdict } from './setback';
+
+/** A message in the host's care, in either protocol. */
+export abstract class HeldRequest<Request extends HostRequest = HostRequest> extends Errand {
+  readonly request: Request;
+  stopped: boolean;
+  #uploaded = 0;
+
+  constructor(account: Account, request: Request) {
+    super(account);
+    this.request = request;
+    this.stopped = request.stopped;
+  }
+
+  /** Whether the later messages of its conversation must wait for it. */
+  abstract get blocking(): boolean;
+
+  /** Delivers an answer to one of its asks. */
+  abstract answer(answer: Answer): void;
+
+  stop(): void {
+    if (this.stopped) return;
+    this.stopped = true;
+    this.journal({ kind: 'stop' });
+    this.restart();
+  }
+
+  /** Whether an earlier message of its conversation holds it back. */
+  protected get behind(): boolean {
+    for (const other of this.account.requests.values()) {
+      if (other === this) break;
+      if (other.request.conversationId === this.request.conversationId && other.blocking)
+        return true;
+    }
+    return false;
+  }
+
+  protected journal(record: JournalRecord): void {
+    this.account.journal.append(this.request.requestId, record);
+  }
+
+  /** Journals how it ended, and lets go of it. */
+  protected end(record: JournalRecord): void {
+    this.journal(record);
+    this.account.release(this);
+  }
+
+  protected rejected(verdict: Extract<Verdict, { kind: 'rejected' }>): void {
+    this.end(verdict);
+  }
+
+  /** Starts the next upload, if one is left. `fetch` reports no progress, so it counts whole files. */
+  protected upload(): boolean {
+    const { attachments } = this.request;
+    const next = attachments[this.#uploaded];
+    if (!next) return false;
+    const bytes = (count?: number): number =>
+      attachments.slice(0, count).reduce((sum, { size }) => sum + size, 0);
+    if (this.state.kind !== 'lost') {
+      this.show({ kind: 'uploading', sentBytes: bytes(this.#uploaded), totalBytes: bytes() });
+    }
+    this.attempt(async (signal) => {
+      const file = await this.account.environment.files.read(next.id);
+      if (!file) throw new Setback({ kind: 'refused', status: 0, error: `${next.name} is gone` });
+      const path = `attachments/${next.id}?name=${encodeURIComponent(next.name)}`;
+      await this.account.endpoint.expect({
+        method: 'PUT',
+        path,
+        body: new Blob([file], { type: next.type }),
+        signal,
+      });
+      signal.throwIfAborted();
+      this.#uploaded++;
+      this.progressed();
+    });
+    return true;
+  }
+}

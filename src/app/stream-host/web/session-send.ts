@@ -1,0 +1,231 @@
+import { MAO_FRAME_BYTES, MessagePage, Session } from '../../../protocol/session-api';
+import type { SessionEvent } from '../../../protocol/session-events';
+import type { SessionRequest } from '../definitions';
+import type { LinkState } from '../host-state';
+import type { Answer } from '../journal-entry';
+import type { Account } from './account';
+import { Timer } from './environment';
+import type { FollowedSession } from './followed-session';
+import { HeldRequest } from './held-request';
+
+/** How long a frame may go unacknowledged before its socket is given up. */
+const ACK_MS = 20_000;
+const QUICK_RETRIES = 3;
+
+/**
+ * One message of the session protocol.
+ *
+ *     unsent ─▶ in_flight ─▶ accepted ─▶ finished
+ *        ▲          ▼ socket lost
+ *        └───── in_doubt ─▶ accepted, or `unconfirmed` until the user says
+ */
+export class SessionSend extends HeldRequest<SessionRequest> {
+  readonly blocking = true;
+  #delivery: SessionRequest['delivery'] | 'in_flight';
+  #afterMessageId?: number;
+  #session?: FollowedSession;
+  /** Whether it was ever in doubt, so that sending it may be a repeat. */
+  #doubted = false;
+  #tombstoned = false;
+  readonly #ack: Timer;
+
+  constructor(account: Account, request: SessionRequest) {
+    super(account, request);
+    this.#delivery = request.delivery;
+    this.#afterMessageId = request.afterMessageId;
+    this.#ack = new Timer(account.environment.clock);
+  }
+
+  /** The session that it keeps tracked. */
+  get sessionId(): number | undefined {
+    return this.parked ? undefined : this.#session?.id;
+  }
+
+  override get state(): LinkState {
+    const { state, failures } = this.account.sessions.socket;
+    const own = super.state;
+    if (state === 'open' || (own.kind !== 'live' && own.kind !== 'connecting')) return own;
+    return {
+      kind: failures === 0 ? 'connecting' : failures <= QUICK_RETRIES ? 'reconnecting' : 'lost',
+    };
+  }
+
+  answer(answer: Answer): void {
+    this.#session?.answer(answer);
+  }
+
+  /** The user's word that an unconfirmed message did not arrive. */
+  resend(): void {
+    if (this.state.kind !== 'unconfirmed') return;
+    this.#delivery = 'unsent';
+    this.restart();
+  }
+
+  override advance(): void {
+    // Nothing has left, so no server need agree.
+    if (this.stopped && this.#delivery === 'unsent')
+      return this.end({ kind: 'finished', outcome: 'cancelled' });
+    super.advance();
+  }
+
+  override close(): void {
+    super.close();
+    this.#ack.clear();
+  }
+
+  onSocketClosed(tooLarge: boolean): void {
+    this.#tombstoned = false;
+    if (this.#delivery !== 'in_flight') return;
+    if (tooLarge) return this.end({ kind: 'rejected', code: 'too_large', error: '' });
+    this.#settle('in_doubt');
+  }
+
+  /** A frame of any session, before that session has seen it. */
+  receive(event: SessionEvent): void {
+    const session = this.#session;
+    if (!session || event.sessionId !== session.id || this.#delivery !== 'in_flight') return;
+    const { requestId } = this.request;
+    if (event.type === 'user_message_saved' && event.tempEventId === requestId) {
+      this.#accept(event.messageId);
+    } else if (event.type === 'error' && (event.executionId ?? requestId) === requestId) {
+      session.run = { kind: 'idle' };
+      this.#settle('unsent');
+      if (event.code === 'cancelled') this.end({ kind: 'finished', outcome: 'cancelled' });
+      else this.show({ kind: 'refused', status: 0, error: event.message, traceId: event.trace_id });
+    } else if (event.executionId === requestId) {
+      this.#accept();
+    } else if (event.type === 'session_already_running') {
+      this.#settle('unsent');
+    }
+  }
+
+  protected step(): void {
+    if (this.#delivery === 'unsent' && this.behind) return this.show({ kind: 'queued' });
+    const { sessions } = this.account;
+    const sessionId = this.request.sessionId ?? sessions.created.get(this.request.conversationId);
+    if (sessionId === undefined) return this.attempt((signal) => this.#createSession(signal));
+    const session = (this.#session = sessions.follow(sessionId));
+    if (this.#delivery === 'unsent' && this.upload()) return;
+
+    if (!session.fresh)
+      return this.show({ kind: this.#delivery === 'accepted' ? 'live' : 'connecting' });
+
+    if (this.#delivery === 'accepted') return this.#watch(session);
+    if (this.#delivery === 'in_doubt') return this.#resolveDoubt(session);
+    if (this.#delivery === 'in_flight') return;
+    if (session.run.kind !== 'idle') return this.show({ kind: 'queued' });
+    this.show({ kind: 'connecting' });
+    this.attempt((signal) => this.#send(session, signal));
+  }
+
+  async #createSession(signal: AbortSignal): Promise<void> {
+    const { conversationId, title, agent, folder: workspace, agentSession } = this.request;
+    const agentId = agent && /^\d+$/.test(agent) ? Number(agent) : agent;
+    const body = JSON.stringify({ title, agentId, workspace, agentSession });
+    const { id } = Session.parse(
+      await this.account.endpoint.api({ method: 'POST', path: 'sessions', body, signal }),
+    );
+    this.account.sessions.created.set(conversationId, id);
+    this.journal({ kind: 'session_created', sessionId: id });
+    this.progressed();
+  }
+
+  async #send(session: FollowedSession, signal: AbortSignal): Promise<void> {
+    const { socket } = this.account.sessions;
+    const { requestId: eventId, text: content, attachments } = this.request;
+    const ids = attachments.length ? attachments.map(({ id }) => id) : undefined;
+    const frame = JSON.stringify({
+      type: 'send_message',
+      sessionId: session.id,
+      data: { content, eventId, attachments: ids },
+    });
+    if (!socket.idempotent && new Blob([frame]).size > MAO_FRAME_BYTES) {
+      return this.end({ kind: 'rejected', code: 'too_large', error: '' });
+    }
+    const known = socket.idempotent ? [] : (await this.#messages(session, 1, signal)).messages;
+    this.#afterMessageId = Math.max(0, ...known.map(({ id }) => id));
+    this.journal({ kind: 'sending', sessionId: session.id, afterMessageId: this.#afterMessageId });
+    await this.account.journal.durable();
+    signal.throwIfAborted();
+    if (!session.fresh || session.run.kind !== 'idle') return;
+    this.#delivery = 'in_flight';
+    session.run = { kind: 'starting', executionId: eventId };
+    this.#ack.set(ACK_MS, () => socket.fail());
+    socket.send(frame);
+  }
+
+  #resolveDoubt(session: FollowedSession): void {
+    const { requestId, text } = this.request;
+    if (session.run.executionId === requestId) {
+      this.#accept();
+    } else if (!this.account.sessions.socket.idempotent) {
+      return this.attempt(async (signal) => {
+        const { messages, hasMore } = await this.#messages(session, 50, signal);
+        signal.throwIfAborted();
+        const after = this.#afterMessageId;
+        const newer = messages.filter(({ id, role }) => role === 'USER' && id > (after ?? 0));
+        const same = newer.find(({ content }) => content.trim() === text.trim());
+        const complete = !hasMore || messages.some(({ id }) => id <= (after ?? 0));
+        if (same && after !== undefined) this.#accept(same.id);
+        else if (this.stopped || (!same && complete && session.run.kind === 'idle'))
+          this.#settle('unsent');
+        else this.show({ kind: 'unconfirmed' });
+      });
+    } else if (this.stopped && !this.#tombstoned) {
+      // The frame may yet arrive, so have the server remember that it is cancelled.
+      this.#tombstoned = true;
+      session.cancel(requestId);
+      return session.look();
+    } else {
+      this.#settle('unsent');
+    }
+    this.advance();
+  }
+
+  #watch(session: FollowedSession): void {
+    const { run } = session;
+    const { requestId } = this.request;
+    const ours = (run.executionId ?? requestId) === requestId;
+    if (ours && run.kind !== 'idle') {
+      if (this.stopped) session.stop(requestId);
+      return this.show({ kind: 'live' });
+    }
+    // If another run has followed ours, the history will tell how ours ended.
+    const ending =
+      ours && run.kind === 'idle'
+        ? { outcome: run.outcome ?? 'failed', error: run.error }
+        : undefined;
+    this.end({ kind: 'finished', outcome: 'completed', ...ending });
+  }
+
+  async #messages(
+    { id }: FollowedSession,
+    rounds: number,
+    signal: AbortSignal,
+  ): Promise<MessagePage> {
+    const path = `sessions/${id}/messages?roundLimit=${rounds}`;
+    return MessagePage.parse(await this.account.endpoint.api({ method: 'GET', path, signal }));
+  }
+
+  #accept(messageId?: number): void {
+    const repeat = this.#delivery === 'in_flight' && this.#doubted;
+    this.#delivery = 'accepted';
+    this.#ack.clear();
+    this.journal({ kind: 'accepted', messageId });
+    // The server may have acknowledged a repeat whose run is long over.
+    if (repeat) this.#forgetStart();
+  }
+
+  #settle(delivery: 'unsent' | 'in_doubt'): void {
+    this.#doubted ||= this.#delivery === 'in_doubt';
+    if (this.#delivery === 'in_flight' && delivery === 'in_doubt') this.#forgetStart();
+    this.#delivery = delivery;
+    this.#ack.clear();
+  }
+
+  #forgetStart(): void {
+    if (this.#session?.run.kind !== 'starting') return;
+    this.#session.run = { kind: 'idle' };
+    this.#session.look();
+  }
+}

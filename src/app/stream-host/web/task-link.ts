@@ -1,0 +1,190 @@
+import { fieldsOf, idOf, sortEvent, type SortedEvent } from '../../../protocol/sse';
+import type { MessageBody } from '../../../protocol/task-api';
+import { isTerminal } from '../../../protocol/task-events';
+import type { TaskRequest } from '../definitions';
+import type { Answer } from '../journal-entry';
+import type { Account } from './account';
+import { AnswerCourier } from './answer-courier';
+import { SILENCE_MS } from './endpoint';
+import { Timer } from './environment';
+import { readEvents } from './event-stream';
+import { HeldRequest } from './held-request';
+import { contentTypeOf, expectSuccess, Setback, verdictOf } from './setback';
+
+/** A stream that lasted this long was working, even if its task said nothing. */
+const HEALTHY_MS = 15_000;
+
+/** One request of the task protocol, from its submit or cancel to its terminal event. */
+export class TaskLink extends HeldRequest<TaskRequest> {
+  taskId?: string;
+  accepted: boolean;
+  #cursor?: string;
+  #cancelled = false;
+  readonly #answers: AnswerCourier;
+
+  constructor(account: Account, request: TaskRequest) {
+    super(account, request);
+    this.taskId = request.taskId;
+    this.accepted = request.accepted;
+    this.#cursor = request.cursor;
+    this.#answers = new AnswerCourier(account, this);
+    for (const answer of request.answers) this.#answers.add(answer);
+  }
+
+  get blocking(): boolean {
+    return !this.accepted && !this.stopped;
+  }
+
+  answer(answer: Answer): void {
+    if (this.#answers.add(answer)) this.journal({ kind: 'answer', ...answer });
+    this.#answers.restart();
+  }
+
+  /** Attaches again from an earlier cursor. */
+  rewind(cursor: string | undefined): void {
+    this.#cursor = cursor;
+    this.restart();
+  }
+
+  override advance(): void {
+    // This needs no network, so it must not wait for one.
+    if (this.stopped && !this.account.endpoint.config.canCancel)
+      return this.end({ kind: 'abandoned' });
+    super.advance();
+    this.#answers.advance();
+  }
+
+  override hurry(newNetwork: boolean): void {
+    super.hurry(newNetwork);
+    this.#answers.hurry(newNetwork);
+  }
+
+  override interrupt(): void {
+    super.interrupt();
+    this.account.environment.slots.release(this);
+  }
+
+  override close(): void {
+    super.close();
+    this.#answers.close();
+  }
+
+  protected step(): void {
+    if (this.stopped && !this.#cancelled) return this.attempt((signal) => this.#cancel(signal));
+    if (!this.accepted && this.behind) return this.show({ kind: 'queued' });
+    if (!this.accepted && this.upload()) return;
+    const ready = ['queued', 'uploading'].includes(this.state.kind);
+    if (this.account.environment.slots.take(this)) {
+      if (ready) this.show({ kind: 'connecting' });
+      this.attempt((signal) => this.#attach(signal));
+    } else {
+      this.show({ kind: this.accepted ? 'live' : 'connecting' });
+    }
+  }
+
+  async #cancel(signal: AbortSignal): Promise<void> {
+    const { requestId } = this.request;
+    const path = `${this.taskId ? 'tasks' : 'requests'}/${encodeURIComponent(this.taskId ?? requestId)}/cancel`;
+    let task: Record<string, unknown>;
+    try {
+      task = fieldsOf(
+        await this.account.endpoint.expect({ method: 'POST', path, body: '{}', signal }),
+      );
+    } catch (error) {
+      const verdict = verdictOf(error);
+      if (verdict.kind !== 'refused') throw error;
+      if (verdict.status === 404 || verdict.status === 405) return this.end({ kind: 'abandoned' });
+      // Stop always arrives: no error parks it.
+      throw new Setback({ kind: 'transport' });
+    }
+    signal.throwIfAborted();
+    this.#cancelled = true;
+    this.taskId ??= idOf(task['task_id']);
+    // Without a task id, attaching could be a submit.
+    if (!this.taskId || (!this.accepted && task['status'] === 'cancelled')) {
+      return this.end({ kind: 'finished', outcome: 'cancelled' });
+    }
+    this.accepted = true;
+    this.progressed();
+  }
+
+  async #attach(interrupted: AbortSignal): Promise<void> {
+    const { clock } = this.account.environment;
+    const mute = new AbortController();
+    const signal = AbortSignal.any([interrupted, mute.signal]);
+    const silence = new Timer(clock);
+    const began = clock.now();
+    const listen = (): void =>
+      silence.set(SILENCE_MS, () =>
+        mute.abort(new Setback({ kind: 'transport', cause: 'timeout' })),
+      );
+    try {
+      listen();
+      await readEvents(await this.#open(signal), {
+        onBytes: () => {
+          listen();
+          if (clock.now() - began >= HEALTHY_MS) this.progressed();
+        },
+        onEvent: (event) => signal.aborted || this.#receive(sortEvent(event)),
+      });
+      throw new Setback({ kind: 'transport' });
+    } finally {
+      silence.clear();
+    }
+  }
+
+  async #open(signal: AbortSignal): Promise<ReadableStream<BufferSource>> {
+    const { request, account } = this;
+    const cursor = this.#cursor;
+    const message: MessageBody = {
+      request_id: request.requestId,
+      text: request.text,
+      conversation_id: request.conversationId,
+      agent: request.agent,
+      task_id: this.taskId,
+      attachments: request.attachments.length ? request.attachments.map(({ id }) => id) : undefined,
+      folder: request.folder,
+      agent_session: request.agentSession,
+    };
+    const headers = {
+      accept: 'text/event-stream',
+      ...(cursor && { 'last-event-id': headerValue(cursor) }),
+    };
+    const body = JSON.stringify(message);
+    const response = await account.endpoint.open({
+      method: 'POST',
+      path: 'message',
+      body,
+      headers,
+      signal,
+    });
+    await expectSuccess(response, account.environment.clock.now());
+    if (!response.body || !contentTypeOf(response).startsWith('text/event-stream')) {
+      throw new Setback({ kind: 'refused', status: response.status });
+    }
+    signal.throwIfAborted();
+    this.taskId ??= response.headers.get('x-task-id') || undefined;
+    this.accepted = true;
+    this.journal({ kind: 'attached', cursor, taskId: this.taskId });
+    this.show({ kind: 'live' });
+    account.advance();
+    return response.body;
+  }
+
+  #receive({ type, cursor, data, taskId }: SortedEvent): void {
+    this.#cursor = cursor ?? this.#cursor;
+    this.progressed();
+    const record = { kind: 'event', type, cursor, data } as const;
+    if (isTerminal(type)) return this.end(record);
+    this.journal(record);
+    if (taskId && !this.taskId) {
+      this.taskId = taskId;
+      this.#answers.advance();
+    }
+  }
+}
+
+/** A cursor goes back as its UTF-8 bytes, which `Headers` takes one to a character. */
+function headerValue(cursor: string): string {
+  return Array.from(new TextEncoder().encode(cursor), (byte) => String.fromCharCode(byte)).join('');
+}

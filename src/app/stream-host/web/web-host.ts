@@ -1,0 +1,211 @@
+import { WebPlugin } from '@capacitor/core';
+import type { RequestRef, RestResult, StreamHostPlugin } from '../definitions';
+import { sessionOf } from '../journal-entry';
+import { Account } from './account';
+import type { Clock, Environment } from './environment';
+import type { Files } from './files';
+import type { HeldRequest } from './held-request';
+import { SessionSend } from './session-send';
+import { contentTypeOf, statusOf, verdictOf } from './setback';
+import { StreamSlots } from './stream-slots';
+
+const HINT_MS = 100;
+
+type Options<Method extends keyof StreamHostPlugin> = Parameters<StreamHostPlugin[Method]>[0];
+type Result<Method extends keyof StreamHostPlugin> = ReturnType<StreamHostPlugin[Method]>;
+
+/** The `StreamHost` plugin on `fetch` and `WebSocket`. */
+export class WebHost extends WebPlugin implements StreamHostPlugin, Environment {
+  readonly files: Files;
+  readonly clock: Clock;
+  readonly slots: StreamSlots;
+  online = true;
+  foreground = true;
+  readonly #accounts = new Map<string, Account>();
+  /** The hints sent in the last 100 ms, and whether each is due again. */
+  readonly #recentHints = new Map<string, boolean>();
+
+  constructor(files: Files, clock: Clock) {
+    super();
+    this.files = files;
+    this.clock = clock;
+    this.slots = new StreamSlots(clock);
+  }
+
+  setOnline(online: boolean): void {
+    this.online = online;
+    for (const account of this.#accounts.values()) account.hurry(true);
+    this.changed();
+  }
+
+  setForeground(foreground: boolean): void {
+    this.foreground = foreground;
+    for (const account of this.#accounts.values()) {
+      if (foreground) account.hurry(false);
+      else account.advance();
+    }
+  }
+
+  changed(): void {
+    this.#hint('stateChanged');
+  }
+
+  async configure(config: Options<'configure'>): Promise<void> {
+    const { serverId } = config;
+    const account =
+      this.#accounts.get(serverId) ??
+      new Account(config, this, () => this.#hint('journalAdvanced', serverId));
+    this.#accounts.set(serverId, account);
+    account.configure(config);
+  }
+
+  async getTokens({ serverId }: Options<'getTokens'>): Result<'getTokens'> {
+    return this.#account(serverId).endpoint.tokens;
+  }
+
+  async forget({ serverId }: Options<'forget'>): Promise<void> {
+    this.#accounts.get(serverId)?.close();
+    this.#accounts.delete(serverId);
+    this.changed();
+  }
+
+  async request({ serverId, ...call }: Options<'request'>): Promise<RestResult> {
+    const { endpoint } = this.#account(serverId);
+    endpoint.checkPath(call.path);
+    try {
+      const { response, text } = await endpoint.call(call);
+      return { status: statusOf(response), contentType: contentTypeOf(response), body: text };
+    } catch (error) {
+      const verdict = verdictOf(error);
+      return { failure: (verdict.kind === 'transport' && verdict.cause) || 'unreachable' };
+    }
+  }
+
+  async submit({ request }: Options<'submit'>): Promise<void> {
+    this.#account(request.serverId).submit(request);
+  }
+
+  async reattach({ request }: Options<'reattach'>): Promise<void> {
+    this.#account(request.serverId).reattach(request);
+  }
+
+  async stop({ serverId, stream, executionId }: Options<'stop'>): Promise<void> {
+    this.#change(serverId, ({ sessions, requests }) => {
+      const sessionId = sessionOf(stream);
+      if (sessionId === undefined) requests.get(stream)?.stop();
+      else sessions.follow(sessionId).stop(executionId);
+      sessions.socket.hurry(false);
+    });
+  }
+
+  async answer({ serverId, stream, answer }: Options<'answer'>): Promise<void> {
+    this.#change(serverId, ({ sessions, requests }) => {
+      const sessionId = sessionOf(stream);
+      (sessionId === undefined ? requests.get(stream) : sessions.follow(sessionId))?.answer(answer);
+      sessions.socket.hurry(false);
+    });
+  }
+
+  async retry(request: RequestRef): Promise<void> {
+    this.#withRequest(request, (held) => held.state.kind === 'unconfirmed' || held.restart());
+    this.#change(request.serverId, ({ sessions }) => sessions.socket.hurry(false));
+  }
+
+  async resend(request: RequestRef): Promise<void> {
+    this.#withRequest(request, (held) => held instanceof SessionSend && held.resend());
+  }
+
+  async discard(request: RequestRef): Promise<void> {
+    this.#withRequest(request, (held, account) => account.release(held));
+  }
+
+  async subscribe({ serverId, sessionId }: Options<'subscribe'>): Promise<void> {
+    this.#change(serverId, ({ sessions }) => (sessions.follow(sessionId).subscribed = true));
+  }
+
+  async unsubscribe({ serverId, sessionId }: Options<'unsubscribe'>): Promise<void> {
+    this.#change(serverId, ({ sessions }) => (sessions.follow(sessionId).subscribed = false));
+  }
+
+  async untrack({ serverId, sessionId }: Options<'untrack'>): Promise<void> {
+    this.#change(serverId, ({ sessions }) => sessions.find(sessionId)?.look());
+  }
+
+  async readJournal({ serverId, after, through }: Options<'readJournal'>): Result<'readJournal'> {
+    return this.#account(serverId).journal.read(after, through);
+  }
+
+  async getJournalHead({ serverId }: Options<'getJournalHead'>): Result<'getJournalHead'> {
+    return { head: this.#account(serverId).journal.head };
+  }
+
+  async acknowledge({ serverId, through }: Options<'acknowledge'>): Promise<void> {
+    this.#change(serverId, ({ journal }) => journal.acknowledge(through));
+  }
+
+  async getState(): Result<'getState'> {
+    const accounts = Object.fromEntries([...this.#accounts].map(([id, { state }]) => [id, state]));
+    return { online: this.online, accounts, mode: 'plain' };
+  }
+
+  async setVisibleConversation(): Promise<void> {
+    // In a browser the app raises the notifications, and it knows what is on screen.
+  }
+
+  async writeAttachment({ id, offset, base64, last }: Options<'writeAttachment'>): Promise<void> {
+    await this.files.write(
+      id,
+      offset,
+      Uint8Array.from(atob(base64), (char) => char.charCodeAt(0)),
+      last,
+    );
+  }
+
+  async getAttachmentUrl({ id, type }: Options<'getAttachmentUrl'>): Result<'getAttachmentUrl'> {
+    const file = await this.files.read(id);
+    return { url: file && URL.createObjectURL(new Blob([file], { type })) };
+  }
+
+  pruneAttachments({ keep }: Options<'pruneAttachments'>): Promise<void> {
+    return this.files.prune(keep);
+  }
+
+  async takeShared(): Result<'takeShared'> {
+    return {};
+  }
+
+  #account(serverId: string): Account {
+    const account = this.#accounts.get(serverId);
+    if (!account) throw new Error('Unknown server');
+    return account;
+  }
+
+  #change(serverId: string, change: (account: Account) => unknown): void {
+    const account = this.#account(serverId);
+    change(account);
+    account.advance();
+  }
+
+  #withRequest(
+    { serverId, requestId }: RequestRef,
+    change: (held: HeldRequest, account: Account) => unknown,
+  ): void {
+    this.#change(serverId, (account) => {
+      const held = account.requests.get(requestId);
+      if (held) change(held, account);
+    });
+  }
+
+  /** Sends a hint at once, and its repeats at most every 100 ms. */
+  #hint(event: string, serverId?: string): void {
+    const key = `${event} ${serverId}`;
+    if (this.#recentHints.has(key)) return void this.#recentHints.set(key, true);
+    this.#recentHints.set(key, false);
+    queueMicrotask(() => this.notifyListeners(event, { serverId }));
+    this.clock.after(HINT_MS, () => {
+      const due = this.#recentHints.get(key);
+      this.#recentHints.delete(key);
+      if (due) this.#hint(event, serverId);
+    });
+  }
+}

@@ -1,0 +1,115 @@
+import type { SessionState } from '../storage/pending';
+import { replyId, type Conversation, type Message } from '../storage/records';
+import type { ReplyPart } from '../storage/reply-part';
+import type { HostState } from '../stream-host/host-state';
+import { sessionKey, type Work } from './ledger';
+import { partsOf } from './reply';
+import type { FollowUp, TaskView, TimelineItem } from './task-view';
+import { viewOfSession, viewOfTask } from './views';
+
+/** A conversation as its page shows it. */
+export interface Timeline {
+  readonly items: readonly TimelineItem[];
+  readonly followUps: readonly FollowUp[];
+  /** What Stop would stop. */
+  readonly current?: TaskView;
+  readonly session?: SessionState;
+}
+
+const itemsByMessage = new WeakMap<Message, TimelineItem[]>();
+
+/** The same objects each time, so that a delta costs nothing for the messages above it. */
+function itemsOf(message: Message): TimelineItem[] {
+  let items = itemsByMessage.get(message);
+  if (items) return items;
+  const { id: key, role, outcome } = message;
+  items = [
+    role === 'user'
+      ? { kind: 'user', key, message }
+      : { kind: 'reply', key, message, parts: partsOf(message) },
+  ];
+  if (outcome) items.push({ kind: 'outcome', key: `${key}:outcome`, message, outcome });
+  itemsByMessage.set(message, items);
+  return items;
+}
+
+/** Merges the stored messages with the unfinished work. Nothing that is stored is also shown live. */
+export function timelineOf(
+  conversation: Conversation,
+  messages: readonly Message[],
+  work: Work,
+  host: HostState,
+): Timeline {
+  const { id, serverId, sessionId } = conversation;
+  const session =
+    sessionId === undefined ? undefined : work.sessions.get(sessionKey(serverId, sessionId));
+  const isSettled = (requestId?: string): boolean =>
+    messages.some(
+      (each) => each.id === replyId(requestId ?? '') || (each.id === requestId && each.outcome),
+    );
+  const live = (key: string, task: TaskView): TimelineItem[] => {
+    const parts = session ? notYetStored(task.parts, messages) : task.parts;
+    const status: TimelineItem = { kind: 'status', key: `${key}:status`, task };
+    return parts.length ? [{ kind: 'reply', key: replyId(key), parts, task }, status] : [status];
+  };
+
+  const own = new Map<string, TaskView>();
+  for (const task of work.tasks.values()) {
+    if (task.conversationId === id && !isSettled(task.requestId))
+      own.set(task.requestId, viewOfTask(task, work, host));
+  }
+  const executionId = session?.run?.executionId;
+  const ownRun = [...own.values()].some(({ parts }) => parts === session?.run?.parts);
+  const foreign =
+    session && !ownRun && !isSettled(executionId) ? viewOfSession(session, host) : undefined;
+  const ahead = foreign?.progress === 'finishing' ? undefined : foreign;
+  const [first] = own.values();
+  const waits = (task: TaskView): boolean =>
+    (ahead !== undefined || task !== first) && ['unsent', 'accepted'].includes(task.progress);
+
+  const items: TimelineItem[] = [];
+  const followUps: FollowUp[] = [];
+  const last: TimelineItem[] = [];
+  for (const message of messages) {
+    const task = own.get(message.id);
+    if (!task) items.push(...itemsOf(message));
+    else if (waits(task)) followUps.push({ message, task });
+    else if (!session) items.push(...itemsOf(message), ...live(message.id, task));
+    else {
+      // A session's run may have stored steps already, and the rest follows them.
+      (message.remoteId === undefined ? last : items).push(...itemsOf(message));
+      last.push(...live(message.id, task));
+    }
+  }
+  if (foreign) items.push(...live(executionId ?? 'run', foreign));
+  const current =
+    ahead ??
+    [...own.values()].find(({ progress, stopping }) => progress !== 'finishing' && !stopping) ??
+    first;
+  return { items: [...items, ...last], followUps, current, session };
+}
+
+/** A session's provisional parts, without those that REST has delivered for the same round. */
+function notYetStored(
+  parts: readonly ReplyPart[],
+  messages: readonly Message[],
+): readonly ReplyPart[] {
+  const round = messages.slice(
+    messages.findLastIndex(({ role, remoteId }) => role === 'user' && remoteId !== undefined) + 1,
+  );
+  const stored = round.filter(({ role }) => role === 'assistant').flatMap(partsOf);
+  if (stored.length === 0) return parts;
+  return parts.filter(
+    (part) =>
+      !stored.some((each) => {
+        if (each.kind === 'tool' && part.kind === 'tool')
+          return each.id === part.id && each.status !== 'unfinished';
+        return (
+          each.kind === part.kind &&
+          'text' in each &&
+          'text' in part &&
+          each.text.includes(part.text.trim())
+        );
+      }),
+  );
+}
