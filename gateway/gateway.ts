@@ -3,7 +3,7 @@ import type { AddressInfo } from 'node:net';
 import cors from '@fastify/cors';
 import rateLimit from '@fastify/rate-limit';
 import files from '@fastify/static';
-import Fastify, { type FastifyInstance, type FastifyServerOptions } from 'fastify';
+import Fastify, { LogController, type FastifyInstance, type FastifyServerOptions } from 'fastify';
 import type { Roster } from './agents/roster.ts';
 import { codeOf, describe, Refusal, SetupError } from './errors.ts';
 import { Doorman } from './http/doorman.ts';
@@ -55,7 +55,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     Fastify({
       logger: options.logger,
       genReqId: () => randomBytes(8).toString('hex'),
-      requestIdLogLabel: 'trace_id',
+      logController: new LogController({ requestIdLogLabel: 'trace_id' }),
       bodyLimit: GATEWAY_LIMITS.bodyBytes,
       forceCloseConnections: true,
       routerOptions: { maxParamLength: 1000 },

@@ -1,28 +1,58 @@
 // `npm test` runs every suite. `npm test -- <suite> [arguments for its runner]` runs one.
+import { buildRig, linkResources, maven } from './lib/android.ts';
 import { provideChromium } from './lib/chromium.ts';
+import { provide } from './lib/install.ts';
 import { fail, run } from './lib/run.ts';
 import { buildWeb } from './lib/web-build.ts';
 
-function playwright(project: string, args: string[]): void {
+const [only, ...args] = process.argv.slice(2);
+
+function need(command: string, from: Parameters<typeof provide>[1]): void {
+  if (!provide(command, from))
+    fail(`The tests need ${command}. Install it, or micromamba to fetch it.`);
+}
+
+function playwright(project: string): void {
   provideChromium();
   buildWeb();
+  // The Android suite has just built it, unless this one runs alone.
+  if (only) buildRig();
   run('playwright', 'test', `--project=${project}`, ...args);
 }
 
-const SUITES: Record<string, (args: string[]) => void> = {
-  gateway: (args) => run('node', '--test', ...(args.length ? args : ['gateway/**/*.test.ts'])),
-  app: (args) => {
+const SUITES: Record<string, () => void> = {
+  gateway() {
+    run(
+      'node',
+      '--test',
+      ...(args.length ? args : ['{gateway,src/protocol,e2e/support}/**/*.test.ts']),
+    );
+  },
+  app() {
     provideChromium();
     run('ng', 'test', ...args);
   },
-  support: (args) => run('node', '--test', ...args, 'e2e/support/*.test.ts'),
-  scenarios: (args) => run('playwright', 'test', '--project=scenarios', ...args),
-  browser: (args) => playwright('browser', args),
+  android() {
+    linkResources();
+    maven('--non-recursive', '--quiet', 'spotless:check', 'checkstyle:check');
+    maven('test', ...args);
+  },
+  scenarios: () => playwright('scenarios'),
+  browser() {
+    need('rg', { debian: 'ripgrep', conda: 'ripgrep' });
+    need('nginx', { debian: 'nginx-light', conda: 'nginx' });
+    playwright('browser');
+  },
+  rig: () => playwright('rig'),
+  release() {
+    need('actionlint', { conda: 'actionlint' });
+    buildWeb();
+    run('node', '--test', ...args, 'e2e/release/*.test.ts');
+  },
 };
 
-const [only, ...args] = process.argv.slice(2);
 for (const name of only ? [only] : Object.keys(SUITES)) {
   const suite = SUITES[name] ?? fail(`Name one of: ${Object.keys(SUITES).join(', ')}.`);
   console.log(`\n== ${name} ==`);
-  suite(args);
+  suite();
 }

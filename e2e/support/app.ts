@@ -84,6 +84,14 @@ export class App {
     await this.page.getByRole('main').getByRole('link', { name }).click();
   }
 
+  /** Switches the gateway to the session protocol, and opens a new chat. */
+  async share(): Promise<void> {
+    await this.openServer();
+    await this.page.getByRole('switch', { name: 'Share conversations between devices' }).check();
+    await expect(this.text(/· Connected/)).toBeVisible();
+    await this.newChat();
+  }
+
   async newChat(): Promise<void> {
     await this.button('New chat').click();
     await expect(this.messages).toHaveCount(0);

@@ -4,7 +4,7 @@ export const STATUS = {
   uploading: /Uploading… \d+%/,
   accepted: 'Accepted',
   typing: 'Typing…',
-  asking: /Waiting for your answer/,
+  asking: /(Waiting for|Needs) your answer/,
   reconnecting: 'Reconnecting…',
   lost: 'Connection lost. The task is still running on the server',
   stopping: 'Stopping…',

@@ -16,6 +16,8 @@ export interface ReceivedFile {
 
 /** How a run's output reaches whoever started it. Only ACP carries tools and asks. */
 export interface RunWire {
+  /** Called before anything else. */
+  attach?(run: Run): void;
   say(text: string): void;
   think?(text: string): void;
   tool?(step: ToolStep): void;
@@ -105,6 +107,7 @@ export class TestAgent extends EventEmitter<{ run: [Run] }> {
   /** Starts a run. The servers in front of the agent call this. */
   begin(prompt: string, wire: RunWire, files: readonly ReceivedFile[] = []): Run {
     const run = new Run(prompt, files, wire);
+    wire.attach?.(run);
     this.runs.push(run);
     this.emit('run', run);
     return run;

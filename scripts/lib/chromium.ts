@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { attempt, fail, has } from './run.ts';
+import { debianInstall } from './install.ts';
+import { attempt, fail } from './run.ts';
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
@@ -16,13 +17,7 @@ function find(): string | undefined {
 
 /** conda-forge has no Chromium, so it comes from the system's packages or from Playwright. */
 function install(): string | undefined {
-  console.error('Installing Chromium.');
-  if (process.getuid?.() === 0 && has('apt-get')) {
-    attempt('apt-get', 'update', '-qq');
-    attempt('apt-get', 'install', '-y', '-qq', 'chromium');
-  } else {
-    attempt('playwright', 'install', '--no-shell', 'chromium');
-  }
+  if (!debianInstall('chromium')) attempt('playwright', 'install', '--no-shell', 'chromium');
   return find();
 }
 

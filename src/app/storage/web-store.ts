@@ -21,12 +21,13 @@ export async function openWebStore(database: string): Promise<void> {
     element.hidden = true;
     document.body.append(element);
     await CapacitorSQLite.initWebStore();
-    // Its save removes the stored copy and then writes the new one, so a reload in between would
-    // erase everything. Without the removal, a save is one atomic replace.
-    element.store.removeItem = () => Promise.resolve();
   }
-  // Opening anything else never returns.
   const stored = await element.store.getItem(`${database}SQLite.db`);
+  // Its save removes the stored copy and then writes the new one, so a reload in between would erase
+  // everything. Without the removal, a save is one atomic replace. The store sets its methods on
+  // first use, so this must follow the read.
+  element.store.removeItem = () => Promise.resolve();
+  // Opening anything else never returns.
   if (stored?.length && new TextDecoder().decode(stored.subarray(0, 16)) !== SQLITE_HEADER) {
     throw new Error('The stored file is not a database');
   }

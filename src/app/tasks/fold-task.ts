@@ -105,6 +105,9 @@ function foldEvent(
     default: {
       const change = replyEventOf(event);
       const draft = change ? foldReply(task.draft, change) : task.draft;
+      // No cursor covers an event that has none, so a reconnect must start from the beginning.
+      if (change && cursor === undefined && !task.needsSync)
+        task = { ...task, lastEventId: undefined };
       return {
         ...task,
         state: 'started',

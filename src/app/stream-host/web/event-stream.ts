@@ -15,9 +15,20 @@ export async function readEvents(
   body: ReadableStream<BufferSource>,
   listener: StreamListener,
 ): Promise<void> {
+  // A block with an id and no data is no event, but it moves the cursor.
+  let loneId: string | undefined;
+  const passId = (next?: string): void => {
+    if (loneId) listener.onEvent({ id: loneId, data: '' });
+    loneId = next;
+  };
   const parser = createParser({
     maxBufferSize: FRAME_CHARS,
-    onEvent: (event) => listener.onEvent(event),
+    onId: passId,
+    onEvent(event) {
+      if (event.id === loneId) loneId = undefined;
+      passId();
+      listener.onEvent(event);
+    },
     onError({ type }) {
       if (type !== 'max-buffer-size-exceeded') return;
       throw new Setback({ kind: 'rejected', code: 'too_large', error: '' });
@@ -31,5 +42,6 @@ export async function readEvents(
     const text: string = afterCr ? read.value.replace(/^\n/, '') : read.value;
     afterCr = text.endsWith('\r');
     parser.feed(afterCr ? `${text}\n` : text);
+    passId();
   }
 }

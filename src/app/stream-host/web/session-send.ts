@@ -76,8 +76,9 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   onSocketClosed(tooLarge: boolean): void {
     this.#tombstoned = false;
     if (this.#delivery !== 'in_flight') return;
-    if (tooLarge) return this.end({ kind: 'rejected', code: 'too_large', error: '' });
+    this.#forgetStart();
     this.#settle('in_doubt');
+    if (tooLarge) this.end({ kind: 'rejected', code: 'too_large', error: '' });
   }
 
   /** A frame of any session, before that session has seen it. */
@@ -218,7 +219,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
 
   #settle(delivery: 'unsent' | 'in_doubt'): void {
     this.#doubted ||= this.#delivery === 'in_doubt';
-    if (this.#delivery === 'in_flight' && delivery === 'in_doubt') this.#forgetStart();
+
     this.#delivery = delivery;
     this.#ack.clear();
   }

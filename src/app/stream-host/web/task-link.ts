@@ -70,7 +70,10 @@ export class TaskLink extends HeldRequest<TaskRequest> {
   }
 
   protected step(): void {
-    if (this.stopped && !this.#cancelled) return this.attempt((signal) => this.#cancel(signal));
+    if (this.#owesCancel) {
+      if (!this.#aheadOfCancel) this.attempt((signal) => this.#cancel(signal));
+      return;
+    }
     if (!this.accepted && this.behind) return this.show({ kind: 'queued' });
     if (!this.accepted && this.upload()) return;
     const ready = ['queued', 'uploading'].includes(this.state.kind);
@@ -80,6 +83,23 @@ export class TaskLink extends HeldRequest<TaskRequest> {
     } else {
       this.show({ kind: this.accepted ? 'live' : 'connecting' });
     }
+  }
+
+  get #owesCancel(): boolean {
+    return this.stopped && !this.#cancelled;
+  }
+
+  /** A stopped follow-up is cancelled first, or the end of this task would start it. */
+  get #aheadOfCancel(): boolean {
+    const all = [...this.account.requests.values()];
+    return all
+      .slice(all.indexOf(this) + 1)
+      .some(
+        (later) =>
+          later instanceof TaskLink &&
+          later.request.conversationId === this.request.conversationId &&
+          later.#owesCancel,
+      );
   }
 
   async #cancel(signal: AbortSignal): Promise<void> {

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="utf-8"?>
-<paths xmlns:android="http://schemas.android.com/apk/res/android">
-    <external-path name="my_images" path="." />
-    <cache-path name="my_cache_images" path="." />
+<!-- Where Capacitor has the camera app put a photo. -->
+<paths>
+    <external-files-path name="photos" path="Pictures" />
 </paths>

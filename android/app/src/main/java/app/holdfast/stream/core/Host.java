@@ -24,17 +24,12 @@ public interface Host {
   /** The default network appeared, changed ({@code true}) or was lost ({@code false}). */
   void onNetworkChanged(boolean online);
 
-  /** {@code startForeground} succeeded. */
-  void onServiceStarted();
-
-  /** Android refused {@code startForegroundService} or {@code startForeground}. */
-  void onServiceRefused();
+  /** Android refused to start the service, or ended it though the host had not asked for that. */
+  void onServiceLost();
 
   /** The service's daily budget ran out. The service stops itself without waiting for the host. */
   void onServiceTimedOut();
 
-  /** The service is gone, though the host had not asked for that. Ignored if it had. */
-  void onServiceDestroyed();
 
   /** The alarm went off. Completes once what was due has run. */
   CompletableFuture<Void> onAlarm();

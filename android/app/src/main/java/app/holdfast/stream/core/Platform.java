@@ -5,8 +5,8 @@ import org.json.JSONObject;
 /** What the host has Android do. Every method is called on the host's own thread. */
 public interface Platform {
   /**
-   * Starts the foreground service with this notification. The outcome goes to {@link
-   * Host#onServiceStarted} or {@link Host#onServiceRefused}.
+   * Starts the foreground service with this notification. A refusal goes to {@link
+   * Host#onServiceLost}.
    */
   void startService(Ongoing ongoing);
 

@@ -3,6 +3,6 @@ package app.holdfast.stream.core;
 /**
  * The conversation that a tap on a notification opens. Either id may be null, but not both.
  *
- * @param sessionId the root session, on a session server
+ * @param sessionId on a session server
  */
 public record Target(String serverId, String conversationId, Long sessionId) {}

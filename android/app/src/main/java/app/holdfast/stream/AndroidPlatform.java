@@ -1,0 +1,154 @@
+package app.holdfast.stream;
+
+import android.app.AlarmManager;
+import java.util.function.BiConsumer;
+import app.holdfast.stream.core.Clock;
+import android.content.Context;
+import android.os.Handler;
+import app.holdfast.stream.core.Host;
+import app.holdfast.stream.core.HostCore;
+import org.json.JSONObject;
+import android.util.Log;
+import android.os.Looper;
+import app.holdfast.stream.core.Notice;
+import app.holdfast.stream.core.Ongoing;
+import app.holdfast.stream.core.Platform;
+import android.os.PowerManager;
+import android.os.SystemClock;
+
+/** Carries out the core's decisions with Android's services. There is one, with its host, for each process. */
+final class AndroidPlatform implements Platform, Clock {
+  private static final String TAG = "StreamHost";
+  private static AndroidPlatform instance;
+
+  final Notifications notifications;
+  Host host;
+
+  /** The plugin of the activity that exists now, or null. */
+  volatile BiConsumer<String, JSONObject> hints;
+
+  /** What the service should show, or null if it should not run. This and the next are the main thread's. */
+  Ongoing wanted;
+
+  StreamService service;
+
+  private final Context context;
+  private final Handler main = new Handler(Looper.getMainLooper());
+  private final PowerManager.WakeLock wakeLock;
+
+  private AndroidPlatform(Context context) {
+    this.context = context;
+    notifications = new Notifications(context);
+    wakeLock = context.getSystemService(PowerManager.class).newWakeLock(PowerManager.PARTIAL_WAKE_LOCK, "holdfast:stream");
+    wakeLock.setReferenceCounted(false);
+  }
+
+  static synchronized AndroidPlatform of(Context context) {
+    Context application = context.getApplicationContext();
+    if (instance == null || instance.context != application) {
+      instance = new AndroidPlatform(application);
+      instance.host = new HostCore(application.getNoBackupFilesDir(), instance, instance);
+      NetworkWatcher.watch(application, online -> instance.host.onNetworkChanged(online));
+    }
+    return instance;
+  }
+
+  @Override
+  public long elapsed() {
+    return SystemClock.elapsedRealtime();
+  }
+
+  @Override
+  public long wall() {
+    return System.currentTimeMillis();
+  }
+
+  @Override
+  public void startService(Ongoing ongoing) {
+    main.post(() -> {
+      wanted = ongoing;
+      try {
+        StreamService.start(context);
+      } catch (IllegalStateException | SecurityException refused) {
+        // ForegroundServiceStartNotAllowedException is one of the first kind.
+        onServiceLost(refused);
+      }
+    });
+  }
+
+  @Override
+  public void updateService(Ongoing ongoing) {
+    main.post(() -> {
+      if (wanted != null) {
+        wanted = ongoing;
+        if (service != null) {
+          notifications.update(ongoing);
+        }
+      }
+    });
+  }
+
+  @Override
+  public void stopService() {
+    main.post(() -> {
+      wanted = null;
+      // One that has not started yet stops itself: ending it before startForeground would crash the app.
+      if (service != null) {
+        service.finish();
+      }
+    });
+  }
+
+  /** {@code cause} may be null. */
+  void onServiceLost(Throwable cause) {
+    warn("The service was refused or ended", cause);
+    wanted = null;
+    host.onServiceLost();
+  }
+
+  @Override
+  public void show(Notice notice) {
+    notifications.show(notice);
+  }
+
+  @Override
+  public void withdraw(String tag) {
+    notifications.withdraw(tag);
+  }
+
+  @Override
+  public void acquireWakeLock(long millis) {
+    wakeLock.acquire(millis);
+  }
+
+  @Override
+  public void releaseWakeLock() {
+    // It is not reference counted, so this is safe after it has timed out.
+    wakeLock.release();
+  }
+
+  @Override
+  public void setAlarm(long elapsedMillis) {
+    context.getSystemService(AlarmManager.class).setAndAllowWhileIdle(AlarmManager.ELAPSED_REALTIME_WAKEUP, elapsedMillis, HostReceiver.alarm(context));
+  }
+
+  @Override
+  public void cancelAlarm() {
+    context.getSystemService(AlarmManager.class).cancel(HostReceiver.alarm(context));
+  }
+
+  @Override
+  public void hint(String event, JSONObject data) {
+    BiConsumer<String, JSONObject> listener = hints;
+    if (listener != null) {
+      listener.accept(event, data);
+    }
+  }
+
+  @Override
+  public void warn(String message, Throwable cause) {
+    // An exception's own message may quote a URL or a header, so only its kind and place are logged.
+    StackTraceElement[] stack = cause == null ? new StackTraceElement[0] : cause.getStackTrace();
+    Log.w(TAG, stack.length == 0 ? message : message + ": " + cause.getClass().getName() + " at " + stack[0]);
+  }
+}

@@ -1,0 +1,154 @@
+package app.holdfast.stream;
+
+import android.os.Build;
+import android.content.Context;
+import app.holdfast.stream.core.Notice;
+import android.app.Notification;
+import android.app.NotificationManager;
+import app.holdfast.stream.core.Ongoing;
+import android.app.PendingIntent;
+import app.holdfast.R;
+import app.holdfast.stream.core.Target;
+
+/** Puts the core's notices into words and onto Android's two channels. */
+final class Notifications {
+  static final int ONGOING_ID = 1;
+  static final String ONGOING_CHANNEL = "ongoing";
+  static final String RESULT_CHANNEL = "results";
+  private static final int NOTICE_ID = 2;
+
+  private final Context context;
+  private final NotificationManager manager;
+
+  Notifications(Context context) {
+    this.context = context;
+    manager = context.getSystemService(NotificationManager.class);
+    if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.O) {
+      Newer.createChannel(manager, ONGOING_CHANNEL, text(R.string.channel_ongoing), NotificationManager.IMPORTANCE_LOW);
+      Newer.createChannel(manager, RESULT_CHANNEL, text(R.string.channel_results), NotificationManager.IMPORTANCE_HIGH);
+    }
+  }
+
+  /** The service's notification. {@code ongoing} is null for a service that is about to stop. */
+  Notification ongoing(Ongoing ongoing) {
+    if (ongoing == null) {
+      return bare(ONGOING_CHANNEL, text(R.string.status_running)).build();
+    }
+    String status = text(statusOf(ongoing.status()));
+    boolean stepping = ongoing.step() != null && ongoing.status() == Ongoing.Status.RUNNING;
+    String stop = text(ongoing.count() > 1 ? R.string.action_stop_all : R.string.action_stop);
+    return content(ONGOING_CHANNEL, ongoing.target(), status, ongoing.title(), stepping ? ongoing.step() : status)
+        .setSubText(ongoing.count() > 1 ? context.getString(R.string.more_tasks, ongoing.count() - 1) : null)
+        .setOngoing(true)
+        .setOnlyAlertOnce(true)
+        .setCategory(Notification.CATEGORY_PROGRESS)
+        .addAction(action(stop, HostReceiver.button(context, ongoing.stop())).build())
+        .build();
+  }
+
+  void update(Ongoing ongoing) {
+    manager.notify(ONGOING_ID, ongoing(ongoing));
+  }
+
+  void show(Notice notice) {
+    manager.notify(notice.tag(), NOTICE_ID, build(notice).setAutoCancel(true).setShowWhen(true).build());
+  }
+
+  void withdraw(String tag) {
+    manager.cancel(tag, NOTICE_ID);
+  }
+
+  private Notification.Builder build(Notice notice) {
+    if (notice instanceof Notice.Result result) {
+      String outcome = text(outcomeOf(result.outcome()));
+      String title = context.getString(R.string.titled, outcome, result.title());
+      return content(RESULT_CHANNEL, result.target(), outcome, title, result.preview());
+    } else if (notice instanceof Notice.Ask ask) {
+      return asking(ask);
+    }
+    Notice.ComeBack comeBack = (Notice.ComeBack) notice;
+    String title = text(R.string.come_back);
+    return content(RESULT_CHANNEL, comeBack.target(), title, title, text(reasonOf(comeBack.reason())));
+  }
+
+  private Notification.Builder asking(Notice.Ask ask) {
+    String waiting = text(R.string.status_asking);
+    String title = context.getString(R.string.titled, waiting, ask.title());
+    Notification.Builder builder = content(RESULT_CHANNEL, ask.target(), waiting, title, (ask.question() + "\n" + ask.detail()).trim());
+    if (ask.allow() != null && Build.VERSION.SDK_INT >= Build.VERSION_CODES.S) {
+      Notification.Action.Builder allow = action(text(R.string.action_allow), HostReceiver.button(context, ask.allow()));
+      Newer.requireUnlock(allow);
+      builder.addAction(allow.build());
+    } else {
+      // Opening the app is the only other way to be sure that the phone is unlocked.
+      builder.addAction(action(text(R.string.action_review), Taps.open(context, ask.target())).build());
+    }
+    if (ask.deny() != null) {
+      builder.addAction(action(text(R.string.action_deny), HostReceiver.button(context, ask.deny())).build());
+    }
+    return builder;
+  }
+
+  /** A lock screen that hides sensitive content shows {@code discreet} and nothing else. */
+  private Notification.Builder content(String channel, Target target, String discreet, String title, String body) {
+    return bare(channel, title)
+        .setContentText(body)
+        .setStyle(new Notification.BigTextStyle().bigText(body))
+        .setContentIntent(Taps.open(context, target))
+        .setVisibility(Notification.VISIBILITY_PRIVATE)
+        .setPublicVersion(bare(channel, discreet).build());
+  }
+
+  /** Before channels, priority and defaults did their job. */
+  @SuppressWarnings("deprecation")
+  private Notification.Builder bare(String channel, String title) {
+    Notification.Builder builder = new Notification.Builder(context).setSmallIcon(R.drawable.ic_notification).setContentTitle(title);
+    if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.O) {
+      Newer.setChannel(builder, channel);
+    } else if (channel.equals(RESULT_CHANNEL)) {
+      builder.setPriority(Notification.PRIORITY_HIGH).setDefaults(Notification.DEFAULT_ALL);
+    } else {
+      builder.setPriority(Notification.PRIORITY_LOW);
+    }
+    return builder;
+  }
+
+  private Notification.Action.Builder action(String label, PendingIntent intent) {
+    return new Notification.Action.Builder(android.graphics.drawable.Icon.createWithResource(context, R.drawable.ic_notification), label, intent);
+  }
+
+  private String text(int id) {
+    return context.getString(id);
+  }
+
+  private static int statusOf(Ongoing.Status status) {
+    return switch (status) {
+      case SENDING -> R.string.status_sending;
+      case RUNNING -> R.string.status_running;
+      case ASKING -> R.string.status_asking;
+      case RECONNECTING -> R.string.status_reconnecting;
+      case OFFLINE -> R.string.status_offline;
+      case STOPPING -> R.string.status_stopping;
+    };
+  }
+
+  private static int outcomeOf(Notice.Outcome outcome) {
+    return switch (outcome) {
+      case FINISHED -> R.string.outcome_finished;
+      case FAILED -> R.string.outcome_failed;
+      case STOPPED -> R.string.outcome_stopped;
+    };
+  }
+
+  private static int reasonOf(Notice.Reason reason) {
+    return switch (reason) {
+      case TIMEOUT -> R.string.reason_timeout;
+      case REFUSED -> R.string.reason_refused;
+      case NO_CONTACT -> R.string.reason_no_contact;
+      case UNANSWERED -> R.string.reason_unanswered;
+      case ACTION_KEPT -> R.string.reason_action_kept;
+      case NEEDS_SIGN_IN -> R.string.reason_needs_sign_in;
+      case NEEDS_ATTENTION -> R.string.reason_needs_attention;
+    };
+  }
+}

@@ -1,0 +1,183 @@
+package app.holdfast.stream;
+
+import java.util.function.BiConsumer;
+import com.getcapacitor.annotation.CapacitorPlugin;
+import android.content.Intent;
+import org.json.JSONObject;
+import com.getcapacitor.JSObject;
+import com.getcapacitor.Plugin;
+import com.getcapacitor.PluginCall;
+import com.getcapacitor.PluginMethod;
+
+/**
+ * The methods of {@code definitions.ts}, each handed to the host. All plugins share one thread, and
+ * the host does no work on it and throws nothing at it.
+ */
+@CapacitorPlugin(name = "StreamHost")
+public class StreamHostPlugin extends Plugin {
+  private final BiConsumer<String, JSONObject> hints = (event, data) -> notifyListeners(event, toJs(data));
+  private AndroidPlatform platform;
+
+  @Override
+  public void load() {
+    platform = AndroidPlatform.of(getContext());
+    platform.hints = hints;
+  }
+
+  @Override
+  protected void handleOnStart() {
+    platform.host.setForeground(true);
+  }
+
+  @Override
+  protected void handleOnStop() {
+    platform.host.setForeground(false);
+  }
+
+  @Override
+  protected void handleOnDestroy() {
+    if (platform.hints == hints) {
+      platform.hints = null;
+    }
+  }
+
+  @Override
+  protected void handleOnNewIntent(Intent intent) {
+    try {
+      SharedIntents.receive(getContext(), intent, platform.host);
+    } catch (RuntimeException unreadable) {
+      platform.warn("Cannot read a share", unreadable);
+    }
+  }
+
+  @PluginMethod
+  public void configure(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void getTokens(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void forget(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void request(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void submit(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void reattach(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void stop(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void answer(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void retry(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void resend(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void discard(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void subscribe(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void unsubscribe(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void untrack(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void readJournal(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void getJournalHead(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void acknowledge(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void getState(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void setVisibleConversation(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void writeAttachment(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void getAttachmentUrl(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void pruneAttachments(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void takeShared(PluginCall call) {
+    forward(call);
+  }
+
+  private void forward(PluginCall call) {
+    platform.host.call(call.getMethodName(), call.getData()).whenComplete((result, failure) -> {
+      if (failure == null) {
+        call.resolve(toJs(result));
+      } else {
+        call.reject(String.valueOf(failure.getMessage()));
+      }
+    });
+  }
+
+  private static JSObject toJs(JSONObject json) {
+    JSObject copy = new JSObject();
+    json.keys().forEachRemaining(name -> copy.put(name, json.opt(name)));
+    return copy;
+  }
+}

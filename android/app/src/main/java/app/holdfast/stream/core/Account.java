@@ -1,0 +1,209 @@
+package app.holdfast.stream.core;
+
+import java.util.ArrayList;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** One user on one server: a journal, the requests in the host's care, and a socket. */
+final class Account {
+  private static final long FLUSH_MS = 5_000;
+
+  /** While the app is reading, a stream waits at this many unread entries and so never overflows. */
+  private static final int UNREAD_LIMIT = 1000;
+
+  final String id;
+  final Environment environment;
+  final Endpoint endpoint;
+  final Journal journal;
+  final Notifier notifier;
+  final SessionLink sessions;
+
+  /** In the order that they were submitted. */
+  final Map<String, HeldRequest> requests = new LinkedHashMap<>();
+
+  boolean needsSignIn;
+  private final Loop.Timer flush;
+  private final List<Runnable> awaitingRoom = new ArrayList<>();
+  private boolean due;
+  private boolean closed;
+
+  Account(String id, Environment environment, String baseUrl, Journal journal) {
+    this.id = id;
+    this.environment = environment;
+    this.journal = journal;
+    endpoint = new Endpoint(environment, baseUrl);
+    notifier = new Notifier(environment, journal, id);
+    flush = environment.loop.timer();
+    sessions = new SessionLink(this);
+  }
+
+  /** Whether an attempt is worth making. */
+  boolean isReachable() {
+    return environment.online && !environment.suspended && !needsSignIn && !closed;
+  }
+
+  /** The plugin's {@code AccountState}. */
+  Json state() {
+    Json links = Json.of();
+    requests.forEach((requestId, request) -> links.put(requestId, request.state()));
+    return Json.of("needsSignIn", needsSignIn, "tokenRevision", endpoint.tokenRevision, "socket", sessions.socket.state(), "requests", links, "sessions", sessions.state());
+  }
+
+  /** Adds what needs the service. What waits behind a request that waits for the user does not. */
+  void addWork(List<Work> work) {
+    if (needsSignIn) {
+      return;
+    }
+    Set<String> stuck = new HashSet<>();
+    for (HeldRequest request : requests.values()) {
+      if (request.isParked()) {
+        stuck.add(request.conversationId);
+      } else if (!(request.is("queued") && stuck.contains(request.conversationId))) {
+        work.add(request.work());
+      }
+    }
+    sessions.addWork(work);
+  }
+
+  void configure(Json config) {
+    endpoint.configure(config);
+    needsSignIn = false;
+    hurry(false);
+  }
+
+  void submit(Json request) {
+    String requestId = request.required("requestId");
+    List<JournalLine> unacknowledged = journal.lines().stream().filter(line -> line.stream().equals(requestId)).collect(Collectors.toList());
+    if (!requests.containsKey(requestId)) {
+      if (unacknowledged.stream().anyMatch(JournalLine::endsRequest)) {
+        return;
+      }
+      requests.put(requestId, "task".equals(request.string("protocol")) ? new TaskLink(this, request) : new SessionSend(this, request));
+      // A notification's button may have been pressed since the app read the journal.
+      unacknowledged.stream().filter(line -> !line.kind().equals("event")).forEach(line -> obey(Json.parse(line.json())));
+    }
+    HeldRequest held = requests.get(requestId);
+    request.objects("answers").forEach(answer -> held.answer(answer.required("askId"), answer.required("body")));
+    if (request.flag("stopped")) {
+      held.stop();
+    }
+    advance();
+  }
+
+  void reattach(Json request) {
+    if (requests.get(request.required("requestId")) instanceof TaskLink task) {
+      task.rewind(request.string("cursor"));
+    } else {
+      requests.put(request.required("requestId"), new TaskLink(this, request));
+    }
+    advance();
+  }
+
+  /** Carries out a {@code stop} or {@code answer} entry. False if its request is not held. */
+  boolean obey(Json entry) {
+    Long sessionId = FollowedSession.idOf(entry.required("stream"));
+    HeldRequest held = requests.get(entry.required("stream"));
+    if (sessionId == null && held == null) {
+      return false;
+    }
+    String kind = entry.required("kind");
+    if (kind.equals("stop") && held != null) {
+      held.stop();
+    } else if (kind.equals("stop")) {
+      sessions.follow(sessionId).stop(entry.string("executionId"));
+    } else if (kind.equals("answer")) {
+      BiConsumer<String, String> answer = held == null ? sessions.follow(sessionId)::answer : held::answer;
+      answer.accept(entry.required("askId"), entry.required("body"));
+    }
+    sessions.socket.hurry(false);
+    advance();
+    return true;
+  }
+
+  /** Lets go of a request, and lets those behind it go on. */
+  void release(HeldRequest request) {
+    request.close();
+    requests.remove(request.id);
+    advance();
+  }
+
+  /** Journals an entry. In the background it reaches the disk within five seconds. */
+  void record(String stream, Json entry) {
+    if (closed) {
+      return;
+    }
+    journal.append(entry.put("stream", stream));
+    environment.wakeLock.holdToWork();
+    environment.hints.send("journalAdvanced", id);
+  }
+
+  /** Journals an entry that must survive the process. */
+  void recordNow(String stream, Json entry) {
+    record(stream, entry);
+    journal.commit();
+  }
+
+  /** Runs a job once the journal has room for more. */
+  void whenRoom(Runnable job) {
+    awaitingRoom.add(job);
+  }
+
+  void requireSignIn() {
+    List<Work> work = new ArrayList<>();
+    addWork(work);
+    if (!work.isEmpty()) {
+      notifier.comeBack(work.get(0).subject().target(), Notice.Reason.NEEDS_SIGN_IN);
+    }
+    needsSignIn = true;
+    hurry(true);
+  }
+
+  /** Cuts every back-off short, and with {@code drop} also gives up the connections that are open. */
+  void hurry(boolean drop) {
+    new ArrayList<>(requests.values()).forEach(request -> request.hurry(drop));
+    sessions.socket.hurry(drop);
+    advance();
+  }
+
+  /** Has everything take its next step when the current job is over. */
+  void advance() {
+    due = true;
+  }
+
+  /** Brings the account to rest after a job. */
+  void settle() {
+    boolean changed = due;
+    while (due && !closed) {
+      due = false;
+      new ArrayList<>(requests.values()).forEach(HeldRequest::advance);
+      sessions.advance();
+    }
+    if (changed) {
+      environment.changed();
+    }
+    if (!environment.foreground && journal.isDirty() && !environment.suspended) {
+      flush.setIfClear(FLUSH_MS, journal::flush);
+    }
+    if (!environment.foreground || journal.unread() < UNREAD_LIMIT) {
+      releaseReaders();
+    }
+  }
+
+  void close() {
+    closed = true;
+    new ArrayList<>(requests.values()).forEach(this::release);
+    sessions.socket.want(false);
+    flush.clear();
+    releaseReaders();
+  }
+
+  private void releaseReaders() {
+    awaitingRoom.forEach(Runnable::run);
+    awaitingRoom.clear();
+  }
+}

@@ -1,0 +1,92 @@
+package app.holdfast.stream.core;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.io.File;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The host's accounts. A journal can be open without its account, whose tokens only the app has. */
+final class Accounts {
+  private final Environment environment;
+  private final Disk disk;
+  private final File folder;
+  private final Map<String, Account> open = new LinkedHashMap<>();
+  private final Map<String, Journal> journals = new HashMap<>();
+
+  Accounts(Environment environment, Disk disk, File folder) {
+    this.environment = environment;
+    this.disk = disk;
+    this.folder = folder;
+  }
+
+  Collection<Account> all() {
+    return open.values();
+  }
+
+  Account get(String serverId) {
+    Account account = open.get(serverId);
+    if (account == null) {
+      throw new IllegalArgumentException("Unknown server");
+    }
+    return account;
+  }
+
+  void configure(String serverId, Json config) {
+    open.computeIfAbsent(serverId, id -> new Account(id, environment, config.required("baseUrl"), journalOf(id))).configure(config);
+  }
+
+  void forget(String serverId) {
+    Account account = open.remove(serverId);
+    if (account != null) {
+      account.close();
+    }
+    journalOf(serverId).wipe();
+    journals.remove(serverId);
+    environment.changed();
+  }
+
+  /** Carries out an entry from a notification's button. False if it could only be stored. */
+  boolean obey(Json entry) {
+    String serverId = entry.required("serverId");
+    entry.put("serverId", null);
+    Account account = open.get(serverId);
+    if (account != null && account.obey(entry)) {
+      return !account.needsSignIn;
+    }
+    String stream = entry.required("stream");
+    Journal journal = journalOf(serverId);
+    if (entry.has("askId")) {
+      String askId = entry.required("askId");
+      new Notifier(environment, journal, serverId).withdrawAsk(FollowedSession.idOf(stream) == null ? TaskLink.askKey(stream, askId) : askId);
+    }
+    // An account that has been signed out has no folder, and gets none back.
+    if (!folderOf(serverId).isDirectory()) {
+      return true;
+    }
+    journal.append(entry);
+    journal.commit();
+    environment.hints.send("journalAdvanced", serverId);
+    return account != null;
+  }
+
+  List<Work> work() {
+    List<Work> work = new ArrayList<>();
+    all().forEach(account -> account.addWork(work));
+    return work;
+  }
+
+  void flush() {
+    all().forEach(account -> account.journal.flush());
+  }
+
+  private Journal journalOf(String serverId) {
+    return journals.computeIfAbsent(serverId, id -> new Journal(folderOf(id), disk, environment.loop.clock.wall(), environment.platform::warn));
+  }
+
+  private File folderOf(String serverId) {
+    return new File(folder, Disk.checkName(serverId));
+  }
+}

@@ -1,0 +1,68 @@
+package app.holdfast.stream.core;
+
+import java.util.ArrayList;
+import okio.BufferedSource;
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import okio.Okio;
+import java.io.RandomAccessFile;
+import java.util.concurrent.TimeUnit;
+import java.util.UUID;
+
+/** The files of messages. Its methods block, so they run on a worker thread. */
+final class AttachmentStore {
+  private static final long LARGEST_BYTES = 25L << 20;
+  private static final int MOST_SHARED = 20;
+
+  private final File folder;
+
+  AttachmentStore(File folder) {
+    this.folder = folder;
+  }
+
+  File fileOf(String id) {
+    return new File(folder, Disk.checkName(id));
+  }
+
+  void write(String id, long offset, byte[] bytes, boolean last) throws IOException {
+    folder.mkdirs();
+    try (RandomAccessFile out = new RandomAccessFile(fileOf(id), "rw")) {
+      out.seek(offset);
+      out.write(bytes);
+      if (last) {
+        out.getFD().sync();
+      }
+    }
+  }
+
+  /** Deletes the files older than a day that are not listed. */
+  void prune(List<String> keep, long wallClock) {
+    for (File file : Disk.list(folder)) {
+      if (!keep.contains(file.getName()) && file.lastModified() < wallClock - TimeUnit.DAYS.toMillis(1)) {
+        file.delete();
+      }
+    }
+  }
+
+  /** Copies what another app shared, and describes it as the plugin's {@code SharedContent}. */
+  Json receive(String text, List<Host.SharedFile> files) {
+    List<Json> kept = new ArrayList<>();
+    List<String> refused = new ArrayList<>();
+    for (Host.SharedFile shared : files.subList(0, Math.min(files.size(), MOST_SHARED))) {
+      String id = UUID.randomUUID().toString();
+      try (BufferedSource source = Okio.buffer(Okio.source(shared.open()))) {
+        if (source.request(LARGEST_BYTES + 1)) {
+          throw new IOException("Too large");
+        }
+        byte[] bytes = source.readByteArray();
+        write(id, 0, bytes, true);
+        String type = shared.type();
+        kept.add(Json.of("id", id, "name", shared.name(), "type", type == null ? "" : type, "size", bytes.length));
+      } catch (IOException | RuntimeException unusable) {
+        refused.add(shared.name());
+      }
+    }
+    return Json.of("text", text, "attachments", kept, "refused", refused);
+  }
+}

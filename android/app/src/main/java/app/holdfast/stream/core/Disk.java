@@ -1,0 +1,55 @@
+package app.holdfast.stream.core;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import okio.BufferedSource;
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import okio.Okio;
+import java.io.RandomAccessFile;
+
+/** Every durable write that the host makes. Tests count them and make them fail. */
+class Disk {
+  /** Writes at {@code offset}, over anything that a failed write left there, and syncs. */
+  void append(File file, long offset, byte[] bytes) throws IOException {
+    file.getParentFile().mkdirs();
+    try (RandomAccessFile out = new RandomAccessFile(file, "rw")) {
+      out.setLength(offset);
+      out.seek(offset);
+      out.write(bytes);
+      out.getFD().sync();
+    }
+  }
+
+  /** Replaces a file whole, or leaves it as it was. */
+  final void replace(File file, byte[] bytes) throws IOException {
+    File temporary = new File(file.getPath() + ".tmp");
+    append(temporary, 0, bytes);
+    if (!temporary.renameTo(file)) {
+      throw new IOException("Cannot rename " + temporary.getName());
+    }
+  }
+
+  /** Empty if the file is missing or cannot be read. */
+  static String read(File file) {
+    try (BufferedSource source = Okio.buffer(Okio.source(file))) {
+      return source.readUtf8();
+    } catch (IOException unreadable) {
+      return "";
+    }
+  }
+
+  static List<File> list(File folder) {
+    File[] files = folder.listFiles();
+    return files == null ? new ArrayList<>() : new ArrayList<>(Arrays.asList(files));
+  }
+
+  /** A file's name from outside, which must not be a path. */
+  static String checkName(String name) {
+    if (!name.matches("[\\w-]{1,100}")) {
+      throw new IllegalArgumentException("Not an id");
+    }
+    return name;
+  }
+}

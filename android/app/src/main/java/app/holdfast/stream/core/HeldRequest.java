@@ -1,0 +1,138 @@
+package app.holdfast.stream.core;
+
+import java.util.stream.Collectors;
+import java.io.File;
+import java.util.List;
+import java.util.function.LongConsumer;
+import okhttp3.Request;
+
+/** A message in the host's care, in either protocol. */
+abstract class HeldRequest extends Errand {
+  /** The plugin's {@code HostRequest}. */
+  final Json request;
+
+  final String id;
+  final String conversationId;
+  final List<Json> attachments;
+  boolean stopped;
+  private int uploaded;
+
+  HeldRequest(Account account, Json request) {
+    super(account);
+    this.request = request;
+    id = request.required("requestId");
+    conversationId = request.required("conversationId");
+    attachments = request.objects("attachments");
+    stopped = request.flag("stopped");
+  }
+
+  /** Whether the later messages of its conversation must wait for it. */
+  abstract boolean isBlocking();
+
+  abstract boolean isAccepted();
+
+  /** What it has shown of itself so far. */
+  abstract Gist gist();
+
+  /** Delivers an answer to one of its asks. */
+  abstract void answer(String askId, String body);
+
+  final void stop() {
+    if (!stopped) {
+      stopped = true;
+      account.recordNow(id, Json.of("kind", "stop"));
+      restart();
+    }
+  }
+
+  final Subject subject() {
+    return new Subject(new Target(account.id, conversationId, null), request.string("title", ""));
+  }
+
+  final Work work() {
+    String kind = state().string("kind", "");
+    Ongoing.Status status = Work.statusOf(stopped, gist().isAsking(), kind, isAccepted());
+    return new Work(subject(), status, gist().step(), Actions.stopOf(account.id, id, null));
+  }
+
+  @Override
+  final void show(Json next) {
+    super.show(next);
+    if (isParked()) {
+      account.notifier.comeBack(subject().target(), Notice.Reason.NEEDS_ATTENTION);
+    }
+  }
+
+  @Override
+  final void rejected(Verdict.Rejected verdict) {
+    Json record = Json.of("kind", "rejected", "code", verdict.code(), "error", verdict.error(), "traceId", verdict.traceId());
+    end(record, Notice.Outcome.FAILED, verdict.error());
+  }
+
+  /** Whether an earlier message of its conversation holds it back. */
+  final boolean isBehind() {
+    for (HeldRequest other : account.requests.values()) {
+      if (other == this) {
+        break;
+      } else if (other.conversationId.equals(conversationId) && other.isBlocking()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Ends it as stopped before the server had started on it. */
+  final void endCancelled() {
+    end(Json.of("kind", "finished", "outcome", "cancelled"), Notice.Outcome.STOPPED, "");
+  }
+
+  /** Journals how it ended, tells the user unless {@code outcome} is null, and lets go of it. */
+  final void end(Json record, Notice.Outcome outcome, String preview) {
+    account.record(id, record);
+    account.release(this);
+    if (outcome == null) {
+      account.journal.commit();
+    } else {
+      account.notifier.result(subject(), id, outcome, preview);
+    }
+  }
+
+  /** The ids of its attachments, or null if it has none. */
+  final List<String> attachmentIds() {
+    return attachments.isEmpty() ? null : attachments.stream().map(file -> file.required("id")).collect(Collectors.toList());
+  }
+
+  /** Starts the next upload, if one is left. */
+  final boolean upload() {
+    if (uploaded == attachments.size()) {
+      return false;
+    }
+    Json next = attachments.get(uploaded);
+    File file = account.environment.attachments.fileOf(next.required("id"));
+    Attempt attempt = attempt();
+    if (!file.isFile()) {
+      attempt.fail(new Verdict.Refused(0, next.string("name") + " is gone", null));
+      return true;
+    }
+    long before = bytesOf(uploaded);
+    LongConsumer progress = sent -> account.environment.loop.post(() -> {
+      if (!attempt.isOver()) {
+        account.environment.contact();
+        account.environment.wakeLock.holdToWork();
+        show(Json.of("kind", "uploading", "sentBytes", before + sent, "totalBytes", bytesOf(attachments.size())));
+      }
+    });
+    Request.Builder request = account.endpoint.to("attachments/" + file.getName());
+    request.url(request.build().url().newBuilder().addQueryParameter("name", next.string("name")).build());
+    account.endpoint.expect(request.put(Bodies.file(file, next.string("type", ""), progress)), attempt, stored -> {
+      uploaded++;
+      progressed();
+      attempt.done();
+    });
+    return true;
+  }
+
+  private long bytesOf(int count) {
+    return attachments.stream().limit(count).mapToLong(file -> file.number("size", 0)).sum();
+  }
+}

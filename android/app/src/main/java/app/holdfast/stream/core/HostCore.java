@@ -1,0 +1,138 @@
+package app.holdfast.stream.core;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.io.File;
+import org.json.JSONObject;
+import java.util.List;
+import okhttp3.OkHttpClient;
+
+/** The host: one for each process. It outlives the activity, the plugin and the service. */
+public final class HostCore implements Host {
+  private final Loop loop;
+  private final Environment environment;
+  private final Accounts accounts;
+  private final ServiceGovernor governor;
+  private final PluginCalls calls;
+  private final Executor files = Executors.newSingleThreadExecutor();
+
+  /** {@code folder} must be one that is not backed up. */
+  public HostCore(File folder, Platform platform, Clock clock) {
+    this(folder, platform, clock, new Disk(), new OkHttpClient.Builder());
+  }
+
+  HostCore(File folder, Platform platform, Clock clock, Disk disk, OkHttpClient.Builder client) {
+    loop = new Loop(clock, platform, this::settle);
+    environment = new Environment(loop, platform, client, new AttachmentStore(new File(folder, "attachments")));
+    accounts = new Accounts(environment, disk, new File(folder, "journals"));
+    governor = new ServiceGovernor(environment, disk, new File(folder, "service.json"));
+    calls = new PluginCalls(environment, accounts, governor, files);
+    loop.post(governor::load);
+  }
+
+  @Override
+  public CompletableFuture<JSONObject> call(String method, JSONObject options) {
+    CompletableFuture<JSONObject> result = new CompletableFuture<>();
+    loop.post(() -> {
+      try {
+        calls.call(method, new Json(options), result);
+      } catch (RuntimeException refusal) {
+        result.completeExceptionally(refusal);
+      }
+    });
+    return result;
+  }
+
+  @Override
+  public void setForeground(boolean foreground) {
+    loop.post(() -> {
+      environment.foreground = foreground;
+      accounts.all().forEach(Account::advance);
+      if (foreground) {
+        governor.invite(false);
+        environment.platform.withdraw(ServiceGovernor.COME_BACK);
+        if (environment.visibleConversation != null) {
+          environment.platform.withdraw(environment.visibleConversation);
+        }
+        for (Account account : accounts.all()) {
+          account.hurry(false);
+          environment.hints.send("journalAdvanced", account.id);
+        }
+        environment.hints.send("shared", null);
+      }
+    });
+  }
+
+  @Override
+  public void onNetworkChanged(boolean online) {
+    loop.post(() -> {
+      environment.online = online;
+      accounts.all().forEach(account -> account.hurry(true));
+      environment.http.connectionPool().evictAll();
+      environment.changed();
+    });
+  }
+
+  @Override
+  public void onServiceLost() {
+    loop.post(() -> governor.interrupt(Notice.Reason.REFUSED));
+  }
+
+  @Override
+  public void onServiceTimedOut() {
+    loop.post(() -> governor.interrupt(Notice.Reason.TIMEOUT));
+  }
+
+  @Override
+  public CompletableFuture<Void> onAlarm() {
+    return settled(() -> {});
+  }
+
+  @Override
+  public CompletableFuture<Void> onAction(String action) {
+    return settled(() -> {
+      boolean carried = true;
+      for (Json entry : Actions.entriesOf(action)) {
+        carried &= accounts.obey(entry);
+      }
+      governor.invite(false);
+      if (!environment.foreground && (!carried || governor.interruption() != null)) {
+        environment.platform.show(new Notice.ComeBack(ServiceGovernor.COME_BACK, null, Notice.Reason.ACTION_KEPT));
+      }
+    });
+  }
+
+  @Override
+  public CompletableFuture<Void> onShared(String text, List<SharedFile> shared) {
+    return CompletableFuture.supplyAsync(() -> environment.attachments.receive(text, shared), files)
+        .thenCompose(content -> settled(() -> {
+          calls.shared = content;
+          environment.hints.send("shared", null);
+        }));
+  }
+
+  /** Completes once a job has run, and all that it set off. */
+  private CompletableFuture<Void> settled(Runnable job) {
+    CompletableFuture<Void> result = new CompletableFuture<>();
+    loop.post(job);
+    loop.post(() -> result.complete(null));
+    return result;
+  }
+
+  /** Runs after every job: accounts take their steps, and then the service follows their work. */
+  private void settle() {
+    for (boolean changed = true; changed; ) {
+      accounts.all().forEach(Account::settle);
+      governor.settle(accounts.work(), accounts::flush);
+      boolean suspended = !environment.foreground && !governor.isRunning();
+      changed = suspended != environment.suspended;
+      environment.suspended = suspended;
+      if (changed) {
+        accounts.all().forEach(account -> account.hurry(suspended));
+        accounts.flush();
+      }
+    }
+    governor.settleAlarm();
+  }
+}

@@ -1,0 +1,75 @@
+package app.holdfast.stream.core;
+
+
+/** Decides what one account tells the user: each thing once, and nothing about what is on screen. */
+final class Notifier {
+  private static final int SHORT_CHARS = 140;
+
+  /** Past this a notification cannot show all that is being approved, so it offers no Allow. */
+  private static final int DETAIL_CHARS = 400;
+
+  private final Environment environment;
+  private final Journal journal;
+  private final String serverId;
+
+  Notifier(Environment environment, Journal journal, String serverId) {
+    this.environment = environment;
+    this.journal = journal;
+    this.serverId = serverId;
+  }
+
+  /** The start of a text on one line, cut between characters. */
+  static String shorten(String text) {
+    return cut(cut(text.trim(), SHORT_CHARS * 8).replaceAll("[\\s\\p{Cc}]+", " "), SHORT_CHARS);
+  }
+
+  /** The tag of a conversation's result. */
+  static String tagOf(Target target) {
+    return target.conversationId() == null ? target.serverId() + "-" + target.sessionId() : target.conversationId();
+  }
+
+  /** {@code key} names the run. The journal is committed first, so the reply is on disk before it is announced. */
+  void result(Subject subject, String key, Notice.Outcome outcome, String preview) {
+    Target target = subject.target();
+    once(key, target, new Notice.Result(tagOf(target), target, shorten(subject.title()), outcome, shorten(preview)));
+  }
+
+  /** {@code allow} and {@code deny} are actions, or null. {@code askId} is unique within the account. */
+  void ask(Subject subject, String askId, String question, String detail, String allow, String deny) {
+    boolean whole = detail.length() + question.length() <= DETAIL_CHARS;
+    Notice notice =
+        new Notice.Ask(askTag(askId), subject.target(), shorten(subject.title()), cut(question, DETAIL_CHARS), cut(detail, DETAIL_CHARS), whole ? allow : null, deny);
+    once(askId, subject.target(), notice);
+  }
+
+  void withdrawAsk(String askId) {
+    environment.platform.withdraw(askTag(askId));
+  }
+
+  /** In the foreground the app says it instead. {@code target} may be null. */
+  void comeBack(Target target, Notice.Reason reason) {
+    if (!environment.foreground) {
+      environment.platform.show(new Notice.ComeBack(target == null ? ServiceGovernor.COME_BACK : tagOf(target), target, reason));
+    }
+  }
+
+  private void once(String key, Target target, Notice notice) {
+    environment.wakeLock.holdToWork();
+    boolean fresh = journal.meta.markNotified(key);
+    journal.commit();
+    if (fresh && !(environment.foreground && tagOf(target).equals(environment.visibleConversation))) {
+      environment.platform.show(notice);
+    }
+  }
+
+  private String askTag(String askId) {
+    return serverId + " " + askId;
+  }
+
+  private static String cut(String text, int chars) {
+    if (text.length() <= chars) {
+      return text;
+    }
+    return text.substring(0, Character.isLowSurrogate(text.charAt(chars - 1)) ? chars - 2 : chars - 1) + "…";
+  }
+}

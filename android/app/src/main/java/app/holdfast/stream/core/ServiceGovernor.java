@@ -1,0 +1,182 @@
+package app.holdfast.stream.core;
+
+import java.util.stream.Collectors;
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Decides when the foreground service runs.
+ *
+ * <pre>
+ * app         work   mode      connections
+ * foreground  none   plain     the session socket, if any
+ * either      some   service   open
+ * foreground  some   plain     open, if the service was interrupted
+ * background  else   stopped   closed
+ * </pre>
+ */
+final class ServiceGovernor {
+  /** The tag of the notice that asks the user to open the app. */
+  static final String COME_BACK = "come-back";
+
+  private static final long PATIENCE_MS = TimeUnit.MINUTES.toMillis(30);
+  private static final long UPDATE_MS = 3_000;
+
+  private final Environment environment;
+  private final Platform platform;
+  private final Disk disk;
+  private final File record;
+  private final Loop.Timer patience;
+  private final Loop.Timer throttle;
+  private boolean running;
+
+  /** The user has just done something, which is when Android allows a start from the background. */
+  private boolean invited;
+
+  /** Why the service ended with work left. It is not started again while this is set. May be null. */
+  private Notice.Reason interruption;
+
+  private boolean comeBackDue;
+  private Ongoing shown;
+
+  /** When there was last any work but unanswered asks. */
+  private long lastBusy;
+
+  private long alarm = Long.MAX_VALUE;
+
+  ServiceGovernor(Environment environment, Disk disk, File record) {
+    this.environment = environment;
+    this.disk = disk;
+    this.record = record;
+    platform = environment.platform;
+    patience = environment.loop.timer();
+    throttle = environment.loop.timer();
+  }
+
+  /** Android's daily budget outlasts the process, so that reason is read back. */
+  void load() {
+    interruption = "timeout".equals(Json.parse(Disk.read(record)).string("interruption")) ? Notice.Reason.TIMEOUT : null;
+  }
+
+  boolean isRunning() {
+    return running;
+  }
+
+  /** The plugin's {@code ServiceInterruption}, or null. */
+  String interruption() {
+    return interruption == null ? null : interruption.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The user has acted. Only new work lifts a timeout. */
+  void invite(boolean newWork) {
+    invited = true;
+    if (newWork || interruption != Notice.Reason.TIMEOUT) {
+      setInterruption(null);
+    }
+  }
+
+  /** The service is ending with work left. */
+  void interrupt(Notice.Reason reason) {
+    if (running) {
+      setInterruption(reason);
+      comeBackDue = true;
+    }
+  }
+
+  /** Starts, updates or stops the service. {@code flush} runs before it stops. */
+  void settle(List<Work> work, Runnable flush) {
+    long now = environment.loop.clock.elapsed();
+    Set<Subject> asking = work.stream().filter(each -> each.status() == Ongoing.Status.ASKING).map(Work::subject).collect(Collectors.toSet());
+    if (!running) {
+      environment.contact();
+    }
+    if (!running || !work.stream().allMatch(each -> asking.stream().anyMatch(subject -> sameConversation(subject, each.subject())))) {
+      lastBusy = now;
+    }
+    long patient = Math.min(lastBusy, environment.lastContact) + PATIENCE_MS;
+    if (patient <= now && !work.isEmpty()) {
+      interrupt(lastBusy < now ? Notice.Reason.UNANSWERED : Notice.Reason.NO_CONTACT);
+    }
+
+    boolean wanted = !work.isEmpty() && interruption == null && (running || invited || environment.foreground);
+    invited = false;
+    if (comeBackDue && !work.isEmpty() && !environment.foreground) {
+      platform.show(new Notice.ComeBack(COME_BACK, work.get(0).subject().target(), interruption));
+    }
+    // In the foreground the work goes on, so the notice is due when the app is left.
+    comeBackDue = interruption != null && environment.foreground;
+    if (wanted) {
+      patience.set(patient - now, () -> {});
+      show(describe(work));
+    } else if (running) {
+      stop(flush);
+    }
+  }
+
+  /** Keeps the one alarm at or before the next deadline, so that a sleeping CPU misses none for long. */
+  void settleAlarm() {
+    long next = running && !environment.foreground ? environment.loop.nextDeadline() : Long.MAX_VALUE;
+    if (next == Long.MAX_VALUE && alarm != Long.MAX_VALUE) {
+      platform.cancelAlarm();
+      alarm = next;
+    } else if (next < alarm || (next != Long.MAX_VALUE && alarm <= environment.loop.clock.elapsed())) {
+      platform.setAlarm(next);
+      alarm = next;
+    }
+  }
+
+  private void show(Ongoing ongoing) {
+    if (!running) {
+      running = true;
+      shown = ongoing;
+      environment.wakeLock.allow(true);
+      environment.wakeLock.holdToConnect();
+      platform.startService(ongoing);
+      environment.changed();
+    } else if (!ongoing.equals(shown) && (!throttle.pending() || !ongoing.stop().equals(shown.stop()))) {
+      shown = ongoing;
+      platform.updateService(ongoing);
+      throttle.set(UPDATE_MS, () -> {});
+    }
+  }
+
+  private void stop(Runnable flush) {
+    flush.run();
+    running = false;
+    patience.clear();
+    throttle.clear();
+    platform.stopService();
+    environment.wakeLock.allow(false);
+    environment.changed();
+  }
+
+  private void setInterruption(Notice.Reason reason) {
+    if (reason == interruption) {
+      return;
+    }
+    interruption = reason;
+    environment.changed();
+    try {
+      disk.replace(record, Json.of("version", 1, "interruption", interruption()).toString().getBytes(StandardCharsets.UTF_8));
+    } catch (IOException full) {
+      platform.warn("Cannot record why the service stopped", full);
+    }
+  }
+
+  private static boolean sameConversation(Subject a, Subject b) {
+    return Notifier.tagOf(a.target()).equals(Notifier.tagOf(b.target()));
+  }
+
+  private static Ongoing describe(List<Work> work) {
+    Work lead = work.stream().filter(each -> each.status() == Ongoing.Status.ASKING).findFirst().orElse(work.get(0));
+    int count = (int) work.stream().map(each -> Notifier.tagOf(each.subject().target())).distinct().count();
+    List<Json> stops = work.stream().map(Work::stop).filter(Objects::nonNull).collect(Collectors.toList());
+    return new Ongoing(count, lead.subject().target(), Notifier.shorten(lead.subject().title()), lead.status(), lead.step(), Actions.stopAll(stops));
+  }
+}

@@ -1,0 +1,101 @@
+package app.holdfast.stream.core;
+
+import java.util.stream.Collectors;
+import java.util.function.Function;
+import java.util.UUID;
+
+/** What there is to tell the user about one session. A result waits until its sub-agents have ended too. */
+final class SessionNews {
+  Gist gist = new Gist();
+  String conversationId;
+  String title = "";
+  private final Account account;
+  private final FollowedSession session;
+  private String error = "";
+
+  /** The run that has ended and has not been announced: its key, outcome and preview. May be null. */
+  private Json result;
+
+  SessionNews(Account account, FollowedSession session) {
+    this.account = account;
+    this.session = session;
+  }
+
+  /** Takes the conversation and title from a request, a subscription or {@link #describe}. */
+  void name(Json source) {
+    conversationId = source.string("conversationId", conversationId);
+    title = source.string("title", title);
+  }
+
+  /** A sub-agent has no conversation that the host knows of, so it is named by its session. */
+  Subject subject() {
+    return new Subject(new Target(account.id, conversationId, session.id), title);
+  }
+
+  /** What a later process needs in order to go on. */
+  Json describe() {
+    return Json.of("conversationId", conversationId, "title", title, "result", result);
+  }
+
+  void restore(Json described) {
+    name(described);
+    result = described.has("result") ? described.object("result") : null;
+  }
+
+  void receive(String type, Json data) {
+    switch (type) {
+      case "content_delta" -> gist.addText(data.string("delta", ""));
+      case "session_snapshot" -> gist.addText(gist.preview().isEmpty() ? data.string("text", "") : "");
+      case "error" -> error = data.string("message", "");
+      case "tool_call_start" -> gist.tool(data.string("tool_call_id"), data.string("tool_name"), true);
+      case "tool_call_result" -> gist.tool(data.string("tool_call_id"), null, false);
+      case "todo_updated" -> gist.plan(data.objects("todos"), "content");
+      case "tool_approval_request" -> asked(data, data.string("toolName", ""), !data.flag("argumentsTruncated"));
+      case "ask_user_questions" -> asked(data, data.objects("questions").stream().map(each -> each.string("question", "")).collect(Collectors.joining("\n")), false);
+      case "tool_approval_resolved", "ask_user_questions_cancelled" -> gist.closed(data.string("requestId"), account.notifier);
+      default -> {}
+    }
+  }
+
+  /** Either argument may be null. A run that was rolled back has failed. */
+  void ended(String executionId, String outcome) {
+    gist.closeAll(account.notifier);
+    String key = executionId == null ? UUID.randomUUID().toString() : executionId;
+    if (result == null || !key.equals(result.string("key"))) {
+      String preview = "completed".equals(outcome) ? gist.preview() : "cancelled".equals(outcome) ? "" : error;
+      result = Json.of("key", key, "outcome", outcome, "preview", Notifier.shorten(preview));
+    }
+    gist = new Gist();
+    error = "";
+  }
+
+  /** Announces the result, if there is one. A sub-agent's is part of its parent's. */
+  void announce() {
+    Json due = result;
+    result = null;
+    if (due == null || session.parentId != null) {
+      return;
+    }
+    Notice.Outcome outcome =
+        switch (due.string("outcome", "")) {
+          case "completed" -> Notice.Outcome.FINISHED;
+          case "cancelled" -> Notice.Outcome.STOPPED;
+          default -> Notice.Outcome.FAILED;
+        };
+    account.notifier.result(subject(), due.required("key"), outcome, due.string("preview", ""));
+  }
+
+  private void asked(Json ask, String question, boolean approvable) {
+    String askId = ask.string("requestId", "");
+    if (session.hasAnswered(askId)) {
+      return;
+    }
+    Function<Boolean, String> action = approved ->
+        approvable
+            ? Actions.answer(account.id, session.stream(), askId, Json.of("type", "tool_approval", "sessionId", session.id, "requestId", askId, "approved", approved))
+            : null;
+    gist.asked(askId);
+    Object detail = ask.raw.opt("arguments");
+    account.notifier.ask(subject(), askId, question, ask.has("arguments") ? detail.toString() : "", action.apply(true), action.apply(false));
+  }
+}

@@ -1,0 +1,5 @@
+package app.holdfast.stream.core;
+
+
+/** The conversation that a notification is about. */
+record Subject(Target target, String title) {}

@@ -1,0 +1,115 @@
+package app.holdfast.stream.core;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.io.File;
+import java.io.IOException;
+import org.json.JSONObject;
+import java.util.List;
+
+/** A platform that only records what it is told, with a clock that can skip and a disk that can fill. */
+class FakePhone extends Disk implements Platform, Clock {
+  final List<Notice> notices = new CopyOnWriteArrayList<>();
+  final List<String> hints = new CopyOnWriteArrayList<>();
+  final List<Long> wakeLocks = new CopyOnWriteArrayList<>();
+  final List<Throwable> warnings = new CopyOnWriteArrayList<>();
+  final AtomicLong skipped = new AtomicLong();
+  final AtomicLong bytesWritten = new AtomicLong();
+  final AtomicLong clockReads = new AtomicLong();
+  final AtomicLong flushes = new AtomicLong();
+  volatile Ongoing service;
+  volatile boolean wakeLockHeld;
+  volatile Long alarm;
+  volatile boolean diskFull;
+  volatile long wallOffset;
+
+  /** Makes time pass only in skips. */
+  volatile boolean clockStopped;
+
+  private final long born = System.nanoTime();
+
+  /** Called after each change. {@code notice} is the one just shown, or null. */
+  void changed(Notice notice) {}
+
+  @Override
+  void append(File file, long offset, byte[] bytes) throws IOException {
+    // A full disk takes what fits.
+    super.append(file, offset, diskFull ? Arrays.copyOf(bytes, bytes.length / 2) : bytes);
+    if (diskFull) {
+      throw new IOException("No space left on device");
+    }
+    bytesWritten.addAndGet(bytes.length);
+    flushes.addAndGet(file.getName().contains(".jsonl") ? 1 : 0);
+  }
+
+  @Override
+  public long elapsed() {
+    clockReads.incrementAndGet();
+    return (clockStopped ? 0 : (System.nanoTime() - born) / 1_000_000) + skipped.get();
+  }
+
+  @Override
+  public long wall() {
+    return System.currentTimeMillis() + skipped.get() + wallOffset;
+  }
+
+  @Override
+  public void startService(Ongoing ongoing) {
+    updateService(ongoing);
+  }
+
+  @Override
+  public void updateService(Ongoing ongoing) {
+    service = ongoing;
+    changed(null);
+  }
+
+  @Override
+  public void stopService() {
+    updateService(null);
+  }
+
+  @Override
+  public void show(Notice notice) {
+    notices.add(notice);
+    changed(notice);
+  }
+
+  @Override
+  public void withdraw(String tag) {
+    notices.removeIf(notice -> notice.tag().equals(tag));
+  }
+
+  @Override
+  public void acquireWakeLock(long millis) {
+    wakeLocks.add(millis);
+    wakeLockHeld = true;
+  }
+
+  @Override
+  public void releaseWakeLock() {
+    wakeLockHeld = false;
+    changed(null);
+  }
+
+  @Override
+  public void setAlarm(long elapsedMillis) {
+    alarm = elapsedMillis;
+  }
+
+  @Override
+  public void cancelAlarm() {
+    alarm = null;
+  }
+
+  @Override
+  public void hint(String event, JSONObject data) {
+    hints.add(event);
+  }
+
+  @Override
+  public void warn(String message, Throwable cause) {
+    warnings.add(cause);
+  }
+}

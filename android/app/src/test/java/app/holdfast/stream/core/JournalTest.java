@@ -1,0 +1,186 @@
+package app.holdfast.stream.core;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertTrue;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Comparator;
+import java.io.File;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import java.util.Random;
+import org.junit.Rule;
+import org.junit.rules.TemporaryFolder;
+import org.junit.Test;
+import java.util.concurrent.TimeUnit;
+
+public class JournalTest {
+  @Rule public final TemporaryFolder temporary = new TemporaryFolder();
+  private final FakePhone disk = new FakePhone();
+
+  private Journal open(File folder) {
+    return new Journal(folder, disk, disk.wall(), (message, cause) -> {});
+  }
+
+  private Journal open() {
+    return open(temporary.getRoot());
+  }
+
+  private static Json event(String stream, String type, Object data) {
+    return Json.of("stream", stream, "kind", "event", "type", type, "data", data.toString());
+  }
+
+  /** Each entry's data, or the stream of a gap after an exclamation mark. */
+  private static List<String> read(Journal journal, Position from) {
+    List<String> seen = new ArrayList<>();
+    Position after = from;
+    for (boolean more = true; more; ) {
+      Json page = journal.read(after, null);
+      page.objects("entries").forEach(entry -> seen.add(entry.string("data", "!" + entry.string("stream"))));
+      after = Position.from(page.object("last"));
+      more = page.flag("more");
+    }
+    return seen;
+  }
+
+  @Test
+  public void replaysOlderEpochsFirstAndNothingAcknowledged() {
+    Journal first = open();
+    first.append(event("a", "delta", 1));
+    Position one = first.head();
+    first.append(event("a", "delta", 2));
+    first.commit();
+    first.acknowledge(one);
+    first.append(event("a", "delta", "never flushed"));
+    Position lost = first.head();
+
+    Journal second = open();
+    second.append(event("a", "delta", 3));
+    assertEquals(List.of("2", "3"), read(second, null));
+    assertEquals("A lost tail must not hide a new entry", List.of("3"), read(second, lost));
+    second.acknowledge(second.head());
+    assertEquals(List.of(), read(open(), null));
+    assertEquals(List.of("meta.json"), List.of(temporary.getRoot().list()));
+  }
+
+  @Test
+  public void neverReplaysWronglyWhereverItsFilesAreCutOrDamaged() throws IOException {
+    Random random = new Random(20261225);
+    for (int round = 0; round < 400; round++) {
+      File folder = temporary.newFolder();
+      List<String> written = new ArrayList<>();
+      for (int epochs = 1 + random.nextInt(2); epochs > 0; epochs--) {
+        Journal journal = open(folder);
+        for (int count = 1 + random.nextInt(6); count > 0; count--) {
+          written.add(written.size() + " 你好 \"\n" + "x".repeat(random.nextInt(9)));
+          journal.append(event("s" + random.nextInt(2), "delta", written.getLast()));
+        }
+        journal.commit();
+      }
+      List<File> files = Disk.list(folder);
+      files.sort(Comparator.comparing(Disk::read, Comparator.comparingInt(String::length)));
+      Path victim = files.get(random.nextInt(files.size())).toPath();
+      byte[] bytes = Files.readAllBytes(victim);
+      int at = random.nextInt(bytes.length);
+      if (victim.endsWith("meta.json") || random.nextBoolean()) {
+        bytes = Arrays.copyOf(bytes, at);
+      } else {
+        bytes[at] ^= (byte) (1 + random.nextInt(255));
+      }
+      Files.write(victim, bytes);
+
+      List<String> seen = read(open(folder), null);
+      // Up to the first gap it is exactly what was written, and after it nothing is invented or repeated.
+      int gap = seen.indexOf("!*");
+      assertEquals("Round " + round, gap < 0 ? written : written.subList(0, gap), gap < 0 ? seen : seen.subList(0, gap));
+      seen.removeIf("!*"::equals);
+      assertTrue(written.containsAll(seen));
+      assertEquals(seen.size(), new HashSet<>(seen).size());
+    }
+  }
+
+  @Test
+  public void overflowDropsDeltasFirstAndNeverWhatIsVital() {
+    Journal journal = open();
+    journal.append(event("a", "tool", "tool"));
+    journal.append(event("a", "ask", "ask"));
+    journal.append(event("b", "delta", "other stream"));
+    Position midway = null;
+    for (int count = 0; count < 3 * Backlog.STREAM_ENTRIES; count++) {
+      journal.append(event("a", "delta", count));
+      midway = count == 10 ? journal.head() : midway;
+    }
+    journal.append(event("a", "end", "end"));
+    journal.commit();
+
+    for (Journal each : List.of(journal, open())) {
+      List<String> seen = read(each, null);
+      assertEquals(List.of("tool", "ask", "other stream", "!a"), seen.subList(0, 4));
+      assertEquals("end", seen.getLast());
+      assertTrue(seen.size() <= Backlog.STREAM_ENTRIES + 5);
+      assertEquals("!a", read(each, midway).getFirst());
+    }
+  }
+
+  @Test
+  public void boundsAStreamAndItsFileBySize() {
+    Journal journal = open();
+    for (int count = 0; count < 70; count++) {
+      journal.append(event("a", "tool", "x".repeat(1 << 20)));
+      journal.flush();
+    }
+    assertTrue(read(journal, null).size() <= 11);
+    assertTrue(Disk.list(temporary.getRoot()).stream().mapToLong(File::length).sum() < 45 << 20);
+    assertEquals(read(journal, null), read(open(), null));
+  }
+
+  @Test
+  public void aFullDiskDelaysDurabilityAndLosesNothing() {
+    Journal journal = open();
+    AtomicInteger durable = new AtomicInteger();
+    journal.append(event("a", "delta", 1));
+    journal.commit();
+    disk.diskFull = true;
+    journal.append(event("a", "delta", 2));
+    journal.whenDurable(durable::incrementAndGet);
+    assertEquals(0, durable.get());
+    assertEquals(List.of("1", "2"), read(journal, null));
+    assertEquals(List.of("1", "!*"), read(open(), null));
+
+    disk.diskFull = false;
+    journal.commit();
+    assertEquals(1, durable.get());
+    assertEquals(List.of("1", "2"), read(open(), null));
+  }
+
+  @Test
+  public void remembersWhatWasNotifiedAndSweepsOldOrphans() throws IOException {
+    Journal journal = open();
+    assertTrue(journal.meta.markNotified("request"));
+    journal.commit();
+    File old = temporary.newFile("old.jsonl");
+    File recent = temporary.newFile("recent.jsonl");
+    assertTrue(old.setLastModified(disk.wall() - TimeUnit.HOURS.toMillis(25)));
+
+    assertFalse(open().meta.markNotified("request"));
+    assertFalse(old.exists());
+    assertTrue(recent.exists());
+  }
+
+  @Test
+  public void opensVersion1() throws IOException {
+    for (File file : Disk.list(new File("../../e2e/formats/journal-v1"))) {
+      Files.copy(file.toPath(), temporary.getRoot().toPath().resolve(file.getName()));
+    }
+    Journal journal = open();
+    List<String> types = journal.lines().stream().map(line -> line.kind() + " " + line.type()).toList();
+    assertEquals(List.of("event delta", "event end"), types.subList(types.size() - 2, types.size()));
+    assertFalse(read(journal, null).contains("!*"));
+    assertFalse(journal.meta.markNotified(journal.lines().getLast().stream()));
+  }
+}

@@ -1,0 +1,84 @@
+package app.holdfast.stream.core;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
+import static org.junit.Assert.assertNotNull;
+import static org.junit.Assert.assertNull;
+import static org.junit.Assert.assertThrows;
+import static org.junit.Assert.assertTrue;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.io.File;
+import okhttp3.HttpUrl;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.nio.charset.StandardCharsets;
+import org.junit.Test;
+
+public class ParsersTest {
+  private static List<SseEvent> parse(byte[] bytes, Random random) throws IOException {
+    SseParser parser = new SseParser();
+    List<SseEvent> events = new ArrayList<>();
+    for (int at = 0, count; at < bytes.length; at += count) {
+      count = Math.min(1 + random.nextInt(12), bytes.length - at);
+      events.addAll(parser.feed(Arrays.copyOfRange(bytes, at, at + count), count));
+    }
+    return events;
+  }
+
+  @Test
+  public void readsTheSameEventsHoweverTheyAreSpeltAndCut() throws IOException {
+    Random random = new Random(1);
+    for (int round = 0; round < 2000; round++) {
+      String end = List.of("\n", "\r\n", "\r").get(random.nextInt(3));
+      String colon = random.nextBoolean() ? ": " : ":";
+      StringBuilder text = new StringBuilder(random.nextBoolean() ? "\uFEFF" : "");
+      List<SseEvent> expected = new ArrayList<>();
+      for (int id = 0; id < 4; id++) {
+        String data = List.of("{}", "你好 🌍", "a: b\nc", "").get(random.nextInt(4));
+        expected.add(new SseEvent("delta", "c" + id, data));
+        text.append("id" + colon + "c" + id + end + (random.nextBoolean() ? ": note" + end + "retry: 1" + end : ""));
+        text.append("event" + colon + "delta" + end + "data" + colon + data.replace("\n", end + "data" + colon) + end + end);
+      }
+      assertEquals(expected, parse((text + "data: unfinished" + end).getBytes(StandardCharsets.UTF_8), random));
+    }
+  }
+
+  @Test
+  public void survivesNoise() throws IOException {
+    Random random = new Random(2);
+    String[] pieces = {"data:", "id:", "event:", "\n", "\r", "\n\n", "{", "}", "[", "]", "\"", "\\", "\\u", "\"type\":", "1e999", ",", "'", "\0", "é"};
+    int events = 0;
+    for (int round = 0; round < 20_000; round++) {
+      String noise = random.ints(random.nextInt(30), 0, pieces.length).mapToObj(at -> pieces[at]).collect(Collectors.joining());
+      events += parse(noise.getBytes(StandardCharsets.UTF_8), random).size();
+      assertNull(JournalLine.decode(noise));
+      assertNotNull(new JournalMeta(noise).encode());
+    }
+    assertTrue("The noise must reach the parser's depths", events > 500);
+  }
+
+  @Test
+  public void refusesAnEndlessEventAndEndlessNesting() {
+    byte[] endless = ("data: " + "x".repeat(SseParser.FRAME_BYTES)).getBytes(StandardCharsets.UTF_8);
+    assertThrows(SseParser.TooLarge.class, () -> new SseParser().feed(endless, endless.length));
+    assertFalse(Json.parse("{\"a\":" + "[".repeat(1_000_000)).has("a"));
+    assertFalse(Json.parse("{'\"':" + "[".repeat(1_000_000)).has("a"));
+  }
+
+  @Test
+  public void sortsAddressesAsTheBrowserHostDoes() {
+    Json cases = Json.parse(Disk.read(new File("../../e2e/scenarios/cleartext-cases.json")));
+    for (Cleartext.Exposure exposure : Cleartext.Exposure.values()) {
+      List<String> urls = cases.strings(exposure.name().toLowerCase(Locale.ROOT));
+      assertFalse(urls.isEmpty());
+      for (String text : urls) {
+        HttpUrl url = HttpUrl.parse(text);
+        assertEquals(text, exposure, url == null ? Cleartext.Exposure.FORBIDDEN : Cleartext.exposureOf(url));
+      }
+    }
+  }
+}

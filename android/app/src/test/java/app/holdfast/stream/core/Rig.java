@@ -1,0 +1,107 @@
+package app.holdfast.stream.core;
+
+import java.io.BufferedReader;
+import java.util.concurrent.CompletableFuture;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import org.json.JSONObject;
+import java.util.List;
+import okhttp3.OkHttpClient;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+
+/** The real core in a process of its own, driven by lines of JSON on standard input. See {@code e2e/rig}. */
+public final class Rig extends FakePhone {
+  private final PrintStream out = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+  private Host host;
+  private volatile boolean refuseService;
+
+  /** The one argument is the host's folder. */
+  public static void main(String[] args) throws IOException {
+    Rig rig = new Rig();
+    rig.host = new HostCore(new File(args[0]), rig, rig, rig, new OkHttpClient.Builder());
+    BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    for (String line; (line = in.readLine()) != null; ) {
+      Json command = Json.parse(line);
+      rig.run(command).whenComplete((result, failure) ->
+          rig.out.println(Json.of("id", command.number("id"), "result", result, "error", failure == null ? null : failure.toString())));
+    }
+    System.exit(0);
+  }
+
+  private CompletableFuture<?> run(Json command) {
+    boolean on = command.flag("value");
+    switch (command.required("op")) {
+      case "call" -> {
+        return host.call(command.required("method"), command.object("value").raw);
+      }
+      case "action" -> {
+        return host.onAction(command.required("value"));
+      }
+      case "share" -> {
+        return host.onShared(command.required("value"), List.of());
+      }
+      case "foreground" -> host.setForeground(on);
+      case "online" -> host.onNetworkChanged(on);
+      case "timeout" -> host.onServiceTimedOut();
+      case "skip" -> skipped.addAndGet(command.number("value"));
+      case "stopClock" -> clockStopped = true;
+      case "jumpClock" -> wallOffset += command.number("value");
+      case "diskFull" -> diskFull = on;
+      case "refuseService" -> refuseService = on;
+      case "sync" -> {}
+      default -> throw new IllegalArgumentException(command.toString());
+    }
+    return host.onAlarm().thenApply(done -> Json.of("bytesWritten", bytesWritten.get(), "flushes", flushes.get(), "hints", hints.size()));
+  }
+
+  @Override
+  public void startService(Ongoing ongoing) {
+    if (refuseService) {
+      host.onServiceLost();
+    } else {
+      super.startService(ongoing);
+    }
+  }
+
+  @Override
+  void changed(Notice notice) {
+    out.println(Json.of("event", "phone", "service", describe(service), "wakeLock", wakeLockHeld, "notice", describe(notice)));
+  }
+
+  @Override
+  public void acquireWakeLock(long millis) {
+    super.acquireWakeLock(millis);
+    changed(null);
+  }
+
+  @Override
+  public void hint(String event, JSONObject data) {
+    super.hint(event, data);
+    out.println(Json.of("event", "hint", "name", event, "data", data));
+  }
+
+  @Override
+  public void warn(String message, Throwable cause) {
+    if (!(cause instanceof IOException)) {
+      cause.printStackTrace();
+      out.println(Json.of("event", "bug", "message", cause.toString()));
+    }
+  }
+
+  private static Object describe(Object value) {
+    if (!(value instanceof Record)) {
+      return value instanceof Enum<?> constant ? constant.name() : value;
+    }
+    Json json = Json.of("kind", value.getClass().getSimpleName());
+    try {
+      for (var component : value.getClass().getRecordComponents()) {
+        json.put(component.getName(), describe(component.getAccessor().invoke(value)));
+      }
+    } catch (ReflectiveOperationException unreachable) {
+      throw new IllegalStateException(unreachable);
+    }
+    return json;
+  }
+}

@@ -1,0 +1,31 @@
+import { expect, test as base } from '../support/fixtures.ts';
+import { Phone } from '../support/phone.ts';
+
+/** The browser tests' chain, with the device rig in the browser's place. */
+export const test = base.extend<{ newPhone: Phone; phone: Phone }>({
+  async newPhone({ context }, use) {
+    const errors: Error[] = [];
+    context.on('weberror', (thrown) => errors.push(thrown.error()));
+    await using phone = await Phone.start(context);
+    await use(phone);
+    expect([...errors, ...phone.host.bugs]).toEqual([]);
+  },
+
+  async phone({ newPhone, gateway, network }, use) {
+    await newPhone.pair(network.url, gateway.code);
+    await use(newPhone);
+  },
+});
+
+/** Waits for the nth notification, and returns it. */
+export async function notice(phone: Phone, count = 1): Promise<any> {
+  await expect.poll(() => phone.host.notices.length).toBeGreaterThanOrEqual(count);
+  return phone.host.notices[count - 1];
+}
+
+/** Waits until neither the service nor its wake lock is left. */
+export async function expectAtRest({ host }: Phone): Promise<void> {
+  await expect.poll(() => [host.service, host.wakeLock]).toEqual([undefined, false]);
+}
+
+export { expect };

@@ -1,0 +1,116 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { EventEmitter, once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { createInterface } from 'node:readline';
+
+const TARGET = join(import.meta.dirname, '../../android/jvm/core/target');
+
+/** What `Rig.java` can be told, besides a plugin call. */
+type Operation =
+  | 'foreground'
+  | 'online'
+  | 'timeout'
+  | 'action'
+  | 'share'
+  | 'skip'
+  | 'stopClock'
+  | 'jumpClock'
+  | 'diskFull'
+  | 'refuseService'
+  | 'sync';
+
+/** The Android host's real core in a JVM of its own, with what it has asked of Android. */
+export class JavaHost extends EventEmitter<{ hint: [string, object] }> {
+  /** The foreground service's notification, while the service runs. */
+  service?: { title: string; status: string; step?: string; count: number; stop: string };
+  wakeLock = false;
+  /** Every notification that was shown, over all its lives. */
+  readonly notices: any[] = [];
+  /** Exceptions that the host caught and should never have met. */
+  readonly bugs: string[] = [];
+  readonly folder: string;
+  readonly #pending = new Map<number, PromiseWithResolvers<any>>();
+  #child?: ChildProcess;
+  #lastId = 0;
+
+  constructor(folder: string) {
+    super();
+    this.folder = folder;
+  }
+
+  get alive(): boolean {
+    return this.#child !== undefined;
+  }
+
+  start(): void {
+    const libraries = readFileSync(join(TARGET, 'classpath'), 'utf8');
+    const classpath = [join(TARGET, 'classes'), join(TARGET, 'test-classes'), libraries].join(
+      delimiter,
+    );
+    const flags = ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-Xmx256m', '-cp', classpath];
+    const java = join(process.env['JAVA_HOME'] ?? '', 'bin/java');
+    const child = spawn(java, [...flags, 'app.holdfast.stream.core.Rig', this.folder], {
+      stdio: ['pipe', 'pipe', 'inherit'],
+    });
+    child.stdin.on('error', () => undefined);
+    createInterface(child.stdout).on(
+      'line',
+      (line) => line.endsWith('}') && this.#receive(line, child),
+    );
+    this.#child = child;
+  }
+
+  /** SIGKILL. Calls that were under way are never answered, as on a phone. */
+  async kill(): Promise<void> {
+    const child = this.#child;
+    this.#child = undefined;
+    if (child?.kill('SIGKILL')) await once(child, 'close');
+    this.#pending.clear();
+    this.service = undefined;
+    this.wakeLock = false;
+  }
+
+  call(method: string, value: object): Promise<any> {
+    return this.#send({ op: 'call', method, value });
+  }
+
+  /** Resolves, with the host's counters, once it has done all that this set off. */
+  tell(
+    op: Operation,
+    value?: unknown,
+  ): Promise<{ bytesWritten: number; flushes: number; hints: number }> {
+    return this.#send({ op, value });
+  }
+
+  #send(command: object): Promise<any> {
+    const answer = Promise.withResolvers();
+    this.#pending.set(++this.#lastId, answer);
+    this.#child?.stdin!.write(`${JSON.stringify({ id: this.#lastId, ...command })}\n`);
+    return answer.promise;
+  }
+
+  #receive(line: string, from: ChildProcess): void {
+    let message;
+    try {
+      message = JSON.parse(line);
+    } catch (error) {
+      // The last line of a killed process may be cut short.
+      if (from === this.#child) throw error;
+      return;
+    }
+    if (message.event === 'phone') {
+      ({ service: this.service, wakeLock: this.wakeLock } = message);
+      if (message.notice) this.notices.push(message.notice);
+    } else if (message.event === 'hint') {
+      this.emit('hint', message.name, message.data);
+    } else if (message.event === 'bug') {
+      this.bugs.push(message.message);
+    } else {
+      const answer = this.#pending.get(message.id);
+      this.#pending.delete(message.id);
+      if (message.error) answer?.reject(new Error(message.error));
+      else answer?.resolve(message.result);
+    }
+  }
+}
