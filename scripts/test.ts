@@ -44,6 +44,12 @@ const SUITES: Record<string, () => void> = {
     playwright('browser');
   },
   rig: () => playwright('rig'),
+  chaos() {
+    provideChromium();
+    buildWeb();
+    if (only) buildRig();
+    run('node', 'e2e/chaos/main.ts', '--seed=1', '--tasks=60');
+  },
   release() {
     need('actionlint', { conda: 'actionlint' });
     buildWeb();

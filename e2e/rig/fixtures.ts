@@ -13,6 +13,7 @@ export const test = base.extend<{ newPhone: Phone; phone: Phone }>({
 
   async phone({ newPhone, gateway, network }, use) {
     await newPhone.pair(network.url, gateway.code);
+    network.log.length = 0;
     await use(newPhone);
   },
 });

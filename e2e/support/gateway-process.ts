@@ -19,12 +19,12 @@ export class GatewayProcess {
   code = '';
   /** All that it has printed, over every start. */
   output = '';
-  readonly #data: string;
+  readonly data: string;
   readonly #flags: readonly string[];
   #child?: ChildProcess;
 
   private constructor(data: string, flags: readonly string[]) {
-    this.#data = data;
+    this.data = data;
     this.#flags = flags;
   }
 
@@ -38,9 +38,9 @@ export class GatewayProcess {
   /** Starts it on the same data, killing it first if it is running. */
   async restart(): Promise<void> {
     await this.kill();
-    const args = [CLI, 'serve', '--port', '0', '--data', this.#data, ...this.#flags];
+    const args = [CLI, 'serve', '--port', '0', '--data', this.data, ...this.#flags];
     const child = spawn(process.execPath, args, {
-      cwd: this.#data,
+      cwd: this.data,
       env: { ...process.env, HOLDFAST_TOKEN: this.token },
       stdio: ['ignore', 'pipe', 'pipe'],
     });
@@ -66,7 +66,7 @@ export class GatewayProcess {
 
   /** Makes another pairing code, as `holdfast pair` does. */
   async newCode(user?: string): Promise<string> {
-    const args = [CLI, 'pair', '--data', this.#data, ...(user ? ['--user', user] : [])];
+    const args = [CLI, 'pair', '--data', this.data, ...(user ? ['--user', user] : [])];
     const { stdout } = await promisify(execFile)(process.execPath, args);
     return PAIRING_LINK.exec(stdout)![2];
   }
@@ -80,8 +80,12 @@ export class GatewayProcess {
     });
   }
 
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
   async close(): Promise<void> {
     await this.kill();
-    await rm(this.#data, { recursive: true, force: true });
+    await rm(this.data, { recursive: true, force: true });
   }
 }

@@ -51,9 +51,9 @@ export class Phone implements AsyncDisposable {
   }
 
   /** A phone with the app installed and open. */
-  static async start(context: BrowserContext): Promise<Phone> {
+  static async start(context: BrowserContext, web = join(ROOT, 'www')): Promise<Phone> {
     const phone = new Phone(context);
-    await phone.#server.register(files, { root: join(ROOT, 'www') });
+    await phone.#server.register(files, { root: web });
     await phone.#server.listen({ host: '127.0.0.1', port: 0 });
     await phone.launch();
     return phone;

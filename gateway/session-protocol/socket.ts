@@ -34,9 +34,11 @@ export async function sessionSocket(
 ): Promise<void> {
   await server.register(websocket, { options: { maxPayload: GATEWAY_LIMITS.bodyBytes } });
   const hub = new Hub(services);
-  // The token is what keeps strangers out. This only turns away what a browser marks as foreign.
+  // A browser applies no CORS to a WebSocket. Ports are not compared, because proxies drop them.
   const preValidation = async ({ headers }: FastifyRequest): Promise<void> => {
-    if (headers['sec-fetch-site'] === 'cross-site' && !origins.includes(headers.origin ?? '')) {
+    const { origin, host, 'x-forwarded-host': forwarded } = headers;
+    const own = [host, forwarded].map((name) => URL.parse(`http://${name}`)?.hostname);
+    if (origin && !origins.includes(origin) && !own.includes(URL.parse(origin)?.hostname ?? '')) {
       throw new Refusal(403, 'forbidden', 'Pages on other origins may not connect');
     }
   };

@@ -43,6 +43,7 @@ function describeRefusal(refusal: FileRefusal, name: string): string {
   providers: [ComposerDraft],
   templateUrl: './composer.html',
   styleUrl: './composer.css',
+  host: { '[attr.data-conversation]': 'conversationId()' },
 })
 export class Composer {
   readonly conversationId = input.required<string>();

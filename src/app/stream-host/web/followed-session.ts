@@ -177,7 +177,7 @@ export class FollowedSession {
         await this.#account.endpoint.api({ method: 'GET', path: `sessions/${this.id}` }),
       );
       if (this.run === asked && !isActive(phase)) this.#end(outcomeOf(phase));
-      this.detach();
+      if (!this.fresh || this.busy) this.detach();
     } catch (error) {
       const verdict = verdictOf(error);
       if (verdict.kind === 'sign_in') this.#account.requireSignIn();

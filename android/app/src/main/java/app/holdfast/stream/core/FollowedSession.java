@@ -214,8 +214,10 @@ final class FollowedSession {
       if (run == asked && !SessionRun.isActive(session.string("phase"))) {
         end(SessionRun.outcomeOf(session.string("phase")), null, null);
       }
-      detach();
-      attempt.done();
+      if (!fresh || isBusy()) {
+            detach();
+          }
+          attempt.done();
     });
   }
 

@@ -1,0 +1,124 @@
+import type { BrowserContext } from '@playwright/test';
+import { copyFileSync, globSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { App } from '../support/app.ts';
+import { freeze } from '../support/freeze.ts';
+import { Phone } from '../support/phone.ts';
+import type { Violation } from './oracle.ts';
+import type { Random } from './random.ts';
+
+/** A phone or a browser, as the campaign abuses it. */
+export interface Device extends AsyncDisposable {
+  readonly app: App;
+  /** The rig, where there is one. */
+  readonly phone?: Phone;
+  /** Brings the app to the front, starting it if need be. */
+  wake(): Promise<void>;
+  pair(url: string, code: string): Promise<void>;
+  setOnline(online: boolean): Promise<void>;
+  failWrites(fail: boolean): Promise<void>;
+  /** Lets this much time pass for the host at once. */
+  skip(ms: number): Promise<void>;
+  /** What can happen to it, by name. `kill` is the worst. */
+  readonly faults: Record<string, () => Promise<unknown>> & { kill(): Promise<unknown> };
+  heal(): Promise<void>;
+  /** Writes the database, as it is stored, to a file. */
+  exportDatabase(file: string): Promise<void>;
+}
+
+export async function rig(context: BrowserContext, random: Random, violations: Violation[], web?: string): Promise<Device> {
+  const phone = await Phone.start(context, web);
+  const { host, plugins } = phone;
+  const tell = async (...args: Parameters<typeof host.tell>) => void (host.alive && (await host.tell(...args)));
+  phone.intercept = async (method, { serverId, through }) => {
+    if (method !== 'acknowledge') return undefined;
+    const stored = plugins.database.prepare('SELECT * FROM journal_positions WHERE server_id = ?').get(serverId);
+    if (stored?.['epoch'] !== through.epoch || stored?.['seq'] !== through.seq) violations.push(['lost', 'acknowledged what was not stored']);
+    return undefined;
+  };
+  return {
+    phone,
+    get app() {
+      return phone.app;
+    },
+    wake: async () => void (phone.app.page.isClosed() ? await phone.launch() : phone.inForeground || (await phone.foreground())),
+    pair: (url, code) => phone.pair(url, code),
+    setOnline: (online) => phone.setOnline(online),
+    failWrites: async (fail) => void (plugins.writesFail = fail),
+    skip: (ms) => tell('skip', ms),
+    faults: {
+      freeze: async () => phone.inForeground && phone.background(),
+      destroy: () => phone.destroyPage(),
+      kill: () => phone.kill(),
+      timeout: () => tell('timeout'),
+      fillDisk: () => tell('diskFull', true),
+      jumpClock: () => tell('jumpClock', (random.below(96) - 48) * 3_600_000),
+      async tearJournal() {
+        const cut = random.below(100) / 100;
+        await phone.kill();
+        for (const file of globSync(join(phone.folder, 'journals/*/*.jsonl'))) truncateSync(file, Math.floor(statSync(file).size * cut));
+      },
+    },
+    heal: () => tell('diskFull', false),
+    exportDatabase: async (file) => copyFileSync(join(phone.folder, 'holdfastSQLite.db'), file),
+    [Symbol.asyncDispose]: () => phone[Symbol.asyncDispose](),
+  };
+}
+
+export async function browser(context: BrowserContext, random: Random): Promise<Device> {
+  await context.clock.install();
+  await context.addInitScript(() => {
+    const put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function (...args) {
+      if ((window as any).writesFail) throw new DOMException('Full', 'QuotaExceededError');
+      return put.apply(this, args);
+    };
+  });
+  let app = new App(await context.newPage());
+  let home = '';
+  let thaw: (() => Promise<void>) | undefined;
+  const awake = () => !thaw && !app.page.isClosed();
+  const close = async () => {
+    thaw = undefined;
+    await app.page.close();
+  };
+  const device: Device = {
+    get app() {
+      return app;
+    },
+    async wake() {
+      await thaw?.();
+      thaw = undefined;
+      if (!app.page.isClosed()) return;
+      app = new App(await context.newPage());
+      await app.page.goto(home);
+    },
+    pair: (url, code) => app.pair((home = url), code),
+    // The proxy takes the network away. The browser's own switch would take the app's files with it.
+    setOnline: async (online) => void (online && awake() && (await app.page.evaluate(() => dispatchEvent(new Event('online'))))),
+    failWrites: async (writesFail) => void (awake() && (await app.page.evaluate((flags) => void Object.assign(window, flags), { writesFail }))),
+    skip: async (ms) => void (awake() && (await context.clock.fastForward(ms))),
+    faults: {
+      freeze: async () => awake() && (thaw = await freeze(app.page)),
+      reload: async () => awake() && app.page.reload(),
+      kill: close,
+      async jumpClock() {
+        const shift = (random.below(96) - 48) * 3_600_000;
+        if (awake()) await context.clock.setSystemTime(Date.now() + shift);
+      },
+    },
+    heal: async () => undefined,
+    async exportDatabase(file) {
+      const base64 = await app.page.evaluate(async () => {
+        const result = <T>(request: IDBRequest<T>) => new Promise<T>((resolve) => (request.onsuccess = () => resolve(request.result)));
+        const database = await result(indexedDB.open('jeepSqliteStore'));
+        const bytes = await result(database.transaction('databases').objectStore('databases').get('holdfastSQLite.db'));
+        database.close();
+        return bytes.toBase64();
+      });
+      writeFileSync(file, base64, 'base64');
+    },
+    [Symbol.asyncDispose]: close,
+  };
+  return device;
+}

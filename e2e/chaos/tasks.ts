@@ -1,0 +1,44 @@
+import { setTimeout } from 'node:timers/promises';
+import { TestAgent, type Run } from '../support/test-agent.ts';
+import { Random } from './random.ts';
+
+/** What the user did about one message, and what the agent saw of it. None of it comes from the app. */
+export interface Task {
+  readonly text: string;
+  readonly conversation: string;
+  readonly sentAt: number;
+  /** Whether the composer was seen to clear. If the app died first, the message may or may not be stored. */
+  left: boolean;
+  /** `taken`: the app showed the Stop as its own. The agent then never ends by itself. */
+  stop?: 'unsure' | 'taken';
+  /** Every answer that was pressed. */
+  readonly answers: string[];
+  /** The app showed an answer as its own, so the user never gives another. */
+  answerTaken?: boolean;
+  received?: string;
+  endedAt?: number;
+}
+
+/** An agent that plays each task out by itself, and keeps the log that the oracle reads. */
+export class ChaosAgent extends TestAgent {
+  readonly tasks = new Map<string, Task>();
+
+  constructor(seed: string) {
+    super();
+    this.on('run', (run) => void this.#play(run, new Random(`${seed} ${run.prompt}`)));
+  }
+
+  async #play(run: Run, random: Random): Promise<void> {
+    const task = this.tasks.get(run.prompt)!;
+    const pace = random.pick([5, 5, 30, 250]);
+    for (let piece = 0, count = 1 + random.below(6); piece < count; piece++) {
+      run.say(piece ? ` 第${piece}🌍` : `Re ${run.prompt}`);
+      await setTimeout(pace);
+    }
+    if (run.state === 'running' && random.below(6) === 0) task.received = await run.ask(`May ${run.prompt} go on?`);
+    while (run.state === 'running' && task.stop === 'taken') await setTimeout(50, undefined, { ref: false });
+    if (random.below(15) === 0) run.fail('Planned failure');
+    else run.finish('.');
+    task.endedAt = Date.now();
+  }
+}

@@ -1,0 +1,27 @@
+import { cpSync, mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { expectAtRest, test } from './fixtures.ts';
+
+const into = process.env['HOLDFAST_FORMATS'];
+
+// Not a test: `HOLDFAST_FORMATS=folder npm run test:rig -- formats` writes today's formats there.
+if (into) {
+  test('writes a fixture of each stored format', async ({ phone, agent, gateway }) => {
+    (await phone.app.begin(agent, 'Stored in version 1', 'Whole: ')).finish('你好');
+    await expectAtRest(phone);
+    await phone.app.expectSettled('Stored in version 1', 'Whole: 你好');
+    const run = await phone.app.begin(agent, 'Still pending', 'Half');
+    await phone.background();
+    run.finish(' done');
+    await expectAtRest(phone);
+    await gateway.kill();
+
+    mkdirSync(into, { recursive: true });
+    const journals = join(phone.folder, 'journals');
+    cpSync(join(journals, readdirSync(journals)[0]), join(into, 'journal'), { recursive: true });
+    phone.plugins.database.prepare('VACUUM INTO ?').run(join(into, 'app.db'));
+    using store = new DatabaseSync(join(gateway.data, 'gateway.db'));
+    store.prepare('VACUUM INTO ?').run(join(into, 'gateway.db'));
+  });
+}

@@ -1,0 +1,62 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { TestContext } from 'node:test';
+import type { Agent, AgentTask } from '../agents/agent.ts';
+import { Roster } from '../agents/roster.ts';
+import { startGateway, type GatewayOptions } from '../gateway.ts';
+import { Client, until } from './client.ts';
+
+export function temporaryFolder(t: TestContext): string {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'holdfast-test-')));
+  // Last of all, once whatever the test started has stopped writing there.
+  t.after(() => t.after(() => rmSync(folder, { recursive: true, force: true })));
+  return folder;
+}
+
+/** An agent that does only what the test does through its tasks. */
+class PuppetAgent implements Agent {
+  readonly accepts = ['text/*'];
+  readonly runs: (AgentTask & { finish(text?: string): void })[] = [];
+
+  run(task: AgentTask): Promise<undefined> {
+    return new Promise((resolve) => {
+      task.signal.addEventListener('abort', () => resolve(undefined));
+      const finish = (text = '') => {
+        task.emit({ type: 'delta', text });
+        resolve(undefined);
+      };
+      this.runs.push({ ...task, finish });
+    });
+  }
+
+  async nth(index: number) {
+    await until(() => this.runs[index]);
+    return this.runs[index];
+  }
+}
+
+/** A gateway in this process, on a free port, until the test ends. */
+export async function start(t: TestContext, options: Partial<GatewayOptions> = {}) {
+  const agent = new PuppetAgent();
+  const data = options.data ?? temporaryFolder(t);
+  const gateway = await startGateway({
+    host: '127.0.0.1',
+    port: 0,
+    data,
+    roster: new Roster([{ id: 'puppet', name: 'Puppet', agent, folder: data, roots: [] }]),
+    retentionMs: 1e12,
+    idleMs: 90_000,
+    heartbeatMs: 15_000,
+    ownerToken: 'owner',
+    origins: [],
+    logger: false,
+    ...options,
+  });
+  const stop = () => gateway[Symbol.asyncDispose]();
+  t.after(stop);
+  const url = `http://127.0.0.1:${gateway.port}/`;
+  const { access } = gateway.services;
+  const paired = (user: string) => new Client(url, access.pair(access.newCode(user))!.token);
+  return { ...gateway.services, agent, data, url, stop, paired, client: new Client(url, 'owner') };
+}

@@ -1,0 +1,99 @@
+import { TestBed } from '@angular/core/testing';
+import * as fc from 'fast-check';
+import { until } from '../../testing/fake-server';
+import { Markdown } from './markdown';
+import { parser, render } from './parser';
+import { StreamingRenderer } from './streaming-renderer';
+
+const lines = (count: number, line: (at: number) => string) => Array.from({ length: count }, (_, at) => line(at)).join('\n');
+
+const BLOCKS = [
+  '# Title',
+  'Setext\n---',
+  'Some **bold**, `code`, 你好 and a [link][ref].',
+  '[ref]: https://example.com',
+  '> quoted\nlazily',
+  '- [x] done\n- [ ] open\n\n  loose',
+  '    indented',
+  '$$\na\n=\nb\n$$',
+  `\`\`\`\n${lines(40, (at) => `line ${at}\n`)}\n\`\`\``,
+  lines(40, (at) => `1. item ${at}\n   - inner`),
+  `| a | b |\n|---|--:|\n${lines(40, (at) => `| ${at} | x |`)}`,
+  'word '.repeat(900),
+];
+
+describe('streaming markdown', () => {
+  const oneShot = (text: string) => {
+    const template = document.createElement('template');
+    const context = { missing: new Set<never>() };
+    template.innerHTML = render(parser.parse(text, context), context);
+    return [...template.content.children].map(({ outerHTML }) => outerHTML);
+  };
+
+  it('ends as one parse does, and loses no word on the way, however it is split', () => {
+    const document_ = fc.tuple(fc.array(fc.constantFrom(...BLOCKS), { maxLength: 20 }), fc.constantFrom('\n\n', '\n', '\r\n\r\n'));
+    fc.assert(
+      fc.property(document_, fc.array(fc.integer({ min: 1, max: 400 }), { minLength: 5 }), ([blocks, gap], sizes) => {
+        const text = blocks.join(gap);
+        const host = document.createElement('div');
+        const renderer = new StreamingRenderer(host);
+        for (let at = 0, turn = 0; at < text.length; turn++) renderer.stream(text.slice(0, (at += sizes[turn % sizes.length])));
+        for (const word of [/word/g, /line \d/g, /item \d/g]) expect(host.textContent.match(word)?.length).toBe(text.match(word)?.length);
+        renderer.finish(text);
+        expect([...host.querySelectorAll(':scope > * > *')].map(({ outerHTML }) => outerHTML)).toEqual(oneShot(text));
+      }),
+      { seed: 1, numRuns: 60 },
+    );
+  });
+
+  it('parses each character a bounded number of times, even in one endless block', () => {
+    const parse = spyOn(parser, 'parse').and.callThrough();
+    for (const text of [`\`\`\`\n${'code\n'.repeat(8000)}`, '- item\n'.repeat(6000), `a|b\n-|-\n${'1|2\n'.repeat(9000)}`, 'word '.repeat(8000), '字'.repeat(40_000), '> q\n'.repeat(9000)]) {
+      parse.calls.reset();
+      const renderer = new StreamingRenderer(document.createElement('div'));
+      for (let at = 400; at < text.length; at += 400) renderer.stream(text.slice(0, at));
+      expect(Math.max(...parse.calls.allArgs().map(([source]) => source.length))).toBeLessThan(4000);
+    }
+  });
+});
+
+describe('hf-markdown', () => {
+  async function show(text: string, streaming = false) {
+    const fixture = TestBed.createComponent(Markdown);
+    const set = async (text: string, streaming: boolean) => {
+      fixture.componentRef.setInput('text', text);
+      fixture.componentRef.setInput('streaming', streaming);
+      await fixture.whenStable();
+    };
+    await set(text, streaming);
+    return { host: fixture.nativeElement as HTMLElement, set };
+  }
+
+  it('keeps a selection through streaming and the end', async () => {
+    const start = `\`\`\`\nchosen\n${'more\n'.repeat(30)}`;
+    const { host, set } = await show(start, true);
+    getSelection()!.selectAllChildren(host.querySelector('code')!);
+    const selected = String(getSelection());
+    await set(start + 'more\n'.repeat(30), true);
+    await set(`${start}${'more\n'.repeat(30)}\`\`\``, false);
+    expect([String(getSelection()), selected.slice(0, 6)]).toEqual([selected, 'chosen']);
+    getSelection()!.removeAllRanges();
+    await until(() => host.querySelectorAll('pre').length === 1);
+  });
+
+  it('keeps HTML as text, drops script links, and loads an image only on a tap', async () => {
+    const { host } = await show('<img src=x onerror=1> [a](javascript:1) [b](https://example.com) ![" onload="1](https://127.0.0.1:1/p.png)\n\n```"><b>\n<b>\n```');
+    expect(host.querySelector('img, b, [onload]')).toBeNull();
+    expect([...host.querySelectorAll('a')].map(({ href, target }) => [href, target])).toEqual([['https://example.com/', '_blank']]);
+    const image = spyOn(window, 'Image').and.returnValue(document.createElement('span') as any);
+    host.querySelector<HTMLElement>('button.image')!.click();
+    expect(image.calls.mostRecent().returnValue.src).toBe('https://127.0.0.1:1/p.png');
+  });
+
+  it('loads highlighting and maths when they are needed, and leaves prices alone', async () => {
+    const { host } = await show('From $5 to $10.\n\n$x^2$ and $\\href{javascript:1}{x}$\n\n```js\nconst a = 1;\n```');
+    await until(() => host.querySelector('.hljs-keyword') && host.querySelector('math msup'));
+    expect(host.textContent).toContain('From $5 to $10.');
+    expect(host.querySelector('[href]')).toBeNull();
+  });
+});

@@ -1,0 +1,63 @@
+import { TestBed } from '@angular/core/testing';
+import { CapacitorSQLite } from '@capacitor-community/sqlite';
+import { FakeServer } from '../../testing/fake-server';
+import { Pipeline } from '../../testing/pipeline';
+import { ConversationRepository } from './conversation-repository';
+import { Database, sql } from './database';
+import { MessageRepository } from './message-repository';
+
+describe('the database', () => {
+  let app: Pipeline;
+  const store = () => (document.querySelector('jeep-sqlite') as any).store;
+  const key = () => `${app.name}SQLite.db`;
+
+  beforeEach(async () => {
+    new FakeServer();
+    app = new Pipeline();
+    await app.boot(false);
+  });
+  afterEach(() => app.kill());
+
+  it('gives back exactly the text that it was given', async () => {
+    const texts = ['a\0b', '\ufeffBOM', '\ud800 🌍 \uffff0041', `'; DROP TABLE messages; --\r\n?`];
+    for (const text of texts) await app.send(text);
+    await app.boot(false);
+    expect(await app.texts()).toEqual(texts);
+  });
+
+  it('finds words in any case, Chinese inside a sentence, and wildcards as themselves', async () => {
+    const texts = ['Été in PARIS', '请修复登录页面', 'a*b [x] 100%'];
+    for (const text of texts) await app.send(text);
+    const find = async (query: string) => (await TestBed.inject(MessageRepository).search(query)).map(({ text }) => texts.indexOf(text));
+    expect(await Promise.all([' paris éTÉ ', '登录', '*', '[x]', '%', '?', ''].map(find))).toEqual([[0], [1], [2], [2], [2], [], []]);
+  });
+
+  it('takes back a write whose save failed, and one whose last statement did', async () => {
+    spyOn(store(), 'setItem').and.rejectWith(new Error('Quota'));
+    await expectAsync(app.send('Unsaved')).toBeRejected();
+    store().setItem.and.callThrough();
+    await app.send('Saved');
+    await expectAsync(TestBed.inject(Database).write([sql('DELETE FROM messages'), sql('No SQL')])).toBeRejected();
+    expect(await app.texts()).toEqual(['Saved']);
+  });
+
+  it('reports one that is newer or damaged, and leaves it untouched', async () => {
+    await TestBed.inject(Database).write([sql('PRAGMA user_version = 99')]);
+    const newer: Uint8Array = await store().getItem(key());
+    for (const [bytes, reason] of [[newer, 'newer'], [newer.slice().fill(7, 4096), 'damaged'], [newer.slice().fill(7, 0, 9), 'damaged']] as const) {
+      await store().setItem(key(), bytes);
+      await expectAsync(app.boot()).toBeRejectedWith(jasmine.objectContaining({ reason }));
+      expect(indexedDB.cmp(await store().getItem(key()), bytes)).toBe(0);
+    }
+  });
+
+  it('opens version 1', async () => {
+    await CapacitorSQLite.checkConnectionsConsistency({ dbNames: [], openModes: [] });
+    await store().setItem(key(), new Uint8Array(await (await fetch('formats/app-v1.db')).arrayBuffer()));
+    await app.boot(false);
+    const [{ id, title }] = TestBed.inject(ConversationRepository).all().values();
+    expect(title).toBe('Stored in version 1');
+    expect((await TestBed.inject(MessageRepository).from(id)).map(({ text }) => text)).toEqual([title, 'Whole: 你好', 'Still pending']);
+    expect(Object.values((await app.host.getState()).accounts).flatMap(({ requests }) => Object.values(requests))).toEqual([{ kind: 'offline' }]);
+  });
+});
