@@ -3,6 +3,8 @@ module.exports = (config) =>
     frameworks: ['jasmine'],
     plugins: ['karma-jasmine', 'karma-chrome-launcher'],
     reporters: ['dots'],
+    // jeep-sqlite logs each open.
+    client: { captureConsole: false },
     listenAddress: '127.0.0.1',
     hostname: '127.0.0.1',
     browserNoActivityTimeout: 120_000,

@@ -14,7 +14,11 @@ const AGENT = `read -r line; echo "$line" >> runs; if [ "$line" = hang ]; then (
 
 function holdfast(...args: string[]): Promise<{ failed: boolean; output: string }> {
   return new Promise((resolve) =>
-    execFile(process.execPath, [join(import.meta.dirname, 'cli.ts'), ...args], (error, stdout, stderr) => resolve({ failed: Boolean(error), output: stdout + stderr })),
+    execFile(
+      process.execPath,
+      [join(import.meta.dirname, 'cli.ts'), ...args],
+      (error, stdout, stderr) => resolve({ failed: Boolean(error), output: stdout + stderr }),
+    ),
   );
 }
 
@@ -26,13 +30,19 @@ async function serve(t: TestContext) {
 
 /** A zombie that nobody has reaped does not count. */
 function isAlive(pid: number): Promise<boolean> {
-  return new Promise((resolve) => execFile('ps', ['-o', 'stat=', '-p', `${pid}`], (_, stat) => resolve(/^[^Z]/.test(stat))));
+  return new Promise((resolve) =>
+    execFile('ps', ['-o', 'stat=', '-p', `${pid}`], (_, stat) => resolve(/^[^Z]/.test(stat))),
+  );
 }
 
 test('after kill -9, replays what finished, interrupts what ran, starts what waited, and leaves no agent', async (t) => {
   const { gateway, client } = await serve(t);
   const message = (text: string) => ({ request_id: text, text, conversation_id: 'c' });
-  assert.equal((await client().run(message('done'))).text, 'done', 'The agent must not inherit the token');
+  assert.equal(
+    (await client().run(message('done'))).text,
+    'done',
+    'The agent must not inherit the token',
+  );
   const pid = Number((await (await client().open(message('hang'))).until('delta')).data.text);
   await client().open(message('queued'));
   assert.ok(await isAlive(pid));
@@ -48,7 +58,9 @@ test('after kill -9, replays what finished, interrupts what ran, starts what wai
 
 test('a cancel ends the agent’s whole process group', async (t) => {
   const { client } = await serve(t);
-  const pid = Number((await (await client().open({ request_id: 'r', text: 'hang' })).until('delta')).data.text);
+  const pid = Number(
+    (await (await client().open({ request_id: 'r', text: 'hang' })).until('delta')).data.text,
+  );
   assert.ok(await isAlive(pid));
   await client().json('requests/r/cancel', {});
   await until(async () => !(await isAlive(pid)));
@@ -57,7 +69,9 @@ test('a cancel ends the agent’s whole process group', async (t) => {
 test('lists and revokes devices while it serves, and says plainly that a port is busy', async (t) => {
   const { gateway, client } = await serve(t);
   const { token } = await client().json('pair', { code: await gateway.newCode('ada') });
-  const [, id] = /^(\w+) .* ada$/m.exec((await holdfast('devices', '--data', gateway.data)).output)!;
+  const [, id] = /^(\w+) .* ada$/m.exec(
+    (await holdfast('devices', '--data', gateway.data)).output,
+  )!;
   await holdfast('devices', '--data', gateway.data, '--revoke', id);
   assert.equal((await new Client(gateway.url, token).fetch('me')).status, 401);
 

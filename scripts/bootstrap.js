@@ -41,11 +41,16 @@ function providePackages() {
   );
   if (current) return;
   console.error('Installing packages.');
-  const flags = ['--include=dev', '--no-audit', '--no-fund'];
+  const flags = ['--include=dev', '--global=false', '--no-audit', '--no-fund'];
   if (spawnSync('npm', ['ci', ...flags], { stdio: 'inherit', shell }).status !== 0) {
     fail('Failed: npm ci');
   }
 }
+
+const [name, ...args] = process.argv.slice(2);
+// npm also runs `prepare` after an install in the checkout itself, where there is nothing to pack.
+const installing = /^(ci|install)$/.test(process.env['npm_command'] ?? '');
+if (name === 'prepare' && installing && process.env['INIT_CWD'] === process.cwd()) process.exit();
 
 const node = provideNode();
 process.env['PATH'] = [dirname(node), resolve('node_modules/.bin'), process.env['PATH']].join(
@@ -53,7 +58,6 @@ process.env['PATH'] = [dirname(node), resolve('node_modules/.bin'), process.env[
 );
 providePackages();
 
-const [name, ...args] = process.argv.slice(2);
 const script = spawn(node, [`scripts/${name}.ts`, ...args], { stdio: 'inherit' });
 for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
   process.on(signal, () => script.kill(signal));

@@ -7,11 +7,6 @@ import { buildWeb } from './lib/web-build.ts';
 
 const [only, ...args] = process.argv.slice(2);
 
-function need(command: string, from: Parameters<typeof provide>[1]): void {
-  if (!provide(command, from))
-    fail(`The tests need ${command}. Install it, or micromamba to fetch it.`);
-}
-
 function playwright(project: string): void {
   provideChromium();
   buildWeb();
@@ -39,8 +34,8 @@ const SUITES: Record<string, () => void> = {
   },
   scenarios: () => playwright('scenarios'),
   browser() {
-    need('rg', { debian: 'ripgrep', conda: 'ripgrep' });
-    need('nginx', { debian: 'nginx-light', conda: 'nginx' });
+    provide('rg', { debian: 'ripgrep', conda: 'ripgrep' });
+    provide('nginx', { debian: 'nginx-light', conda: 'nginx' });
     playwright('browser');
   },
   rig: () => playwright('rig'),
@@ -51,7 +46,7 @@ const SUITES: Record<string, () => void> = {
     run('node', 'e2e/chaos/main.ts', '--seed=1', '--tasks=60');
   },
   release() {
-    need('actionlint', { conda: 'actionlint' });
+    provide('actionlint', { conda: 'actionlint' });
     buildWeb();
     run('node', '--test', ...args, 'e2e/release/*.test.ts');
   },

@@ -7,35 +7,44 @@ import { STATUS } from '../support/status.ts';
 
 const ADA = { username: 'ada', password: MaoServer.PASSWORD };
 
-const test = base.extend<{ auth: 'query' | 'frame'; mao: MaoServer; wire: FaultyProxy; user: App }>({
-  auth: ['frame', { option: true }],
-  async mao({ agent, auth }, use) {
-    await using mao = await MaoServer.start(agent, auth);
-    await use(mao);
+const test = base.extend<{ auth: 'query' | 'frame'; mao: MaoServer; wire: FaultyProxy; user: App }>(
+  {
+    auth: ['frame', { option: true }],
+    async mao({ agent, auth }, use) {
+      await using mao = await MaoServer.start(agent, auth);
+      await use(mao);
+    },
+    async wire({ mao }, use) {
+      await using wire = await FaultyProxy.start(() => mao.url);
+      await use(wire);
+    },
+    async user({ visitor, gateway, wire }, use) {
+      await visitor.enterAddress(gateway.url, `${wire.url}api/v1`);
+      await visitor.signIn({ ...ADA, password: 'wrong' });
+      await expect(visitor.text('Wrong user name or password')).toBeVisible();
+      await visitor.signIn(ADA);
+      await expect(visitor.composer).toBeEditable();
+      await use(visitor);
+    },
   },
-  async wire({ mao }, use) {
-    await using wire = await FaultyProxy.start(() => mao.url);
-    await use(wire);
-  },
-  async user({ visitor, gateway, wire }, use) {
-    await visitor.enterAddress(gateway.url, `${wire.url}api/v1`);
-    await visitor.signIn({ ...ADA, password: 'wrong' });
-    await expect(visitor.text('Wrong user name or password')).toBeVisible();
-    await visitor.signIn(ADA);
-    await expect(visitor.composer).toBeEditable();
-    await use(visitor);
-  },
-});
+);
 
 for (const auth of ['query', 'frame'] as const) {
   test.describe(`with the token in the ${auth}`, () => {
     test.use({ auth });
 
-    test('refreshes its token after an idle close, and asks for sign-in when it cannot', async ({ user, agent, mao, wire }) => {
+    test('refreshes its token after an idle close, and asks for sign-in when it cannot', async ({
+      user,
+      agent,
+      mao,
+      wire,
+    }) => {
       agent.echo();
       await user.send('One');
       await user.expectSettled('One', 'Re: One');
-      expect(wire.requests(SOCKET).some(({ line }) => line.includes('token='))).toBe(auth === 'query');
+      expect(wire.requests(SOCKET).some(({ line }) => line.includes('token='))).toBe(
+        auth === 'query',
+      );
 
       mao.idleMs = 300;
       wire.cut();
@@ -58,7 +67,11 @@ for (const auth of ['query', 'frame'] as const) {
   });
 }
 
-test('checks first after a lost acknowledgement, and sends a lost frame again', async ({ user, agent, wire }) => {
+test('checks first after a lost acknowledgement, and sends a lost frame again', async ({
+  user,
+  agent,
+  wire,
+}) => {
   agent.echo();
   wire.inject({ kind: 'mute' }, { on: SEND_FRAME, times: 1 });
   await user.send('Same');
@@ -73,7 +86,12 @@ test('checks first after a lost acknowledgement, and sends a lost frame again', 
   expect(agent.prompts).toEqual(['Same', 'Same']);
 });
 
-test('never joins text across a gap, and lets a live event beat the snapshot that it races', async ({ user, agent, mao, wire }) => {
+test('never joins text across a gap, and lets a live event beat the snapshot that it races', async ({
+  user,
+  agent,
+  mao,
+  wire,
+}) => {
   const run = await user.begin(agent, 'Work', 'One');
   const session = mao.sessionOf('Work');
   session.todos = [{ content: 'Stale step', status: 'pending' }];
@@ -96,7 +114,12 @@ test('never joins text across a gap, and lets a live event beat the snapshot tha
   await expect(user.text('Stale step')).toBeHidden();
 });
 
-test('repairs one session while another’s REST fails or hangs past the 30 s limit', async ({ user, agent, mao, wire }) => {
+test('repairs one session while another’s REST fails or hangs past the 30 s limit', async ({
+  user,
+  agent,
+  mao,
+  wire,
+}) => {
   const first = await user.begin(agent, 'First', 'A');
   await user.newChat();
   const second = await user.begin(agent, 'Second', 'B');
@@ -116,7 +139,12 @@ test('repairs one session while another’s REST fails or hangs past the 30 s li
   await user.hurry(user.expectSettled('First', 'A done'), 10_000);
 });
 
-test('pages through a history, reads it offline, and shows another user none of it', async ({ user, mao, wire, gateway }) => {
+test('pages through a history, reads it offline, and shows another user none of it', async ({
+  user,
+  mao,
+  wire,
+  gateway,
+}) => {
   const session = mao.create('ada', 'Long story');
   for (let round = 1; round <= 25; round++) {
     mao.save(session, 'USER', `Q${round}`);
@@ -125,7 +153,10 @@ test('pages through a history, reads it offline, and shows another user none of 
   const all = session.messages.map(({ content }) => content);
   const showAll = () =>
     expect(async () => {
-      await user.button('Show earlier').dispatchEvent('click', {}, { timeout: 200 }).catch(() => undefined);
+      await user
+        .button('Show earlier')
+        .dispatchEvent('click', {}, { timeout: 200 })
+        .catch(() => undefined);
       await expect(user.messages).toHaveText(all, { timeout: 500 });
     }).toPass();
   await user.reload();

@@ -5,7 +5,12 @@ import { STATUS } from '../support/status.ts';
 test.describe('with an agent that asks', () => {
   test.use({ door: 'acp' });
 
-  test('starts a task at the desk, and follows and answers it on another device', async ({ app: desk, other: phone, agent, gateway }) => {
+  test('starts a task at the desk, and follows and answers it on another device', async ({
+    app: desk,
+    other: phone,
+    agent,
+    gateway,
+  }) => {
     await phone.pair(gateway.url, await gateway.newCode());
     await phone.share();
     const run = await desk.begin(agent, 'Work', 'Half');
@@ -38,7 +43,11 @@ test.describe('with an agent that asks', () => {
   });
 });
 
-test('runs once when the acknowledgement is lost, and has the whole text after a reload', async ({ app, agent, network }) => {
+test('runs once when the acknowledgement is lost, and has the whole text after a reload', async ({
+  app,
+  agent,
+  network,
+}) => {
   await app.share();
   network.inject({ kind: 'mute' }, { on: SEND_FRAME, times: 1 });
   await app.send('Work');

@@ -60,7 +60,8 @@ export async function campaign(chromium: Browser, plan: Plan) {
   await device.pair(network.url, gateway.code);
   if (plan.protocol === 'session') await device.app.share();
 
-  const once = (fault: Fault, on?: RegExp) => async () => network.inject(fault, { on, times: 1 + random.below(2) });
+  const once = (fault: Fault, on?: RegExp) => async () =>
+    network.inject(fault, { on, times: 1 + random.below(2) });
   const FAULTS: Record<string, () => Promise<unknown>> = {
     ...device.faults,
     cut: async () => network.cut(),
@@ -69,7 +70,16 @@ export async function campaign(chromium: Browser, plan: Plan) {
     slow: once({ kind: 'slow', ms: 40 }),
     split: () => once({ kind: 'split', bytes: 1 + random.below(9) })(),
     loseAnswer: once({ kind: 'lose-answer' }, plan.protocol === 'task' ? MESSAGE : SEND_FRAME),
-    status: () => once({ kind: 'status', status: random.pick([429, 500, 502, 503, 504]), body: {}, headers: { 'retry-after': '2' } }, /^(?!FRAME)/)(),
+    status: () =>
+      once(
+        {
+          kind: 'status',
+          status: random.pick([429, 500, 502, 503, 504]),
+          body: {},
+          headers: { 'retry-after': '2' },
+        },
+        /^(?!FRAME)/,
+      )(),
     networkDown: async () => [network.down(), await device.setOnline(false)],
     failWrites: () => device.failWrites(true),
     async killGateway() {
@@ -96,7 +106,10 @@ export async function campaign(chromium: Browser, plan: Plan) {
     await device.app.composer.waitFor();
     // A restart also forgets how many pairings were tried, which a real user would wait out.
     if (network.requests(/^POST \/pair/).length % 9 === 0) await fault('killGateway');
-    await device.pair(network.url, withAccess((access) => access.newCode('owner')));
+    await device.pair(
+      network.url,
+      withAccess((access) => access.newCode('owner')),
+    );
   };
 
   /** Presses a button on a notification, if there is one. */
@@ -110,8 +123,13 @@ export async function campaign(chromium: Browser, plan: Plan) {
     }
     const action = phone?.host.service?.stop;
     if (!action || random.below(3) > 0) return undefined;
-    const ids = JSON.parse(action).entries.map(({ stream, executionId }: any) => executionId ?? stream);
-    const texts = phone.plugins.database.prepare('SELECT id, text FROM messages').all().flatMap(({ id, text }) => (ids.includes(id) ? String(text) : []));
+    const ids = JSON.parse(action).entries.map(
+      ({ stream, executionId }: any) => executionId ?? stream,
+    );
+    const texts = phone.plugins.database
+      .prepare('SELECT id, text FROM messages')
+      .all()
+      .flatMap(({ id, text }) => (ids.includes(id) ? String(text) : []));
     await phone.press(action);
     // Only the journal holds it, and this campaign tears journals.
     for (const text of texts) agent.tasks.get(text)!.stop ??= 'unsure';
@@ -120,7 +138,8 @@ export async function campaign(chromium: Browser, plan: Plan) {
 
   const ACTIONS = {
     send: () => user.send(),
-    sendInto: () => user.send(() => fault(random.pick(['kill', 'cut', 'loseAnswer', 'killGateway']))),
+    sendInto: () =>
+      user.send(() => fault(random.pick(['kill', 'cut', 'loseAnswer', 'killGateway']))),
     stop: () => user.stop(),
     answer: () => user.answer(),
     press,
@@ -141,7 +160,17 @@ export async function campaign(chromium: Browser, plan: Plan) {
   };
   const left = () => [...agent.tasks.values()].filter((task) => task.left).length;
   while (left() < plan.tasks) {
-    const action = random.weighted({ send: 30, sendInto: 1, stop: 3, answer: 8, press: 4, fault: 12, heal: 8, wait: 8, ambush: 1 });
+    const action = random.weighted({
+      send: 30,
+      sendInto: 2,
+      stop: 4,
+      answer: 8,
+      press: 5,
+      fault: 30,
+      heal: 12,
+      wait: 10,
+      ambush: 2,
+    });
     schedule.push(action);
     const at = schedule.length - 1;
     schedule[at] += ` ${(await ACTIONS[action]()) ?? ''}`;
@@ -150,7 +179,11 @@ export async function campaign(chromium: Browser, plan: Plan) {
   await heal();
   const leftOver = async (): Promise<string[]> => {
     const busy = await withStored((stored) =>
-      stored.prepare('SELECT conversation_id AS id FROM pending_tasks UNION SELECT id FROM conversations JOIN sessions USING (session_id) WHERE run IS NOT NULL OR needs_sync OR stop IS NOT NULL').all(),
+      stored
+        .prepare(
+          'SELECT conversation_id AS id FROM pending_tasks UNION SELECT id FROM conversations JOIN sessions USING (session_id) WHERE run IS NOT NULL OR needs_sync OR stop IS NOT NULL',
+        )
+        .all(),
     );
     return busy.map(({ id }) => String(id));
   };
@@ -167,7 +200,11 @@ export async function campaign(chromium: Browser, plan: Plan) {
   for (const id of user.conversations) {
     await user.visit(id);
     const { arriving, stopButton } = device.app;
-    await arriving.or(stopButton).first().waitFor({ state: 'hidden', timeout: 5000 }).catch(() => violations.push(['stuck', `a spinner in ${id}`]));
+    await arriving
+      .or(stopButton)
+      .first()
+      .waitFor({ state: 'hidden', timeout: 5000 })
+      .catch(() => violations.push(['stuck', `a spinner in ${id}`]));
   }
   if (phone) {
     await phone.background();
@@ -175,11 +212,26 @@ export async function campaign(chromium: Browser, plan: Plan) {
     const remains = async () => {
       const [serverId] = Object.keys((await phone.host.call('getState', {})).accounts);
       const { head } = await phone.host.call('getJournalHead', { serverId });
-      return [phone.host.service && 'the service', phone.host.wakeLock && 'the wake lock', head && 'a journal entry'].filter(Boolean);
+      return [
+        phone.host.service && 'the service',
+        phone.host.wakeLock && 'the wake lock',
+        head && 'a journal entry',
+      ].filter(Boolean);
     };
     for (let tries = 0; tries < 300 && (await remains()).length; tries++) await setTimeout(100);
-    for (const what of [...(await remains()), ...phone.host.bugs]) violations.push(['stuck', `left: ${what}`]);
+    for (const what of [...(await remains()), ...phone.host.bugs])
+      violations.push(['stuck', `left: ${what}`]);
   }
-  const verdict = await withStored((stored) => judge({ agent, stored, gatewayKills, notices: phone?.host.notices ?? [] }));
-  return { ...verdict, name, schedule, faults, tasks: left(), violations: [...violations, ...verdict.violations], wire: network.describe() };
+  const verdict = await withStored((stored) =>
+    judge({ agent, stored, gatewayKills, notices: phone?.host.notices ?? [] }),
+  );
+  return {
+    ...verdict,
+    name,
+    schedule,
+    faults,
+    tasks: left(),
+    violations: [...violations, ...verdict.violations],
+    wire: network.describe(),
+  };
 }

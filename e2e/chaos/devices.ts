@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { App } from '../support/app.ts';
 import { freeze } from '../support/freeze.ts';
 import { Phone } from '../support/phone.ts';
+import { readStored } from '../support/saves.ts';
 import type { Violation } from './oracle.ts';
 import type { Random } from './random.ts';
 
@@ -26,14 +27,23 @@ export interface Device extends AsyncDisposable {
   exportDatabase(file: string): Promise<void>;
 }
 
-export async function rig(context: BrowserContext, random: Random, violations: Violation[], web?: string): Promise<Device> {
+export async function rig(
+  context: BrowserContext,
+  random: Random,
+  violations: Violation[],
+  web?: string,
+): Promise<Device> {
   const phone = await Phone.start(context, web);
   const { host, plugins } = phone;
-  const tell = async (...args: Parameters<typeof host.tell>) => void (host.alive && (await host.tell(...args)));
+  const tell = async (...args: Parameters<typeof host.tell>) =>
+    void (host.alive && (await host.tell(...args)));
   phone.intercept = async (method, { serverId, through }) => {
     if (method !== 'acknowledge') return undefined;
-    const stored = plugins.database.prepare('SELECT * FROM journal_positions WHERE server_id = ?').get(serverId);
-    if (stored?.['epoch'] !== through.epoch || stored?.['seq'] !== through.seq) violations.push(['lost', 'acknowledged what was not stored']);
+    const stored = plugins.database
+      .prepare('SELECT * FROM journal_positions WHERE server_id = ?')
+      .get(serverId);
+    if (stored?.['epoch'] !== through.epoch || stored?.['seq'] !== through.seq)
+      violations.push(['lost', 'acknowledged what was not stored']);
     return undefined;
   };
   return {
@@ -41,7 +51,10 @@ export async function rig(context: BrowserContext, random: Random, violations: V
     get app() {
       return phone.app;
     },
-    wake: async () => void (phone.app.page.isClosed() ? await phone.launch() : phone.inForeground || (await phone.foreground())),
+    wake: async () =>
+      void (phone.app.page.isClosed()
+        ? await phone.launch()
+        : phone.inForeground || (await phone.foreground())),
     pair: (url, code) => phone.pair(url, code),
     setOnline: (online) => phone.setOnline(online),
     failWrites: async (fail) => void (plugins.writesFail = fail),
@@ -56,7 +69,8 @@ export async function rig(context: BrowserContext, random: Random, violations: V
       async tearJournal() {
         const cut = random.below(100) / 100;
         await phone.kill();
-        for (const file of globSync(join(phone.folder, 'journals/*/*.jsonl'))) truncateSync(file, Math.floor(statSync(file).size * cut));
+        for (const file of globSync(join(phone.folder, 'journals/*/*.jsonl')))
+          truncateSync(file, Math.floor(statSync(file).size * cut));
       },
     },
     heal: () => tell('diskFull', false),
@@ -95,8 +109,17 @@ export async function browser(context: BrowserContext, random: Random): Promise<
     },
     pair: (url, code) => app.pair((home = url), code),
     // The proxy takes the network away. The browser's own switch would take the app's files with it.
-    setOnline: async (online) => void (online && awake() && (await app.page.evaluate(() => dispatchEvent(new Event('online'))))),
-    failWrites: async (writesFail) => void (awake() && (await app.page.evaluate((flags) => void Object.assign(window, flags), { writesFail }))),
+    setOnline: async (online) =>
+      void (
+        online &&
+        awake() &&
+        (await app.page.evaluate(() => dispatchEvent(new Event('online'))))
+      ),
+    failWrites: async (writesFail) =>
+      void (
+        awake() &&
+        (await app.page.evaluate((flags) => void Object.assign(window, flags), { writesFail }))
+      ),
     skip: async (ms) => void (awake() && (await context.clock.fastForward(ms))),
     faults: {
       freeze: async () => awake() && (thaw = await freeze(app.page)),
@@ -108,16 +131,7 @@ export async function browser(context: BrowserContext, random: Random): Promise<
       },
     },
     heal: async () => undefined,
-    async exportDatabase(file) {
-      const base64 = await app.page.evaluate(async () => {
-        const result = <T>(request: IDBRequest<T>) => new Promise<T>((resolve) => (request.onsuccess = () => resolve(request.result)));
-        const database = await result(indexedDB.open('jeepSqliteStore'));
-        const bytes = await result(database.transaction('databases').objectStore('databases').get('holdfastSQLite.db'));
-        database.close();
-        return bytes.toBase64();
-      });
-      writeFileSync(file, base64, 'base64');
-    },
+    exportDatabase: async (file) => writeFileSync(file, await readStored(app.page)),
     [Symbol.asyncDispose]: close,
   };
   return device;

@@ -15,7 +15,11 @@ export interface Evidence {
 }
 
 /** Compares what the app has stored with the agent's own log. */
-export function judge({ agent, stored, gatewayKills, notices }: Evidence): { violations: Violation[]; interrupted: number; unstarted: number } {
+export function judge({ agent, stored, gatewayKills, notices }: Evidence): {
+  violations: Violation[];
+  interrupted: number;
+  unstarted: number;
+} {
   const violations: Violation[] = [];
   const messages = stored.prepare('SELECT * FROM messages ORDER BY ordinal').all() as any[];
   let interrupted = 0;
@@ -24,27 +28,38 @@ export function judge({ agent, stored, gatewayKills, notices }: Evidence): { vio
   const judgeTask = (task: Task): Violation | undefined => {
     const runs = agent.runs.filter(({ prompt }) => prompt === task.text);
     const asked = messages.filter(({ role, text }) => role === 'user' && text === task.text);
-    const replies = messages.filter(({ role, text }) => role === 'assistant' && text.startsWith(`Re ${task.text}`));
+    const replies = messages.filter(
+      ({ role, text }) => role === 'assistant' && text.startsWith(`Re ${task.text}`),
+    );
     const [run] = runs;
     if (runs.length > 1) return ['run_twice', `ran ${runs.length} times`];
     if (asked.length > 1 || replies.length > 1) return ['duplicated', 'is stored twice'];
     if (asked.length === 0) return task.left || run ? ['lost', 'is not stored'] : undefined;
-    if (run?.state === 'running') return ['stuck', task.stop ? 'never got its Stop' : 'never got its answer'];
+    if (run?.state === 'running')
+      return ['stuck', task.stop ? 'never got its Stop' : 'never got its answer'];
     if (task.received && task.received !== 'withdrawn' && !task.answers.includes(task.received)) {
       return ['lost', `got the answer ${task.received}, which nobody gave`];
     }
 
     const outcome = JSON.parse(asked[0].outcome);
     if (!outcome) {
-      const whole = run?.state === 'finished' && replies[0]?.text === run.reply && replies[0].conversation_id === task.conversation;
-      return whole ? undefined : ['lost', `has the reply ${replies[0]?.text}, and its run is ${run?.state}`];
+      const whole =
+        run?.state === 'finished' &&
+        replies[0]?.text === run.reply &&
+        replies[0].conversation_id === task.conversation;
+      return whole
+        ? undefined
+        : ['lost', `has the reply ${replies[0]?.text}, and its run is ${run?.state}`];
     }
     if (replies.length > 0) return ['duplicated', 'has both a reply and an outcome'];
     // The agent may have ended in the moment between the Stop's arrival and its hearing of it.
     if (outcome.kind === 'stopped' && task.stop) return undefined;
     if (outcome.kind === 'failed' && run?.state === 'failed') return undefined;
-    const killed = gatewayKills.some((at) => at > task.sentAt && at < (task.endedAt ?? Infinity) + COMMIT_SLACK_MS);
-    if (outcome.code !== 'interrupted' || !killed) return ['lost', `says ${asked[0].outcome}, and its run is ${run?.state}`];
+    const killed = gatewayKills.some(
+      (at) => at > task.sentAt && at < (task.endedAt ?? Infinity) + COMMIT_SLACK_MS,
+    );
+    if (outcome.code !== 'interrupted' || !killed)
+      return ['lost', `says ${asked[0].outcome}, and its run is ${run?.state}`];
     interrupted++;
     if (!run) unstarted++;
     return undefined;
@@ -55,16 +70,22 @@ export function judge({ agent, stored, gatewayKills, notices }: Evidence): { vio
     if (violation) violations.push([violation[0], `${task.text} ${violation[1]}`]);
   }
 
-  for (const [conversation, tasks] of Map.groupBy(agent.tasks.values(), (task) => task.conversation)) {
+  for (const [conversation, tasks] of Map.groupBy(
+    agent.tasks.values(),
+    (task) => task.conversation,
+  )) {
     const texts = tasks.map(({ text }) => text);
     const ran = [...new Set(agent.prompts)].filter((prompt) => texts.includes(prompt));
     if (ran.join() !== ran.toSorted().join()) violations.push(['lost', `ran out of order: ${ran}`]);
-    const results = notices.filter(({ kind, target }) => kind === 'Result' && target.conversationId === conversation);
+    const results = notices.filter(
+      ({ kind, target }) => kind === 'Result' && target.conversationId === conversation,
+    );
     const previews = results.flatMap(({ preview }) => /^Re task-\d+/.exec(preview)?.[0] ?? []);
     if (results.length > tasks.length || new Set(previews).size < previews.length) {
       violations.push(['duplicated', `notified twice: ${previews}`]);
     }
   }
-  for (const { text } of stored.prepare('SELECT text FROM pending_tasks').all()) violations.push(['stuck', `${text} is still pending`]);
+  for (const { text } of stored.prepare('SELECT text FROM pending_tasks').all())
+    violations.push(['stuck', `${text} is still pending`]);
   return { violations, interrupted, unstarted };
 }

@@ -15,7 +15,11 @@ export const BUGS: Record<string, [file: string, right: string, wrong: string]> 
     'await this.#db.write([',
     'for (const [serverId, through] of positions) await this.#host.acknowledge({ serverId, through });\nawait this.#db.write([',
   ],
-  'stop-in-memory': ['src/app/tasks/checkpoint.ts', 'PENDING_TASKS.update(task)', 'PENDING_TASKS.update({ ...task, stopped: false })'],
+  'stop-in-memory': [
+    'src/app/tasks/checkpoint.ts',
+    'PENDING_TASKS.update(task)',
+    'PENDING_TASKS.update({ ...task, stopped: false })',
+  ],
 };
 
 /** Builds a copy of the app with one bug in it, and returns the build's folder. */
@@ -23,7 +27,14 @@ export function buildWithBug(name: string): string {
   const [file, right, wrong] = BUGS[name];
   const copy = resolve('.tools/planted');
   rmSync(copy, { recursive: true, force: true });
-  for (const part of ['src', 'public', 'angular.json', 'package.json', 'tsconfig.json', 'tsconfig.app.json']) {
+  for (const part of [
+    'src',
+    'public',
+    'angular.json',
+    'package.json',
+    'tsconfig.json',
+    'tsconfig.app.json',
+  ]) {
     cpSync(part, join(copy, part), { recursive: true });
   }
   symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));

@@ -19,6 +19,8 @@ export class Random {
 
   /** A key, each as likely as its weight says. */
   weighted<Key extends string>(weights: Record<Key, number>): Key {
-    return this.pick(Object.entries<number>(weights).flatMap(([key, weight]) => Array(weight).fill(key)));
+    return this.pick(
+      Object.entries<number>(weights).flatMap(([key, weight]) => Array(weight).fill(key)),
+    );
   }
 }

@@ -35,8 +35,10 @@ export class ChaosAgent extends TestAgent {
       run.say(piece ? ` 第${piece}🌍` : `Re ${run.prompt}`);
       await setTimeout(pace);
     }
-    if (run.state === 'running' && random.below(6) === 0) task.received = await run.ask(`May ${run.prompt} go on?`);
-    while (run.state === 'running' && task.stop === 'taken') await setTimeout(50, undefined, { ref: false });
+    if (run.state === 'running' && random.below(6) === 0)
+      task.received = await run.ask(`May ${run.prompt} go on?`);
+    while (run.state === 'running' && task.stop === 'taken')
+      await setTimeout(50, undefined, { ref: false });
     if (random.below(15) === 0) run.fail('Planned failure');
     else run.finish('.');
     task.endedAt = Date.now();

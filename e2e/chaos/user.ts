@@ -28,11 +28,15 @@ export class User {
     await composer.waitFor(PATIENCE);
     await page.evaluate(async (hash) => {
       if (location.hash === hash) return;
-      const changed = new Promise((resolve) => addEventListener('hashchange', resolve, { once: true }));
+      const changed = new Promise((resolve) =>
+        addEventListener('hashchange', resolve, { once: true }),
+      );
       location.hash = hash;
       await changed;
     }, `#/chat/${id}`);
-    await page.locator(`hf-composer[data-conversation="${id}"] textarea:not([readonly])`).waitFor(PATIENCE);
+    await page
+      .locator(`hf-composer[data-conversation="${id}"] textarea:not([readonly])`)
+      .waitFor(PATIENCE);
     return id;
   }
 
@@ -40,14 +44,30 @@ export class User {
   async send(meanwhile?: () => Promise<unknown>): Promise<string> {
     const conversation = await this.visit();
     const { page, composer } = this.#device.app;
-    const task: Task = { text: `task-${String(this.#agent.tasks.size).padStart(4, '0')}`, conversation, sentAt: Date.now(), left: false, answers: [] };
+    const task: Task = {
+      text: `task-${String(this.#agent.tasks.size).padStart(4, '0')}`,
+      conversation,
+      sentAt: Date.now(),
+      left: false,
+      answers: [],
+    };
     this.#agent.tasks.set(task.text, task);
     this.#sent.set(conversation, (this.#sent.get(conversation) ?? 0) + 1);
     await composer.fill(task.text);
     await composer.press('Enter');
     const cleared = page
-      .waitForFunction(() => (document.querySelector('textarea')!.value === '' ? 'left' : document.querySelector('hf-composer [role=alert]') && 'refused'), undefined, PATIENCE)
-      .then((verdict) => verdict.jsonValue(), () => 'unknown');
+      .waitForFunction(
+        () =>
+          document.querySelector('textarea')!.value === ''
+            ? 'left'
+            : document.querySelector('hf-composer [role=alert]') && 'refused',
+        undefined,
+        PATIENCE,
+      )
+      .then(
+        (verdict) => verdict.jsonValue(),
+        () => 'unknown',
+      );
     await meanwhile?.();
     // A page that reloads has an empty composer too.
     task.left = (await cleared.catch(() => 'unknown')) === 'left' && !meanwhile;
@@ -59,17 +79,29 @@ export class User {
     const { page } = this.#device.app;
     const text = await page.evaluate(() => {
       const lines = [...document.querySelectorAll('hf-timeline-row hf-status-line')];
-      const button = [...document.querySelectorAll('button')].find(({ textContent }) => textContent.trim() === 'Stop');
-      if (lines.length !== 1 || !button || /Stopping|Finishing/.test(lines[0].textContent)) return undefined;
+      const button = [...document.querySelectorAll('button')].find(
+        ({ textContent }) => textContent.trim() === 'Stop',
+      );
+      if (lines.length !== 1 || !button || /Stopping|Finishing/.test(lines[0].textContent))
+        return undefined;
       button.click();
-      const earlier = [...document.querySelectorAll('[data-role=user]')].filter((each) => each.compareDocumentPosition(lines[0]) & Node.DOCUMENT_POSITION_FOLLOWING);
+      const earlier = [...document.querySelectorAll('[data-role=user]')].filter(
+        (each) => each.compareDocumentPosition(lines[0]) & Node.DOCUMENT_POSITION_FOLLOWING,
+      );
       return earlier.at(-1)!.textContent.trim();
     });
     const task = this.#agent.tasks.get(text!);
     if (!task) return undefined;
     task.stop ??= 'unsure';
     // An ended task has no line, and the next one's would not be ours.
-    if (await this.#taken(() => /Stopping|^$/.test(document.querySelector('hf-timeline-row hf-status-line')?.textContent ?? ''))) task.stop = 'taken';
+    if (
+      await this.#taken(() =>
+        /Stopping|^$/.test(
+          document.querySelector('hf-timeline-row hf-status-line')?.textContent ?? '',
+        ),
+      )
+    )
+      task.stop = 'taken';
     return text;
   }
 
@@ -77,32 +109,42 @@ export class User {
   async answer(conversation?: string): Promise<string | undefined> {
     const choice = this.#random.pick(['Allow', 'Deny']);
     await this.visit(conversation);
-    const skip = [...this.#agent.tasks.values()].filter(({ answerTaken, stop }) => answerTaken || stop === 'taken').map(({ text }) => text);
+    const skip = [...this.#agent.tasks.values()]
+      .filter(({ answerTaken, stop }) => answerTaken || stop === 'taken')
+      .map(({ text }) => text);
     const text = await this.#device.app.page.evaluate(
       ({ choice, skip }) => {
         const card = document.querySelector('hf-ask-card .open');
         const text = /task-\d+/.exec(card?.textContent ?? '')?.[0];
         if (!text || skip.includes(text)) return undefined;
-        [...card!.querySelectorAll('button')].find(({ textContent }) => textContent.trim() === choice)!.click();
+        [...card!.querySelectorAll('button')]
+          .find(({ textContent }) => textContent.trim() === choice)!
+          .click();
         return text;
       },
       { choice, skip },
     );
     const task = this.#agent.tasks.get(text!);
     task?.answers.push(choice.toLowerCase());
-    if (task && (await this.#taken(() => !document.querySelector('hf-ask-card .open')))) task.answerTaken = true;
+    if (task && (await this.#taken(() => !document.querySelector('hf-ask-card .open'))))
+      task.answerTaken = true;
     return text;
   }
 
   /** Presses Retry wherever the conversation on screen offers it. */
   async retry(): Promise<void> {
-    await this.#device.app.button('Retry').evaluateAll((buttons) => buttons.forEach((button) => (button as HTMLElement).click()));
+    await this.#device.app
+      .button('Retry')
+      .evaluateAll((buttons) => buttons.forEach((button) => (button as HTMLElement).click()));
   }
 
   /** Whether the screen comes to show that the app has stored what was pressed. */
   async #taken(shown: () => boolean): Promise<boolean> {
     const { app } = this.#device;
-    const seen = await app.page.waitForFunction(shown, undefined, { timeout: 1500 }).then(() => true, () => false);
+    const seen = await app.page.waitForFunction(shown, undefined, { timeout: 1500 }).then(
+      () => true,
+      () => false,
+    );
     return seen && !(await app.page.locator('hf-banners [role=alert]').isVisible());
   }
 

@@ -2,7 +2,11 @@ import { MESSAGE } from '../support/faults.ts';
 import { STATUS } from '../support/status.ts';
 import { expect, expectAtRest, notice, test } from './fixtures.ts';
 
-test('runs a whole task with the page frozen, notifies once, and shows the reply offline', async ({ phone, agent, network }) => {
+test('runs a whole task with the page frozen, notifies once, and shows the reply offline', async ({
+  phone,
+  agent,
+  network,
+}) => {
   const held = network.inject({ kind: 'hold' }, { on: MESSAGE });
   await phone.app.send('Work');
   await phone.app.send('And then');
@@ -16,9 +20,16 @@ test('runs a whole task with the page frozen, notifies once, and shows the reply
   // Five silent minutes, through which the host gives up on the stream and attaches again.
   await phone.host.tell('skip', 300_000);
   run.finish('All', ' done');
-  expect(await phone.hurry(notice(phone))).toMatchObject({ title: 'Work', outcome: 'FINISHED', preview: 'All done' });
+  expect(await phone.hurry(notice(phone))).toMatchObject({
+    title: 'Work',
+    outcome: 'FINISHED',
+    preview: 'All done',
+  });
   (await agent.run('And then')).fail('No more');
-  expect(await phone.hurry(notice(phone, 2))).toMatchObject({ outcome: 'FAILED', preview: 'No more' });
+  expect(await phone.hurry(notice(phone, 2))).toMatchObject({
+    outcome: 'FAILED',
+    preview: 'No more',
+  });
   await expectAtRest(phone);
   expect(await phone.host.tell('sync')).toMatchObject({ hints });
 
@@ -29,7 +40,11 @@ test('runs a whole task with the page frozen, notifies once, and shows the reply
   expect(agent.prompts).toEqual(['Work', 'And then']);
 });
 
-test('repaints whole after the page is destroyed, and a tap opens the conversation cold', async ({ phone, agent, network }) => {
+test('repaints whole after the page is destroyed, and a tap opens the conversation cold', async ({
+  phone,
+  agent,
+  network,
+}) => {
   const run = await phone.app.begin(agent, 'Work', 'One');
   const route = new URL(phone.app.page.url()).hash;
   await phone.destroyPage();
@@ -61,7 +76,10 @@ test('survives SIGKILL mid-reply, and just after the end', async ({ phone, agent
   expect(agent.prompts).toEqual(['Work']);
 });
 
-test('delivers a Stop pressed on the notification offline and frozen, after a kill', async ({ phone, agent }) => {
+test('delivers a Stop pressed on the notification offline and frozen, after a kill', async ({
+  phone,
+  agent,
+}) => {
   const run = await phone.app.begin(agent, 'Work', 'Half');
   const route = new URL(phone.app.page.url()).hash;
   await phone.background();
@@ -77,7 +95,11 @@ test('delivers a Stop pressed on the notification offline and frozen, after a ki
   await expectAtRest(phone);
 });
 
-test('mends a journal that overflowed while the page was frozen', async ({ phone, agent, network }) => {
+test('mends a journal that overflowed while the page was frozen', async ({
+  phone,
+  agent,
+  network,
+}) => {
   const run = await phone.app.begin(agent, 'Count', 'Start');
   await phone.background();
   run.say(...Array.from({ length: 7000 }, (_, at) => ` ${at}`));
@@ -90,7 +112,10 @@ test('mends a journal that overflowed while the page was frozen', async ({ phone
   await phone.app.expectSettled('Count', run.reply);
 });
 
-test('recovers the reply after the service times out and the next start is refused', async ({ phone, agent }) => {
+test('recovers the reply after the service times out and the next start is refused', async ({
+  phone,
+  agent,
+}) => {
   const run = await phone.app.begin(agent, 'Work', 'Half');
   await phone.background();
   await phone.host.tell('timeout');
@@ -108,7 +133,12 @@ test('recovers the reply after the service times out and the next start is refus
   await expectAtRest(phone);
 });
 
-test('keeps accounts apart, and a task waits for its own user', async ({ phone, agent, gateway, network }) => {
+test('keeps accounts apart, and a task waits for its own user', async ({
+  phone,
+  agent,
+  gateway,
+  network,
+}) => {
   const { app } = phone;
   await phone.setOnline(false);
   await app.send('Owner’s secret');
@@ -142,8 +172,16 @@ test('puts a share in the composer, and sends nothing', async ({ phone, agent })
 test.describe('with an agent that asks', () => {
   test.use({ door: 'acp' });
 
-  test('takes an approval from the notification, frozen and offline, exactly once', async ({ phone, agent, network }) => {
-    await phone.app.attach({ name: 'big.bin', mimeType: '', buffer: Buffer.alloc(1_200_000, 'holdfast') });
+  test('takes an approval from the notification, frozen and offline, exactly once', async ({
+    phone,
+    agent,
+    network,
+  }) => {
+    await phone.app.attach({
+      name: 'big.bin',
+      mimeType: '',
+      buffer: Buffer.alloc(1_200_000, 'holdfast'),
+    });
     const run = await phone.app.begin(agent, 'Tidy', 'One moment.');
     expect(run.files[0].bytes.equals(Buffer.alloc(1_200_000, 'holdfast'))).toBe(true);
     await phone.background();

@@ -20,29 +20,47 @@ const test = base.extend<{ mao: MaoServer; wire: FaultyProxy; signedIn: Phone }>
   },
 });
 
-test('follows children born while frozen, and holds the service until the last has ended', async ({ signedIn: phone, agent, mao }) => {
+test('follows children born while frozen, and holds the service until the last has ended', async ({
+  signedIn: phone,
+  agent,
+  mao,
+}) => {
   const parent = await phone.app.begin(agent, 'Lead', 'Delegating');
   await phone.background();
   const child = mao.spawn(mao.sessionOf('Lead'), 'Child');
   const grandchild = mao.spawn(mao.sessionOf('Child'), 'Grandchild');
   parent.finish();
   child.finish('Child done');
-  const phases = async () => Object.values<any>((await phone.host.call('getState', {})).accounts)[0].sessions.map(({ phase }: any) => phase);
+  const phases = async () =>
+    Object.values<any>((await phone.host.call('getState', {})).accounts)[0].sessions.map(
+      ({ phase }: any) => phase,
+    );
   await expect.poll(phases).toEqual(['TERMINAL', 'TERMINAL', 'ACTIVE']);
   expect(phone.host.service).toMatchObject({ title: 'Lead' });
   expect(phone.host.notices).toEqual([]);
 
   grandchild.finish('Grandchild done');
-  expect(await notice(phone)).toMatchObject({ title: 'Lead', outcome: 'FINISHED', preview: 'Delegating' });
+  expect(await notice(phone)).toMatchObject({
+    title: 'Lead',
+    outcome: 'FINISHED',
+    preview: 'Delegating',
+  });
   await expectAtRest(phone);
   await phone.foreground();
   await phone.app.expectSettled('Lead', 'Delegating');
-  await phone.app.page.getByRole('region', { name: 'Sub-agents' }).getByRole('link', { name: 'Grandchild Finished' }).click();
+  await phone.app.page
+    .getByRole('region', { name: 'Sub-agents' })
+    .getByRole('link', { name: 'Grandchild Finished' })
+    .click();
   await phone.app.expectSettled('Grandchild', 'Grandchild done');
   expect(phone.host.notices).toHaveLength(1);
 });
 
-test('notices with the page frozen that a run ended during a gap', async ({ signedIn: phone, agent, wire }) => {
+test('notices with the page frozen that a run ended during a gap', async ({
+  signedIn: phone,
+  agent,
+  wire,
+}) => {
   const run = await phone.app.begin(agent, 'Work', 'Half');
   await phone.background();
   const outage = wire.down();
@@ -54,7 +72,11 @@ test('notices with the page frozen that a run ended during a gap', async ({ sign
   await phone.app.expectSettled('Work', 'Half done');
 });
 
-test('runs once when the acknowledgement is lost and the process is killed', async ({ signedIn: phone, agent, wire }) => {
+test('runs once when the acknowledgement is lost and the process is killed', async ({
+  signedIn: phone,
+  agent,
+  wire,
+}) => {
   agent.echo();
   wire.inject({ kind: 'mute' }, { on: SEND_FRAME, times: 1 });
   await phone.app.send('Pay');
@@ -65,7 +87,11 @@ test('runs once when the acknowledgement is lost and the process is killed', asy
   expect(agent.prompts).toEqual(['Pay']);
 });
 
-test('finishes a recovery whose page was destroyed in the middle', async ({ signedIn: phone, agent, wire }) => {
+test('finishes a recovery whose page was destroyed in the middle', async ({
+  signedIn: phone,
+  agent,
+  wire,
+}) => {
   const run = await phone.app.begin(agent, 'Work', 'Half');
   const route = new URL(phone.app.page.url()).hash;
   await phone.background();
@@ -82,7 +108,10 @@ test('finishes a recovery whose page was destroyed in the middle', async ({ sign
   await expectAtRest(phone);
 });
 
-test('stops a run and its follow-up from the notification, on the gateway’s session protocol', async ({ phone, agent }) => {
+test('stops a run and its follow-up from the notification, on the gateway’s session protocol', async ({
+  phone,
+  agent,
+}) => {
   await phone.app.share();
   const run = await phone.app.begin(agent, 'Work', 'Half');
   await phone.app.send('Never');

@@ -25,16 +25,28 @@ export async function holdSave(page: Page, text: string): Promise<() => Promise<
 
 /** Waits until the database that the browser has on disk holds `text`. */
 export async function expectStored(page: Page, text: string): Promise<void> {
-  const stored = () =>
-    page.evaluate(async (text) => {
-      const result = <T>(request: IDBRequest<T>) =>
-        new Promise<T>((resolve) => (request.onsuccess = () => resolve(request.result)));
-      const database = await result(indexedDB.open('jeepSqliteStore'));
-      const files = await result(
-        database.transaction('databases').objectStore('databases').getAll(),
-      );
-      database.close();
-      return files.some((file) => file && new TextDecoder().decode(file).includes(text));
-    }, text);
-  await expect.poll(stored).toBe(true);
+  await expect.poll(async () => (await readStored(page)).includes(text)).toBe(true);
+}
+
+/** The database file that the browser has on disk. */
+export async function readStored(page: Page): Promise<Buffer> {
+  return Buffer.from(await onStored(page), 'base64');
+}
+
+/** Puts another file in its place, for the next page load. */
+export async function replaceStored(page: Page, file: Buffer): Promise<void> {
+  await onStored(page, file.toString('base64'));
+}
+
+function onStored(page: Page, replacement?: string): Promise<string> {
+  return page.evaluate(async (replacement) => {
+    const result = <T>(request: IDBRequest<T>) =>
+      new Promise<T>((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await result(indexedDB.open('jeepSqliteStore'));
+    const files = database.transaction('databases', 'readwrite').objectStore('databases');
+    if (replacement) files.put((Uint8Array as any).fromBase64(replacement), 'holdfastSQLite.db');
+    const file = await result(files.get('holdfastSQLite.db'));
+    database.close();
+    return file.toBase64();
+  }, replacement);
 }

@@ -9,7 +9,15 @@ import { Client } from '../testing/client.ts';
 import { start } from '../testing/start.ts';
 
 const GO = { request_id: 'r', text: 'Go', conversation_id: 'c' };
-const SESSION_PARTS = ['', '/messages', '/subagents', '/side-tasks', '/queue', '/todos', '/activities'];
+const SESSION_PARTS = [
+  '',
+  '/messages',
+  '/subagents',
+  '/side-tasks',
+  '/queue',
+  '/todos',
+  '/activities',
+];
 
 test('pairs once with a code, for ten minutes, and stores no secret', async (t) => {
   const { client, access, store, data, url } = await start(t);
@@ -17,15 +25,21 @@ test('pairs once with a code, for ten minutes, and stores no secret', async (t) 
   const { token, user } = await client.json('pair', { code: ` ${code.toUpperCase()}\r\n` });
   assert.deepEqual([user, await new Client(url, token).json('me')], ['ada', { user: 'ada' }]);
   assert.deepEqual(await client.refusal('pair', { code }), [403, 'bad_code']);
-  assert.equal(new Access(store.db, '', () => Date.now() + 600_001).pair(access.newCode('ada')), undefined);
-  const stored = readdirSync(data).map((name) => readFileSync(join(data, name), 'latin1')).join();
+  assert.equal(
+    new Access(store.db, '', () => Date.now() + 600_001).pair(access.newCode('ada')),
+    undefined,
+  );
+  const stored = readdirSync(data)
+    .map((name) => readFileSync(join(data, name), 'latin1'))
+    .join();
   assert.ok(!stored.includes(token) && !stored.includes(code));
 });
 
 test('limits how fast codes can be tried', async (t) => {
   const stranger = new Client((await start(t)).url, '');
   const statuses = [];
-  for (let guess = 0; guess < 12; guess++) statuses.push((await stranger.fetch('pair', { code: `${guess}` })).status);
+  for (let guess = 0; guess < 12; guess++)
+    statuses.push((await stranger.fetch('pair', { code: `${guess}` })).status);
   assert.deepEqual(statuses, [...Array(10).fill(403), 429, 429]);
 });
 
@@ -41,14 +55,27 @@ test('refuses a missing or revoked token on every route, and closes a revoked de
 
   const task = `tasks/${stream.taskId}`;
   const routes = {
-    GET: ['me', 'agents', 'agents/puppet/folders', 'agents/puppet/sessions', task, ...['users/me', 'agents', 'sessions', ...SESSION_PARTS.map((part) => `sessions/1${part}`)].map((path) => `api/v1/${path}`)],
+    GET: [
+      'me',
+      'agents',
+      'agents/puppet/folders',
+      'agents/puppet/sessions',
+      task,
+      ...[
+        'users/me',
+        'agents',
+        'sessions',
+        ...SESSION_PARTS.map((part) => `sessions/1${part}`),
+      ].map((path) => `api/v1/${path}`),
+    ],
     POST: ['message', `${task}/cancel`, `${task}/answers`, 'requests/r/cancel', 'api/v1/sessions'],
     PUT: ['attachments/a'],
     PATCH: ['api/v1/sessions/1'],
   };
   for (const client of [device, new Client(url, '')]) {
     for (const [method, paths] of Object.entries(routes)) {
-      for (const path of paths) assert.equal((await client.fetch(path, undefined, { method })).status, 401, path);
+      for (const path of paths)
+        assert.equal((await client.fetch(path, undefined, { method })).status, 401, path);
     }
     assert.equal(await (await client.socket()).closed, 1003);
   }
@@ -60,26 +87,53 @@ test('keeps users apart on every route and frame', async (t) => {
   const socket = await guest.socket();
   await owner.upload('a', 'a.txt', 'text/plain', 'Mine');
   const { taskId } = await owner.open(GO);
-  for (const [path, body] of [[`tasks/${taskId}`], [`tasks/${taskId}/cancel`, {}], [`tasks/${taskId}/answers`, {}], ['message', { ...GO, task_id: taskId }]] as const) {
+  for (const [path, body] of [
+    [`tasks/${taskId}`],
+    [`tasks/${taskId}/cancel`, {}],
+    [`tasks/${taskId}/answers`, {}],
+    ['message', { ...GO, task_id: taskId }],
+  ] as const) {
     assert.deepEqual(await guest.refusal(path, body), [404, 'unknown_task']);
   }
-  assert.deepEqual(await guest.refusal('message', { ...GO, attachments: ['a'] }), [400, 'unknown_attachment']);
-  for (const part of SESSION_PARTS) assert.deepEqual(await guest.refusal(`api/v1/sessions/1${part}`), [403, 1002]);
+  assert.deepEqual(await guest.refusal('message', { ...GO, attachments: ['a'] }), [
+    400,
+    'unknown_attachment',
+  ]);
+  for (const part of SESSION_PARTS)
+    assert.deepEqual(await guest.refusal(`api/v1/sessions/1${part}`), [403, 1002]);
   assert.deepEqual((await guest.json('api/v1/sessions')).data, []);
-  for (const type of ['subscribe', 'send_message', 'cancel', 'tool_approval', 'ask_user_questions_result']) {
+  for (const type of [
+    'subscribe',
+    'send_message',
+    'cancel',
+    'tool_approval',
+    'ask_user_questions_result',
+  ]) {
     socket.send({ type, sessionId: 1, data: { content: 'Hi' } });
     assert.equal((await socket.until('error')).code, 'forbidden');
   }
   await guest.json('requests/r/cancel', {});
   assert.deepEqual(new Set(socket.seen.map(({ type }) => type)), new Set(['connected', 'error']));
-  assert.deepEqual(agent.runs.map(({ signal }) => signal.aborted), [false]);
+  assert.deepEqual(
+    agent.runs.map(({ signal }) => signal.aborted),
+    [false],
+  );
 });
 
 test('gives a page on another origin nothing, unless it is allowed', async (t) => {
   const { client, url } = await start(t, { origins: ['https://friend.example'] });
-  const allowed = async (origin: string) => (await client.fetch('info', undefined, { headers: { origin } })).headers.get('access-control-allow-origin');
-  assert.deepEqual([await allowed('https://other.example'), await allowed('https://friend.example')], [null, 'https://friend.example']);
-  const [error] = await once(new WebSocket(`${url}api/ws/stream`, { origin: 'https://other.example' }), 'error');
+  const allowed = async (origin: string) =>
+    (await client.fetch('info', undefined, { headers: { origin } })).headers.get(
+      'access-control-allow-origin',
+    );
+  assert.deepEqual(
+    [await allowed('https://other.example'), await allowed('https://friend.example')],
+    [null, 'https://friend.example'],
+  );
+  const [error] = await once(
+    new WebSocket(`${url}api/ws/stream`, { origin: 'https://other.example' }),
+    'error',
+  );
   assert.match(error.message, /403/);
 });
 
@@ -87,13 +141,26 @@ test('keeps any file name inside its folder, and the first upload of an id', asy
   const { client, agent, data } = await start(t);
   const names = ['../../escape.txt', '/etc/x', '..', 'a\\b\nc', `${'长'.repeat(300)}.txt`];
   for (const [id, name] of names.entries()) {
-    for (const content of ['First', 'Second']) assert.equal((await client.upload(`${id}`, name, 'Text/Plain; charset=utf-8', content)).status, 200);
+    for (const content of ['First', 'Second'])
+      assert.equal(
+        (await client.upload(`${id}`, name, 'Text/Plain; charset=utf-8', content)).status,
+        200,
+      );
   }
   await client.open({ ...GO, attachments: names.map((_, id) => `${id}`) });
   for (const [at, { name, path }] of (await agent.nth(0)).files.entries()) {
-    assert.deepEqual([name, readFileSync(path, 'utf8'), join(path, '../..')], [names[at], 'First', join(data, 'attachments')]);
+    assert.deepEqual(
+      [name, readFileSync(path, 'utf8'), join(path, '../..')],
+      [names[at], 'First', join(data, 'attachments')],
+    );
   }
   const declared = { method: 'PUT', body: Buffer.alloc(26 << 20) };
-  assert.equal(await client.fetch('attachments/big', undefined, declared).then(({ status }) => status, () => 413), 413);
+  assert.equal(
+    await client.fetch('attachments/big', undefined, declared).then(
+      ({ status }) => status,
+      () => 413,
+    ),
+    413,
+  );
   assert.equal(readdirSync(join(data, 'attachments')).length, names.length);
 });

@@ -4,7 +4,11 @@ import * as fc from 'fast-check';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import { start } from '../testing/start.ts';
 
-const send = (eventId: string, content = 'Go') => ({ type: 'send_message', sessionId: 1, data: { content, eventId } });
+const send = (eventId: string, content = 'Go') => ({
+  type: 'send_message',
+  sessionId: 1,
+  data: { content, eventId },
+});
 
 test('acknowledges a repeated eventId without running it, and snapshots the text so far', async (t) => {
   const { client, agent } = await start(t);
@@ -23,7 +27,11 @@ test('acknowledges a repeated eventId without running it, and snapshots the text
   assert.equal((await socket.until('session_already_running')).executionId, 'e');
   socket.send({ type: 'cancel', sessionId: 1, data: { executionId: 'older' } });
   socket.send({ type: 'subscribe', sessionId: 1 });
-  assert.deepEqual(await socket.until('session_snapshot'), { executionId: 'e', phase: 'RUNNING', text: 'So far' });
+  assert.deepEqual(await socket.until('session_snapshot'), {
+    executionId: 'e',
+    phase: 'RUNNING',
+    text: 'So far',
+  });
   socket.send({ type: 'cancel', sessionId: 1 });
   assert.equal((await socket.until('session_status')).phase, 'CANCELLED');
   assert.equal(agent.runs.length, 1);
@@ -32,14 +40,22 @@ test('acknowledges a repeated eventId without running it, and snapshots the text
 test('pages a conversation of the task protocol backwards, oldest first in each page', async (t) => {
   const { client, agent } = await start(t);
   for (let round = 0; round < 3; round++) {
-    const stream = await client.open({ request_id: `${round}`, text: `Q${round}`, conversation_id: 'c' });
+    const stream = await client.open({
+      request_id: `${round}`,
+      text: `Q${round}`,
+      conversation_id: 'c',
+    });
     (await agent.nth(round)).finish(`A${round}`);
     await stream.until();
   }
-  const page = async (query = '') => (await client.json(`api/v1/sessions/1/messages?roundLimit=2${query}`)).data;
+  const page = async (query = '') =>
+    (await client.json(`api/v1/sessions/1/messages?roundLimit=2${query}`)).data;
   const newest = await page();
   const older = await page(`&beforeMessageId=${newest.nextBeforeMessageId}`);
-  assert.deepEqual([...older.messages, ...newest.messages].map(({ content }) => content), ['Q0', 'A0', 'Q1', 'A1', 'Q2', 'A2']);
+  assert.deepEqual(
+    [...older.messages, ...newest.messages].map(({ content }) => content),
+    ['Q0', 'A0', 'Q1', 'A1', 'Q2', 'A2'],
+  );
   assert.deepEqual([newest.hasMore, older.hasMore], [true, false]);
   assert.deepEqual(await client.refusal('api/v1/sessions/9'), [200, 3002]);
 });
@@ -47,7 +63,8 @@ test('pages a conversation of the task protocol backwards, oldest first in each 
 test('nests sub-agents up to the limit', async (t) => {
   const { client, agent } = await start(t);
   await client.open({ request_id: 'r', text: 'Go' });
-  for (let depth = 0; depth < GATEWAY_LIMITS.nesting; depth++) (await agent.nth(depth)).spawn('Child', 'Go on');
+  for (let depth = 0; depth < GATEWAY_LIMITS.nesting; depth++)
+    (await agent.nth(depth)).spawn('Child', 'Go on');
   assert.throws(() => agent.runs.at(-1)!.spawn('Child', 'Go on'), /nested at most/);
   assert.equal((await client.json('api/v1/sessions')).data.length, 1);
   assert.equal((await client.json('api/v1/sessions/1/subagents')).data[0].title, 'Child');
@@ -69,9 +86,29 @@ test('answers any body or frame without failing', async (t) => {
   const { client } = await start(t);
   await client.json('api/v1/sessions', {});
   const socket = await client.socket();
-  const field = fc.constantFrom('request_id', 'text', 'task_id', 'agent', 'attachments', 'folder', 'data', 'requestId', 'approved', 'agentId', 'title');
-  const type = fc.constantFrom('subscribe', 'send_message', 'cancel', 'tool_approval', 'ask_user_questions_result', '__proto__');
-  for (const [body, frameType] of fc.sample(fc.tuple(fc.dictionary(field, fc.jsonValue()), type), { seed: 1, numRuns: 200 })) {
+  const field = fc.constantFrom(
+    'request_id',
+    'text',
+    'task_id',
+    'agent',
+    'attachments',
+    'folder',
+    'data',
+    'requestId',
+    'approved',
+    'agentId',
+    'title',
+  );
+  const type = fc.constantFrom(
+    'subscribe',
+    'send_message',
+    'cancel',
+    'tool_approval',
+    'ask_user_questions_result',
+    '__proto__',
+  );
+  const cases = fc.tuple(fc.dictionary(field, fc.jsonValue()), type);
+  for (const [body, frameType] of await fc.sample(cases, { seed: 1, numRuns: 200 })) {
     socket.send({ ...body, type: frameType, sessionId: 1 });
     for (const path of ['message', 'api/v1/sessions']) {
       const response = await client.fetch(path, body);
@@ -81,5 +118,8 @@ test('answers any body or frame without failing', async (t) => {
   }
   socket.send({ type: 'ping' });
   await socket.until('pong');
-  assert.deepEqual(socket.seen.filter(({ data }) => data.code === 'internal'), []);
+  assert.deepEqual(
+    socket.seen.filter(({ data }) => data.code === 'internal'),
+    [],
+  );
 });

@@ -20,7 +20,10 @@ test('runs a request once, and resumes it from any cursor', async (t) => {
   run.emit({ type: 'thinking', text: 'Hm' });
   run.finish('A\0\n\ndata: \ud800');
   assert.deepEqual((await twin.until()).data, { text: 'A\0\n\ndata: \ud800' });
-  assert.deepEqual(twin.events.map(({ type }) => type), ['ack', 'typing', 'thinking', 'delta', 'end']);
+  assert.deepEqual(
+    twin.events.map(({ type }) => type),
+    ['ack', 'typing', 'thinking', 'delta', 'end'],
+  );
 
   for (const cursor of [0, 1, 2, 3, 4, 5, 99]) {
     const again = await client.open({ ...GO, task_id: first.taskId }, cursor);
@@ -33,11 +36,23 @@ test('runs a request once, and resumes it from any cursor', async (t) => {
 
 test('refuses an unknown task, a conflict and an expired task, and runs none of them', async (t) => {
   const { client, agent, store } = await start(t);
-  assert.deepEqual(await client.refusal('message', { ...GO, task_id: 'nope' }), [404, 'unknown_task']);
+  assert.deepEqual(await client.refusal('message', { ...GO, task_id: 'nope' }), [
+    404,
+    'unknown_task',
+  ]);
   const stream = await client.open(GO);
   const other = await client.open({ ...GO, request_id: 'other' });
-  for (const change of [{ text: 'No' }, { conversation_id: 'c' }, { agent: 'puppet' }, { attachments: ['a'] }, { task_id: other.taskId }]) {
-    assert.deepEqual(await client.refusal('message', { ...GO, ...change }), [409, 'request_conflict']);
+  for (const change of [
+    { text: 'No' },
+    { conversation_id: 'c' },
+    { agent: 'puppet' },
+    { attachments: ['a'] },
+    { task_id: other.taskId },
+  ]) {
+    assert.deepEqual(await client.refusal('message', { ...GO, ...change }), [
+      409,
+      'request_conflict',
+    ]);
   }
   (await agent.nth(0)).finish();
   await stream.until();
@@ -52,14 +67,18 @@ test('never runs a request that was cancelled before it arrived', async (t) => {
   assert.equal((await client.fetch('requests/r/cancel', undefined, empty)).status, 200);
   const stream = await client.open(GO);
   assert.equal((await stream.until()).data.code, 'cancelled');
-  assert.deepEqual(stream.events.map(({ type }) => type), ['ack', 'error']);
+  assert.deepEqual(
+    stream.events.map(({ type }) => type),
+    ['ack', 'error'],
+  );
   assert.equal(agent.runs.length, 0);
 });
 
 test('runs a conversation in order with its history, and cancels a running or a queued task', async (t) => {
   const { client, agent } = await start(t);
   const streams = [];
-  for (const text of ['One', 'Two', 'Three', 'Four']) streams.push(await client.open({ request_id: text, text, conversation_id: 'c' }));
+  for (const text of ['One', 'Two', 'Three', 'Four'])
+    streams.push(await client.open({ request_id: text, text, conversation_id: 'c' }));
   assert.equal((await client.json(`tasks/${streams[1].taskId}`)).status, 'queued');
   assert.equal((await client.json('requests/Three/cancel', {})).status, 'cancelled');
   (await agent.nth(0)).finish('Uno');
@@ -68,7 +87,10 @@ test('runs a conversation in order with its history, and cancels a running or a 
   assert.ok(two.signal.aborted);
 
   const four = await agent.nth(2);
-  assert.deepEqual([four.text, four.history()], ['Four', [{ text: 'One', reply: 'Uno', files: [] }]]);
+  assert.deepEqual(
+    [four.text, four.history()],
+    ['Four', [{ text: 'One', reply: 'Uno', files: [] }]],
+  );
   assert.equal((await client.json(`tasks/${streams[0].taskId}/cancel`, {})).status, 'completed');
 });
 
@@ -76,9 +98,13 @@ test('takes the first answer to an ask, and cuts very large tool output', async 
   const { client, agent } = await start(t);
   const stream = await client.open(GO);
   const run = await agent.nth(0);
-  const response = run.ask({ title: 'Sure?', options: ['y', 'n'].map((id) => ({ id, label: id })) });
+  const response = run.ask({
+    title: 'Sure?',
+    options: ['y', 'n'].map((id) => ({ id, label: id })),
+  });
   const { ask_id } = (await stream.until('ask')).data;
-  const answer = async (option_id: string) => (await client.fetch(`tasks/${stream.taskId}/answers`, { ask_id, option_id })).status;
+  const answer = async (option_id: string) =>
+    (await client.fetch(`tasks/${stream.taskId}/answers`, { ask_id, option_id })).status;
   assert.equal((await client.json(`tasks/${stream.taskId}`)).status, 'waiting');
   assert.deepEqual([await answer('other'), await answer('y'), await answer('n')], [400, 200, 200]);
   assert.deepEqual(await response, { optionId: 'y' });
@@ -93,15 +119,22 @@ test('takes the first answer to an ask, and cuts very large tool output', async 
 
 test('refuses what is past a limit, by name', async (t) => {
   const { client, agent } = await start(t);
-  assert.deepEqual(await client.refusal('message', { ...GO, text: '好'.repeat(LIMITS.textBytes / 2) }), [413, 'too_large']);
+  assert.deepEqual(
+    await client.refusal('message', { ...GO, text: '好'.repeat(LIMITS.textBytes / 2) }),
+    [413, 'too_large'],
+  );
   assert.deepEqual(await client.refusal('message', {}), [400, 'bad_request']);
   await client.upload('p', 'photo.png', 'image/png', 'x');
-  assert.match((await client.json('message', { ...GO, attachments: ['p'] })).error, /cannot take photo\.png/);
+  assert.match(
+    (await client.json('message', { ...GO, attachments: ['p'] })).error,
+    /cannot take photo\.png/,
+  );
 
   const endless = await client.open(GO);
   (await agent.nth(0)).emit({ type: 'delta', text: 'x'.repeat(GATEWAY_LIMITS.replyChars + 1) });
   assert.match((await endless.until()).data.error, /limit/);
-  for (let id = 0; id < LIMITS.unfinishedTasksPerUser; id++) await (await client.open({ ...GO, request_id: `${id}` })).close();
+  for (let id = 0; id < LIMITS.unfinishedTasksPerUser; id++)
+    await (await client.open({ ...GO, request_id: `${id}` })).close();
   const busy = await client.fetch('message', { ...GO, request_id: 'one more' });
   assert.deepEqual([busy.status, busy.headers.get('retry-after')], [429, '30']);
 });
@@ -109,7 +142,10 @@ test('refuses what is past a limit, by name', async (t) => {
 test('sends heartbeats, and serves a slow reader from the store', async (t) => {
   const { url, client, agent, log } = await start(t, { heartbeatMs: 10 });
   const headers = { authorization: 'Bearer owner', 'content-type': 'application/json' };
-  const [response] = (await once(request(`${url}message`, { method: 'POST', headers }).end(JSON.stringify(GO)), 'response')) as [IncomingMessage];
+  const [response] = (await once(
+    request(`${url}message`, { method: 'POST', headers }).end(JSON.stringify(GO)),
+    'response',
+  )) as [IncomingMessage];
   let head = '';
   await until(() => (head += response.read() ?? '').includes('\n:\n\n'));
 
@@ -121,8 +157,14 @@ test('sends heartbeats, and serves a slow reader from the store', async (t) => {
     if (piece % 20 === 0) log.flush();
   }
   run.finish('Done');
-  await until(async () => (await client.json(`tasks/${response.headers['x-task-id']}`)).status === 'completed');
-  assert.ok(write.mock.callCount() < 300, `It wrote ${write.mock.callCount()} times to a reader that took nothing`);
+  await until(
+    async () =>
+      (await client.json(`tasks/${response.headers['x-task-id']}`)).status === 'completed',
+  );
+  assert.ok(
+    write.mock.callCount() < 300,
+    `It wrote ${write.mock.callCount()} times to a reader that took nothing`,
+  );
   assert.equal((await text(response)).match(/^event: thinking$/gm)!.length, 600);
 });
 
@@ -131,7 +173,10 @@ test('refuses new work on a full disk, shows nothing unstored, and loses no old 
   const stream = await client.open(GO);
   const run = await agent.nth(0);
   store.db.get('PRAGMA max_page_count = 1');
-  assert.deepEqual(await client.refusal('message', { request_id: 'new', text: 'x'.repeat(100_000) }), [507, 'disk_full']);
+  assert.deepEqual(
+    await client.refusal('message', { request_id: 'new', text: 'x'.repeat(100_000) }),
+    [507, 'disk_full'],
+  );
   run.finish('y'.repeat(100_000));
   await until(() => run.signal.aborted);
   log.flush();
@@ -148,7 +193,10 @@ test('keeps a second gateway out of its folder, and leaves a newer or damaged st
   store.db.run('PRAGMA user_version = 99');
   await stop();
   const file = join(data, 'gateway.db');
-  for (const [bytes, cause] of [[readFileSync(file), /newer/], [readFileSync(file).fill(7, 4096, 12000), /damaged/]] as const) {
+  for (const [bytes, cause] of [
+    [readFileSync(file), /newer/],
+    [readFileSync(file).fill(7, 4096, 12000), /damaged/],
+  ] as const) {
     writeFileSync(file, bytes);
     await assert.rejects(start(t, { data }), cause);
     assert.ok(readFileSync(file).equals(bytes));
@@ -162,6 +210,10 @@ test('opens a store of version 1', async (t) => {
   const { id, key } = store.conversations.roots('owner')[0];
   const [asked, reply] = (await client.json(`api/v1/sessions/${id}/messages`)).data.messages;
   assert.deepEqual([asked.content, reply.content], ['Stored in version 1', 'Whole: 你好']);
-  assert.equal((await client.run({ request_id: asked.executionId, text: asked.content, conversation_id: key })).text, reply.content);
+  assert.equal(
+    (await client.run({ request_id: asked.executionId, text: asked.content, conversation_id: key }))
+      .text,
+    reply.content,
+  );
   assert.equal(agent.runs.length, 0);
 });

@@ -3,7 +3,8 @@ import * as acp from '@agentclientprotocol/sdk';
 import { Readable, Writable } from 'node:stream';
 
 const sessions = new Map<string, { origin: string; cwd: string }>();
-const chunk = (text: string) => ({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } }) as const;
+const chunk = (text: string) =>
+  ({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } }) as const;
 
 acp
   .agent()
@@ -26,11 +27,13 @@ acp
   })
   .onRequest('session/load', async ({ params: { sessionId, cwd }, client }) => {
     sessions.set(sessionId, { origin: 'loaded', cwd });
-    for (let line = 0; line < 50; line++) await client.notify('session/update', { sessionId, update: chunk('History. ') });
+    for (let line = 0; line < 50; line++)
+      await client.notify('session/update', { sessionId, update: chunk('History. ') });
     return {};
   })
   .onRequest('session/prompt', async ({ params: { sessionId, prompt }, client }) => {
-    const update = (update: acp.SessionUpdate) => client.notify('session/update', { sessionId, update });
+    const update = (update: acp.SessionUpdate) =>
+      client.notify('session/update', { sessionId, update });
     const { text } = prompt[0] as { text: string };
     const { origin, cwd } = sessions.get(sessionId)!;
     if (text === 'crash') {
@@ -38,8 +41,16 @@ acp
       process.exit(7);
     }
     if (text === 'edit') {
-      await update({ sessionUpdate: 'plan', entries: [{ content: 'Edit it', status: 'in_progress', priority: 'high' }] });
-      await update({ sessionUpdate: 'tool_call', toolCallId: 't', title: 'Edit a', content: [{ type: 'diff', path: '/a', oldText: 'x', newText: 'y' }] });
+      await update({
+        sessionUpdate: 'plan',
+        entries: [{ content: 'Edit it', status: 'in_progress', priority: 'high' }],
+      });
+      await update({
+        sessionUpdate: 'tool_call',
+        toolCallId: 't',
+        title: 'Edit a',
+        content: [{ type: 'diff', path: '/a', oldText: 'x', newText: 'y' }],
+      });
       await client.request('session/request_permission', {
         sessionId,
         toolCall: { toolCallId: 't' },
@@ -52,4 +63,9 @@ acp
     await update(chunk(text === 'pwd' ? cwd : `${origin}: ${text}`));
     return { stopReason: 'end_turn' };
   })
-  .connect(acp.ndJsonStream(Writable.toWeb(process.stdout), Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>));
+  .connect(
+    acp.ndJsonStream(
+      Writable.toWeb(process.stdout),
+      Readable.toWeb(process.stdin) as ReadableStream<Uint8Array>,
+    ),
+  );

@@ -27,8 +27,17 @@ export class Client {
   }
 
   fetch(path: string, body?: object, init: RequestInit = {}): Promise<Response> {
-    const headers = { authorization: `Bearer ${this.token}`, ...(body && { 'content-type': 'application/json' }), ...init.headers };
-    return fetch(this.url + path, { method: body ? 'POST' : 'GET', body: JSON.stringify(body), ...init, headers });
+    const headers = {
+      authorization: `Bearer ${this.token}`,
+      ...(body && { 'content-type': 'application/json' }),
+      ...init.headers,
+    };
+    return fetch(this.url + path, {
+      method: body ? 'POST' : 'GET',
+      body: JSON.stringify(body),
+      ...init,
+      headers,
+    });
   }
 
   async json(path: string, body?: object): Promise<any> {
@@ -42,14 +51,23 @@ export class Client {
   }
 
   upload(id: string, name: string, type: string, body: string | Buffer): Promise<Response> {
-    return this.fetch(`attachments/${id}?name=${encodeURIComponent(name)}`, undefined, { method: 'PUT', body, headers: { 'content-type': type } });
+    return this.fetch(`attachments/${id}?name=${encodeURIComponent(name)}`, undefined, {
+      method: 'PUT',
+      body,
+      headers: { 'content-type': type },
+    });
   }
 
   /** Submits or attaches. `until` reads up to the next event of a type, and by default to the end. */
   async open(message: object, cursor?: number) {
-    const response = await this.fetch('message', message, { headers: cursor === undefined ? {} : { 'last-event-id': `${cursor}` } });
+    const response = await this.fetch('message', message, {
+      headers: cursor === undefined ? {} : { 'last-event-id': `${cursor}` },
+    });
     if (!response.ok) throw new Error(await response.text());
-    const reader = response.body!.pipeThrough(new TextDecoderStream()).pipeThrough(new EventSourceParserStream()).getReader();
+    const reader = response
+      .body!.pipeThrough(new TextDecoderStream())
+      .pipeThrough(new EventSourceParserStream())
+      .getReader();
     const events: Event[] = [];
     return {
       taskId: response.headers.get('x-task-id')!,
@@ -57,7 +75,11 @@ export class Client {
       close: () => reader.cancel(),
       async until(type?: string): Promise<Event> {
         for (let read = await reader.read(); !read.done; read = await reader.read()) {
-          events.push({ id: Number(read.value.id), type: read.value.event!, data: JSON.parse(read.value.data) });
+          events.push({
+            id: Number(read.value.id),
+            type: read.value.event!,
+            data: JSON.parse(read.value.data),
+          });
           if (read.value.event === type) break;
         }
         return events.at(-1)!;

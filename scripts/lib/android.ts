@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join, resolve } from 'node:path';
-import { condaInstall, debianInstall } from './install.ts';
-import { fail, has, run } from './run.ts';
+import { join, resolve } from 'node:path';
+import { condaInstall, debianInstall, provide } from './install.ts';
+import { fail, run } from './run.ts';
 
 const OLDEST_JDK = 21;
 const OWN_JDK = resolve('.tools/jdk');
@@ -24,22 +24,19 @@ function findJdk(): string | undefined {
   );
 }
 
-/** Sets `JAVA_HOME` to a JDK that is new enough, and puts Maven on the `PATH`. */
-export function provideJava(): void {
+/** Sets `JAVA_HOME` to a JDK that is new enough. */
+export function provideJdk(): void {
   if (!findJdk()) condaInstall(OWN_JDK, 'openjdk=21');
   process.env['JAVA_HOME'] =
     findJdk() ??
     fail(
       `Install JDK ${OLDEST_JDK} or later and set JAVA_HOME, or install micromamba to fetch it.`,
     );
-  const maven = resolve('.tools/maven');
-  process.env['PATH'] += delimiter + join(maven, 'bin');
-  if (!has('mvn')) condaInstall(maven, 'maven');
-  if (!has('mvn')) fail('Install Maven (https://maven.apache.org), or micromamba to fetch it.');
 }
 
 export function maven(...args: string[]): void {
-  provideJava();
+  provideJdk();
+  provide('mvn', { conda: 'maven' });
   run('mvn', '--batch-mode', '--no-transfer-progress', '-f', 'android/jvm', ...args);
 }
 

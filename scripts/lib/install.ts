@@ -1,4 +1,4 @@
-import { attempt, has } from './run.ts';
+import { attempt, fail, has } from './run.ts';
 
 /** Installs Debian packages where that needs no password. It says whether it did. */
 export function debianInstall(...packages: string[]): boolean {
@@ -27,11 +27,11 @@ export function condaInstall(folder: string, spec: string): boolean {
   );
 }
 
-/** Puts a program on the `PATH`, from Debian or conda-forge. It says whether it is there now. */
-export function provide(command: string, from: { debian?: string; conda: string }): boolean {
+/** Puts a program on the `PATH`, from Debian or conda-forge. Failing that, it ends the script and names it. */
+export function provide(command: string, from: { debian?: string; conda: string }): void {
   const folder = `${process.cwd()}/.tools/${command}`;
   process.env['PATH'] += `:${folder}/bin:/usr/sbin`;
   if (!has(command) && !(from.debian && debianInstall(from.debian)))
     condaInstall(folder, from.conda);
-  return has(command);
+  if (!has(command)) fail(`Install ${from.conda}, or micromamba to fetch it.`);
 }

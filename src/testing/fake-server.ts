@@ -8,13 +8,19 @@ export class Attachment {
   constructor(init: RequestInit) {
     this.body = JSON.parse(init.body as string);
     this.cursor = new Headers(init.headers).get('last-event-id');
-    const stream = new ReadableStream<Uint8Array>({ start: (controller) => (this.#controller = controller) });
+    const stream = new ReadableStream<Uint8Array>({
+      start: (controller) => (this.#controller = controller),
+    });
     init.signal!.addEventListener('abort', () => this.#controller.error(init.signal!.reason));
-    this.response = new Response(stream, { headers: { 'content-type': 'text/event-stream', 'x-task-id': 'task' } });
+    this.response = new Response(stream, {
+      headers: { 'content-type': 'text/event-stream', 'x-task-id': 'task' },
+    });
   }
 
   send(id: number, type: string, data: object = {}): void {
-    this.#controller.enqueue(new TextEncoder().encode(`id: ${id}\nevent: ${type}\ndata: ${JSON.stringify(data)}\n\n`));
+    this.#controller.enqueue(
+      new TextEncoder().encode(`id: ${id}\nevent: ${type}\ndata: ${JSON.stringify(data)}\n\n`),
+    );
   }
 }
 

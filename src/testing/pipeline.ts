@@ -34,8 +34,20 @@ export class Pipeline {
     });
     await TestBed.inject(Startup).takeBackWork();
     if (TestBed.inject(Servers).all().length > 0) return;
-    const offer = { protocol: 'task', protocols: ['task'], features: ['cancel'], agents: [] } as const;
-    const account = { id: 's', baseUrl: FakeServer.URL, name: 'Test', user: '', allowCleartext: false, signedOut: false };
+    const offer = {
+      protocol: 'task',
+      protocols: ['task'],
+      features: ['cancel'],
+      agents: [],
+    } as const;
+    const account = {
+      id: 's',
+      baseUrl: FakeServer.URL,
+      name: 'Test',
+      user: '',
+      allowCleartext: false,
+      signedOut: false,
+    };
     await TestBed.inject(Servers).save({ ...account, ...offer }, { token: 'token', headers: {} });
   }
 
@@ -52,7 +64,10 @@ export class Pipeline {
   }
 
   send(text: string): Promise<string> {
-    return TestBed.inject(ChatStreamLauncher).send({ conversationId: 'c', text, attachments: [] }, { serverId: 's' });
+    return TestBed.inject(ChatStreamLauncher).send(
+      { conversationId: 'c', text, attachments: [] },
+      { serverId: 's' },
+    );
   }
 
   rows(query: string): Promise<any[]> {

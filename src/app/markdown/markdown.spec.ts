@@ -5,7 +5,8 @@ import { Markdown } from './markdown';
 import { parser, render } from './parser';
 import { StreamingRenderer } from './streaming-renderer';
 
-const lines = (count: number, line: (at: number) => string) => Array.from({ length: count }, (_, at) => line(at)).join('\n');
+const lines = (count: number, line: (at: number) => string) =>
+  Array.from({ length: count }, (_, at) => line(at)).join('\n');
 
 const BLOCKS = [
   '# Title',
@@ -31,28 +32,48 @@ describe('streaming markdown', () => {
   };
 
   it('ends as one parse does, and loses no word on the way, however it is split', () => {
-    const document_ = fc.tuple(fc.array(fc.constantFrom(...BLOCKS), { maxLength: 20 }), fc.constantFrom('\n\n', '\n', '\r\n\r\n'));
+    const document_ = fc.tuple(
+      fc.array(fc.constantFrom(...BLOCKS), { maxLength: 20 }),
+      fc.constantFrom('\n\n', '\n', '\r\n\r\n'),
+    );
     fc.assert(
-      fc.property(document_, fc.array(fc.integer({ min: 1, max: 400 }), { minLength: 5 }), ([blocks, gap], sizes) => {
-        const text = blocks.join(gap);
-        const host = document.createElement('div');
-        const renderer = new StreamingRenderer(host);
-        for (let at = 0, turn = 0; at < text.length; turn++) renderer.stream(text.slice(0, (at += sizes[turn % sizes.length])));
-        for (const word of [/word/g, /line \d/g, /item \d/g]) expect(host.textContent.match(word)?.length).toBe(text.match(word)?.length);
-        renderer.finish(text);
-        expect([...host.querySelectorAll(':scope > * > *')].map(({ outerHTML }) => outerHTML)).toEqual(oneShot(text));
-      }),
+      fc.property(
+        document_,
+        fc.array(fc.integer({ min: 1, max: 400 }), { minLength: 5 }),
+        ([blocks, gap], sizes) => {
+          const text = blocks.join(gap);
+          const host = document.createElement('div');
+          const renderer = new StreamingRenderer(host);
+          for (let at = 0, turn = 0; at < text.length; turn++)
+            renderer.stream(text.slice(0, (at += sizes[turn % sizes.length])));
+          for (const word of [/word/g, /line \d/g, /item \d/g])
+            expect(host.textContent.match(word)?.length).toBe(text.match(word)?.length);
+          renderer.finish(text);
+          expect(
+            [...host.querySelectorAll(':scope > * > *')].map(({ outerHTML }) => outerHTML),
+          ).toEqual(oneShot(text));
+        },
+      ),
       { seed: 1, numRuns: 60 },
     );
   });
 
   it('parses each character a bounded number of times, even in one endless block', () => {
     const parse = spyOn(parser, 'parse').and.callThrough();
-    for (const text of [`\`\`\`\n${'code\n'.repeat(8000)}`, '- item\n'.repeat(6000), `a|b\n-|-\n${'1|2\n'.repeat(9000)}`, 'word '.repeat(8000), '字'.repeat(40_000), '> q\n'.repeat(9000)]) {
+    for (const text of [
+      `\`\`\`\n${'code\n'.repeat(8000)}`,
+      '- item\n'.repeat(6000),
+      `a|b\n-|-\n${'1|2\n'.repeat(9000)}`,
+      'word '.repeat(8000),
+      '字'.repeat(40_000),
+      '> q\n'.repeat(9000),
+    ]) {
       parse.calls.reset();
       const renderer = new StreamingRenderer(document.createElement('div'));
       for (let at = 400; at < text.length; at += 400) renderer.stream(text.slice(0, at));
-      expect(Math.max(...parse.calls.allArgs().map(([source]) => source.length))).toBeLessThan(4000);
+      expect(Math.max(...parse.calls.allArgs().map(([source]) => source.length))).toBeLessThan(
+        4000,
+      );
     }
   });
 });
@@ -82,16 +103,22 @@ describe('hf-markdown', () => {
   });
 
   it('keeps HTML as text, drops script links, and loads an image only on a tap', async () => {
-    const { host } = await show('<img src=x onerror=1> [a](javascript:1) [b](https://example.com) ![" onload="1](https://127.0.0.1:1/p.png)\n\n```"><b>\n<b>\n```');
+    const { host } = await show(
+      '<img src=x onerror=1> [a](javascript:1) [b](https://example.com) ![" onload="1](https://127.0.0.1:1/p.png)\n\n```"><b>\n<b>\n```',
+    );
     expect(host.querySelector('img, b, [onload]')).toBeNull();
-    expect([...host.querySelectorAll('a')].map(({ href, target }) => [href, target])).toEqual([['https://example.com/', '_blank']]);
+    expect([...host.querySelectorAll('a')].map(({ href, target }) => [href, target])).toEqual([
+      ['https://example.com/', '_blank'],
+    ]);
     const image = spyOn(window, 'Image').and.returnValue(document.createElement('span') as any);
     host.querySelector<HTMLElement>('button.image')!.click();
     expect(image.calls.mostRecent().returnValue.src).toBe('https://127.0.0.1:1/p.png');
   });
 
   it('loads highlighting and maths when they are needed, and leaves prices alone', async () => {
-    const { host } = await show('From $5 to $10.\n\n$x^2$ and $\\href{javascript:1}{x}$\n\n```js\nconst a = 1;\n```');
+    const { host } = await show(
+      'From $5 to $10.\n\n$x^2$ and $\\href{javascript:1}{x}$\n\n```js\nconst a = 1;\n```',
+    );
     await until(() => host.querySelector('.hljs-keyword') && host.querySelector('math msup'));
     expect(host.textContent).toContain('From $5 to $10.');
     expect(host.querySelector('[href]')).toBeNull();

@@ -3,22 +3,51 @@ import { appLink, parseAddress, parseHeaders } from './address';
 
 describe('an address', () => {
   it('is the same however it was typed', () => {
-    const typed = ['https://desk.example/hf/', ' HTTPS://Desk.Example/hf\r\n', '\ufeffdesk.example/hf//', 'https：//desk。example:443/hf/message', 'https://desk.example/hf/#/chat/1'];
-    expect(new Set(typed.map((text) => parseAddress(text)?.baseUrl))).toEqual(new Set(['https://desk.example/hf/']));
+    const typed = [
+      'https://desk.example/hf/',
+      ' HTTPS://Desk.Example/hf\r\n',
+      '\ufeffdesk.example/hf//',
+      'https：//desk。example:443/hf/message',
+      'https://desk.example/hf/#/chat/1',
+    ];
+    expect(new Set(typed.map((text) => parseAddress(text)?.baseUrl))).toEqual(
+      new Set(['https://desk.example/hf/']),
+    );
   });
 
   it('is plain HTTP without a scheme only when it is nearby and has a port', () => {
-    const typed = ['192.168.1.5:8787', 'localhost:8787', 'desk.ts.net', 'agent.example:8787', 'desk.lan:443'];
-    expect(typed.map((text) => parseAddress(text)?.baseUrl.split(':')[0])).toEqual(['http', 'http', 'https', 'https', 'https']);
+    const typed = [
+      '192.168.1.5:8787',
+      'localhost:8787',
+      'desk.ts.net',
+      'agent.example:8787',
+      'desk.lan:443',
+    ];
+    expect(typed.map((text) => parseAddress(text)?.baseUrl.split(':')[0])).toEqual([
+      'http',
+      'http',
+      'https',
+      'https',
+      'https',
+    ]);
   });
 
   it('carries the code of either kind of link', () => {
     const address = { baseUrl: 'http://10.0.2.2:8787/a%20b/', code: 'abc' };
-    expect([parseAddress(`${address.baseUrl}#pair=abc`), parseAddress(appLink(address))]).toEqual([address, address]);
+    expect([parseAddress(`${address.baseUrl}#pair=abc`), parseAddress(appLink(address))]).toEqual([
+      address,
+      address,
+    ]);
   });
 
   it('is refused when it is none', () => {
-    for (const text of ['', 'two words', 'ftp://desk', 'https://me:pw@desk', 'holdfast://pair?url=javascript:1']) {
+    for (const text of [
+      '',
+      'two words',
+      'ftp://desk',
+      'https://me:pw@desk',
+      'holdfast://pair?url=javascript:1',
+    ]) {
       expect(parseAddress(text)).withContext(text).toBeUndefined();
     }
   });
@@ -36,7 +65,10 @@ describe('an address', () => {
 
 describe('extra headers', () => {
   it('are read from lines as they were pasted, or the bad line is named', () => {
-    expect(parseHeaders('\ufeffX-A: 1: 2 \r\n\r\n x-b：b\r')).toEqual({ headers: { 'X-A': '1: 2', 'x-b': 'b' } });
-    for (const badLine of ['no colon', 'X: 密', 'Authorization: x']) expect(parseHeaders(`X: 1\n${badLine}`)).toEqual({ badLine });
+    expect(parseHeaders('\ufeffX-A: 1: 2 \r\n\r\n x-b：b\r')).toEqual({
+      headers: { 'X-A': '1: 2', 'x-b': 'b' },
+    });
+    for (const badLine of ['no colon', 'X: 密', 'Authorization: x'])
+      expect(parseHeaders(`X: 1\n${badLine}`)).toEqual({ badLine });
   });
 });

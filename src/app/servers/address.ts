@@ -30,7 +30,8 @@ export function parseAddress(input: string): Address | undefined {
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) return undefined;
   if (url.hostname.includes('%')) return undefined;
   // With no scheme, plain HTTP is meant only for a nearby address with a port of its own.
-  if (bare && (exposureOf(url) === 'forbidden' || !url.port || url.port === '443')) url.protocol = 'https:';
+  if (bare && (exposureOf(url) === 'forbidden' || !url.port || url.port === '443'))
+    url.protocol = 'https:';
   const prefix = url.pathname
     .replace(/\/(index\.html|api\/v1|message)\/*$/, '')
     .replace(/\/*$/, '/');

@@ -11,6 +11,12 @@ describe('the database', () => {
   const store = () => (document.querySelector('jeep-sqlite') as any).store;
   const key = () => `${app.name}SQLite.db`;
 
+  /** A fresh page has no open connection, which would save over the file as it closed. */
+  async function replace(file: Uint8Array) {
+    await CapacitorSQLite.checkConnectionsConsistency({ dbNames: [], openModes: [] });
+    await store().setItem(key(), file);
+  }
+
   beforeEach(async () => {
     new FakeServer();
     app = new Pipeline();
@@ -28,8 +34,19 @@ describe('the database', () => {
   it('finds words in any case, Chinese inside a sentence, and wildcards as themselves', async () => {
     const texts = ['Été in PARIS', '请修复登录页面', 'a*b [x] 100%'];
     for (const text of texts) await app.send(text);
-    const find = async (query: string) => (await TestBed.inject(MessageRepository).search(query)).map(({ text }) => texts.indexOf(text));
-    expect(await Promise.all([' paris éTÉ ', '登录', '*', '[x]', '%', '?', ''].map(find))).toEqual([[0], [1], [2], [2], [2], [], []]);
+    const find = async (query: string) =>
+      (await TestBed.inject(MessageRepository).search(query)).map(({ text }) =>
+        texts.indexOf(text),
+      );
+    expect(await Promise.all([' paris éTÉ ', '登录', '*', '[x]', '%', '?', ''].map(find))).toEqual([
+      [0],
+      [1],
+      [2],
+      [2],
+      [2],
+      [],
+      [],
+    ]);
   });
 
   it('takes back a write whose save failed, and one whose last statement did', async () => {
@@ -37,27 +54,40 @@ describe('the database', () => {
     await expectAsync(app.send('Unsaved')).toBeRejected();
     store().setItem.and.callThrough();
     await app.send('Saved');
-    await expectAsync(TestBed.inject(Database).write([sql('DELETE FROM messages'), sql('No SQL')])).toBeRejected();
+    await expectAsync(
+      TestBed.inject(Database).write([sql('DELETE FROM messages'), sql('No SQL')]),
+    ).toBeRejected();
     expect(await app.texts()).toEqual(['Saved']);
   });
 
   it('reports one that is newer or damaged, and leaves it untouched', async () => {
     await TestBed.inject(Database).write([sql('PRAGMA user_version = 99')]);
     const newer: Uint8Array = await store().getItem(key());
-    for (const [bytes, reason] of [[newer, 'newer'], [newer.slice().fill(7, 4096), 'damaged'], [newer.slice().fill(7, 0, 9), 'damaged']] as const) {
-      await store().setItem(key(), bytes);
+    for (const [bytes, reason] of [
+      [newer, 'newer'],
+      [newer.slice().fill(7, 4096), 'damaged'],
+      [newer.slice().fill(7, 0, 9), 'damaged'],
+    ] as const) {
+      await replace(bytes);
       await expectAsync(app.boot()).toBeRejectedWith(jasmine.objectContaining({ reason }));
       expect(indexedDB.cmp(await store().getItem(key()), bytes)).toBe(0);
     }
   });
 
   it('opens version 1', async () => {
-    await CapacitorSQLite.checkConnectionsConsistency({ dbNames: [], openModes: [] });
-    await store().setItem(key(), new Uint8Array(await (await fetch('formats/app-v1.db')).arrayBuffer()));
+    await replace(new Uint8Array(await (await fetch('formats/app-v1.db')).arrayBuffer()));
     await app.boot(false);
     const [{ id, title }] = TestBed.inject(ConversationRepository).all().values();
     expect(title).toBe('Stored in version 1');
-    expect((await TestBed.inject(MessageRepository).from(id)).map(({ text }) => text)).toEqual([title, 'Whole: 你好', 'Still pending']);
-    expect(Object.values((await app.host.getState()).accounts).flatMap(({ requests }) => Object.values(requests))).toEqual([{ kind: 'offline' }]);
+    expect((await TestBed.inject(MessageRepository).from(id)).map(({ text }) => text)).toEqual([
+      title,
+      'Whole: 你好',
+      'Still pending',
+    ]);
+    expect(
+      Object.values((await app.host.getState()).accounts).flatMap(({ requests }) =>
+        Object.values(requests),
+      ),
+    ).toEqual([{ kind: 'offline' }]);
   });
 });

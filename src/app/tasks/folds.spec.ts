@@ -5,7 +5,14 @@ import { foldSessionEvent, foldSessionRecord, newSession } from './fold-session'
 import { foldTask, type LiveTask } from './fold-task';
 import { textOf } from './reply';
 
-const TASK = { protocol: 'task', state: 'unsent', draft: [], needsSync: false, stopped: false, answers: [] } as unknown as LiveTask;
+const TASK = {
+  protocol: 'task',
+  state: 'unsent',
+  draft: [],
+  needsSync: false,
+  stopped: false,
+  answers: [],
+} as unknown as LiveTask;
 
 const event = (type: string, cursor: number | undefined, data: object = {}): JournalRecord => ({
   kind: 'event',
@@ -28,7 +35,9 @@ describe('folding a task', () => {
             at = step === 'repair' ? Number(task.lastEventId ?? 0) : step;
             task = foldTask(task, { kind: 'attached', cursor: at ? `${at}` : undefined });
           }
-          expect(textOf(task.draft)).toBe(Array.from({ length: Number(task.lastEventId ?? 0) }, (_, n) => `${n + 1},`).join(''));
+          expect(textOf(task.draft)).toBe(
+            Array.from({ length: Number(task.lastEventId ?? 0) }, (_, n) => `${n + 1},`).join(''),
+          );
         }
       }),
       { seed: 1 },
@@ -37,32 +46,83 @@ describe('folding a task', () => {
 
   it('starts over when a server ignores the cursor', () => {
     const whole = [event('ack', 1), event('delta', 2, { text: 'One' })];
-    expect(textOf([...whole, { kind: 'attached', cursor: '2' } as const, ...whole].reduce(foldTask, TASK).draft)).toBe('One');
+    expect(
+      textOf(
+        [...whole, { kind: 'attached', cursor: '2' } as const, ...whole].reduce(foldTask, TASK)
+          .draft,
+      ),
+    ).toBe('One');
   });
 
   it('trusts no cursor once an event has come without one', () => {
-    const records = [event('ack', 1), event('delta', undefined, { text: 'One' }), { kind: 'attached', cursor: '1' } as const];
-    expect(records.reduce(foldTask, TASK)).toEqual(jasmine.objectContaining({ needsSync: true, lastEventId: undefined }));
+    const records = [
+      event('ack', 1),
+      event('delta', undefined, { text: 'One' }),
+      { kind: 'attached', cursor: '1' } as const,
+    ];
+    expect(records.reduce(foldTask, TASK)).toEqual(
+      jasmine.objectContaining({ needsSync: true, lastEventId: undefined }),
+    );
   });
 });
 
 describe('any event or frame', () => {
-  const fields = ['text', 'tool_id', 'items', 'ask_id', 'title', 'options', 'phase', 'delta', 'requestId', 'questions', 'todos', 'tool_call_id', 'path'];
-  const data = fc.dictionary(fc.constantFrom(...fields), fc.oneof(fc.jsonValue(), fc.constantFrom('RUNNING', 'a')));
-  const types = ['delta', 'tool', 'plan', 'ask', 'ask_done', 'session_snapshot', 'session_status', 'content_delta', 'tool_call_start', 'file_change', 'ask_user_questions', 'todo_updated', 'llm_stream_reset', 'constructor'];
+  const fields = [
+    'text',
+    'tool_id',
+    'items',
+    'ask_id',
+    'title',
+    'options',
+    'phase',
+    'delta',
+    'requestId',
+    'questions',
+    'todos',
+    'tool_call_id',
+    'path',
+  ];
+  const data = fc.dictionary(
+    fc.constantFrom(...fields),
+    fc.oneof(fc.jsonValue(), fc.constantFrom('RUNNING', 'a')),
+  );
+  const types = [
+    'delta',
+    'tool',
+    'plan',
+    'ask',
+    'ask_done',
+    'session_snapshot',
+    'session_status',
+    'content_delta',
+    'tool_call_start',
+    'file_change',
+    'ask_user_questions',
+    'todo_updated',
+    'llm_stream_reset',
+    'constructor',
+  ];
 
   it('leaves a state that can be stored', () => {
     fc.assert(
-      fc.property(fc.array(fc.tuple(fc.constantFrom(...types), data), { maxLength: 30 }), (events) => {
-        let task = TASK;
-        let session = newSession('s', 1);
-        for (const [type, fields] of events) {
-          task = foldTask(task, event(type, 1, fields));
-          const decoded = decodeSessionEvent(JSON.stringify({ type, sessionId: 1, data: fields }));
-          session = decoded ? foldSessionEvent(session, decoded) : foldSessionRecord(session, { kind: 'gap' });
-        }
-        for (const parts of [task.draft, session.run?.parts ?? []]) expect(textOf(JSON.parse(JSON.stringify(parts)))).toBe(textOf(parts));
-      }),
+      fc.property(
+        fc.array(fc.tuple(fc.constantFrom(...types), data), { maxLength: 30 }),
+        (events) => {
+          let task = TASK;
+          let session = newSession('s', 1);
+          for (const [type, fields] of events) {
+            task = foldTask(task, event(type, 1, fields));
+            const decoded = decodeSessionEvent(
+              JSON.stringify({ type, sessionId: 1, data: fields }),
+            );
+            session = decoded
+              ? foldSessionEvent(session, decoded)
+              : foldSessionRecord(session, { kind: 'gap' });
+          }
+          for (const parts of [task.draft, session.run?.parts ?? []])
+            expect(textOf(JSON.parse(JSON.stringify(parts)))).toBe(textOf(parts));
+        },
+      ),
       { seed: 2, numRuns: 300 },
     );
   });

@@ -16,8 +16,13 @@ describe('the task pipeline', () => {
   let app: Pipeline;
 
   const shows = (requestId: string, text: string) =>
-    firstValueFrom(TestBed.inject(ChatStreamCoordinator).watch(requestId).pipe(filter((view) => textOf(view?.parts ?? []) === text)));
-  const settled = () => until(async () => (await app.rows('SELECT * FROM pending_tasks')).length === 0);
+    firstValueFrom(
+      TestBed.inject(ChatStreamCoordinator)
+        .watch(requestId)
+        .pipe(filter((view) => textOf(view?.parts ?? []) === text)),
+    );
+  const settled = () =>
+    until(async () => (await app.rows('SELECT * FROM pending_tasks')).length === 0);
 
   beforeEach(async () => {
     server = new FakeServer();
@@ -55,7 +60,9 @@ describe('the task pipeline', () => {
     await app.send('Go');
     const write = spyOn(TestBed.inject(Database), 'write').and.rejectWith(new Error('Disk full'));
     (await server.nth(0)).send(1, 'end', { text: 'Done' });
-    await until(async () => (await app.host.readJournal({ serverId: 's' })).entries.some(({ kind }) => kind === 'event'));
+    await until(async () =>
+      (await app.host.readJournal({ serverId: 's' })).entries.some(({ kind }) => kind === 'event'),
+    );
     const executor = TestBed.inject(ChatStreamExecutor);
     await executor.pull('s');
     await executor.commit();
@@ -91,7 +98,9 @@ describe('the task pipeline', () => {
     const first = await server.nth(0);
     first.send(1, 'delta', { text: 'One' });
     await shows(id, 'One');
-    await TestBed.inject(ChatStreamExecutor).run(async (ledger) => ledger.apply('s', { stream: id, kind: 'gap' }));
+    await TestBed.inject(ChatStreamExecutor).run(async (ledger) =>
+      ledger.apply('s', { stream: id, kind: 'gap' }),
+    );
     first.send(3, 'delta', { text: ' three' });
     first.send(4, 'end');
 
@@ -110,7 +119,9 @@ describe('the task pipeline', () => {
     await app.boot();
     await settled();
     expect([server.cancels, server.attachments]).toEqual([[`requests/${id}/cancel`], []]);
-    expect(await app.rows('SELECT outcome FROM messages')).toEqual([{ outcome: '{"kind":"stopped"}' }]);
+    expect(await app.rows('SELECT outcome FROM messages')).toEqual([
+      { outcome: '{"kind":"stopped"}' },
+    ]);
   });
 
   it('joins a recovery that is under way, and ignores the results of one that is over', async () => {

@@ -82,8 +82,9 @@ public class CapacitorTypesTest {
   }
 
   @Test
-  public void thePluginAndTheActivityTypeCheck() throws IOException {
-    assertEquals(List.of(), errorsIn(PLUGIN, ACTIVITY));
+  public void thePluginTheActivityAndTheDeviceTestTypeCheck() throws IOException {
+    Path deviceTest = Path.of("src/androidTest/java/app/holdfast/stream/ServiceSmokeTest.java");
+    assertEquals(List.of(), errorsIn(PLUGIN, ACTIVITY, deviceTest));
   }
 
   @Test

@@ -1,0 +1,57 @@
+// One server of the gateway's benchmark, in a process of its own: `bare`, or the gateway on a data folder.
+import { createServer } from 'node:http';
+import { Roster } from '../../gateway/agents/roster.ts';
+import { startGateway } from '../../gateway/gateway.ts';
+import { listen } from '../support/loopback.ts';
+
+const [data, events] = [process.argv[2], Number(process.argv[3])];
+const go = Promise.withResolvers<void>();
+process.on('message', () => {
+  go.resolve();
+  process.send!(process.cpuUsage());
+});
+process.on('disconnect', () => process.exit());
+
+/** Fifty events a second. */
+async function tick(emit: (text: string) => void): Promise<undefined> {
+  await go.promise;
+  return new Promise((resolve) => {
+    let count = 0;
+    const timer = setInterval(() => {
+      emit('word ');
+      if (++count === events) resolve(void clearInterval(timer));
+    }, 20);
+  });
+}
+
+if (data === 'bare') {
+  const server = createServer(async (_, response) => {
+    let id = 0;
+    response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
+    await tick((text) =>
+      response.write(`id: ${++id}\nevent: delta\ndata: ${JSON.stringify({ text })}\n\n`),
+    );
+    response.end();
+  });
+  process.send!({ url: (await listen(server)).url, tokens: [''] });
+} else {
+  const agent = {
+    accepts: [],
+    run: ({ emit }: any) => tick((text) => emit({ type: 'delta', text })),
+  };
+  const roster = new Roster([{ id: 'a', name: 'A', agent, folder: data, roots: [] }]);
+  const times = { retentionMs: 1e12, idleMs: 90_000, heartbeatMs: 15_000 };
+  const { port, services } = await startGateway({
+    host: '127.0.0.1',
+    port: 0,
+    data,
+    roster,
+    origins: [],
+    logger: false,
+    ...times,
+  });
+  const tokens = ['a', 'b'].map(
+    (user) => services.access.pair(services.access.newCode(user))!.token,
+  );
+  process.send!({ url: `http://127.0.0.1:${port}/`, tokens });
+}

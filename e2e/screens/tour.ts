@@ -1,0 +1,142 @@
+import { expect, type Page } from '@playwright/test';
+import { mkdirSync, mkdtempDisposableSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import chinese from '../../src/translations/zh-Hans.json' with { type: 'json' };
+import { serveAcp } from '../support/acp-door.ts';
+import { MESSAGE } from '../support/faults.ts';
+import { FaultyProxy } from '../support/faulty-proxy.ts';
+import { GatewayProcess } from '../support/gateway-process.ts';
+import { TestAgent } from '../support/test-agent.ts';
+
+const REPLY = `The retry loop had **no delay**, so it raced the restart.
+
+\`\`\`ts
+// Wait longer after each failure.
+const delay = [1, 3, 8][failures] ?? 30;
+\`\`\`
+
+| Attempt | Before | Now |
+|---|--:|--:|
+| First | 0 s | 1 s |
+| Third | 0 s | 8 s |
+
+- [x] Add the back-off
+- [ ] Ship it, with jitter $\\pm 20\\%$`;
+
+/** Walks a phone-sized page through every screen and state, and calls `look` at each. */
+export async function tour(
+  page: Page,
+  language: 'en' | 'zh',
+  look: (name: string) => Promise<void>,
+): Promise<void> {
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'holdfast-tour-'));
+  const agent = new TestAgent();
+  await using door = await serveAcp(agent);
+  mkdirSync(join(folder.path, 'work/shop'), { recursive: true });
+  const agents = {
+    test: { name: 'Scripted agent', acp: door.command, roots: ['work'] },
+    demo: { demo: true },
+  };
+  writeFileSync(join(folder.path, 'agents.json'), JSON.stringify({ agents }));
+  await using gateway = await GatewayProcess.start(['--config', join(folder.path, 'agents.json')]);
+  await using network = await FaultyProxy.start(() => gateway.url);
+
+  const t = (english: string) =>
+    language === 'en' ? english : (chinese as Record<string, string>)[english];
+  const press = (name: string, role: 'button' | 'link' = 'button') =>
+    page
+      .getByRole(role, { name: t(name), exact: true })
+      .last()
+      .click();
+  const at = async (name: string, text: string) => {
+    await page.getByText(text).filter({ visible: true }).first().waitFor();
+    await page.waitForFunction(() =>
+      document.getAnimations().every(({ playState }) => playState !== 'running'),
+    );
+    await look(name);
+  };
+  const composer = page.getByRole('textbox', { name: t('Message'), exact: true });
+  const send = async (text: string) => {
+    await composer.fill(text);
+    await press('Send');
+    await expect(composer).toHaveValue('');
+  };
+  const newChat = async (agent: string) => {
+    await page.goto(`${network.url}#/`);
+    await page.getByRole('combobox', { name: t('Agent') }).selectOption(agent);
+  };
+
+  await page.goto(network.url);
+  await at('first-run', t('You need a server of your own'));
+  await page.getByRole('textbox', { name: t('Server address') }).fill('192.168.1.20:8787');
+  await at('plain-http', t('I trust this network'));
+  await page.goto(`${network.url}#pair=wrong`);
+  await at('bad-code', t('Enter a code or token'));
+  await page.goto(`${network.url}#pair=${gateway.code}`);
+  await press('Choose a folder');
+  await at('new-chat', 'work');
+
+  await send('Why does the deploy job fail after a restart?');
+  const run = await agent.run('Why does the deploy job fail after a restart?');
+  run.finish(REPLY);
+  await page.locator('math').waitFor();
+  await at('reply', 'back-off');
+  await press('More actions');
+  await at('actions', t('Run again'));
+  await page.keyboard.press('Escape');
+
+  await newChat('test');
+  await send('Upgrade the shop to the new payment API');
+  const long = await agent.run('Upgrade the shop to the new payment API');
+  long.say('I will start with the checkout, then the refunds.');
+  long.tool({ id: 'a', title: 'Read checkout.ts', status: 'completed' });
+  long.tool({ id: 'b', title: 'Run the payment tests', status: 'in_progress' });
+  await at('streaming', 'payment tests');
+  await send('Then update the changelog');
+  await page.context().setOffline(true);
+  await at('offline', t('Waiting for a network.'));
+  network.inject(
+    {
+      kind: 'status',
+      status: 403,
+      body: { error: 'The proxy refused this request', trace_id: '7f3a9c21' },
+    },
+    { on: MESSAGE },
+  );
+  await page.context().setOffline(false);
+  await at('refused', '7f3a9c21');
+  network.heal();
+  await press('Withdraw');
+  await press('Stop');
+  await at('stopped', t('Unfinished'));
+
+  await newChat('demo');
+  await send('fail');
+  await at('failed', t('Trace id'));
+  await newChat('demo');
+  await send('tools: fix the flaky test');
+  await page.getByText('Edit retry.ts').click();
+  await page.getByText('+const delay').waitFor();
+  await at('ask', 'Run the tests?');
+  await press('Conversations');
+  await at('conversations', t('Needs your answer'));
+  await page.getByRole('searchbox').fill('retry');
+  await at('search', 'no delay');
+  await page.getByRole('searchbox').clear();
+  await press('Settings', 'link');
+  await at('settings', t('Add a server'));
+  await page.getByRole('main').getByRole('link', { name: '127.0.0.1' }).click();
+  await page.getByRole('switch').check();
+  await press('Test the connection');
+  await at('server', t('The server answers, and accepts your sign-in.'));
+  await press('Sign out');
+  await at('sign-out', t('Cancel'));
+  await press('Cancel');
+  await page.goto(`${network.url}#/diagnostics`);
+  await at('diagnostics', 'platform');
+  await newChat('demo');
+  await send('team');
+  await page.getByRole('main').getByText('Fact checker').waitFor();
+  await at('sub-agents', t('Sub-agents'));
+}
