@@ -173,7 +173,13 @@ export async function campaign(chromium: Browser, plan: Plan) {
     });
     schedule.push(action);
     const at = schedule.length - 1;
-    schedule[at] += ` ${(await ACTIONS[action]()) ?? ''}`;
+    try {
+      schedule[at] += ` ${(await ACTIONS[action]()) ?? ''}`;
+    } catch (error) {
+      const screen = await device.app.page.locator('body').innerText().catch(String);
+      violations.push(['stuck', `the user could not ${action}: ${error}\nThe screen says: ${screen}`]);
+      break;
+    }
   }
 
   await heal();

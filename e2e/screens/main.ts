@@ -28,7 +28,7 @@ for (const language of ['en', 'zh'] as const) {
         await page.evaluate(
           () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
         );
-        shots.set(`${language}-${colorScheme}-${size} ${name}`, await page.screenshot());
+        shots.set(`${language}-${colorScheme}-${size} ${name}`, await page.screenshot({ animations: 'disabled' }));
       }
     }
   });

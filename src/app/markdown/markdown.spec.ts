@@ -31,12 +31,12 @@ describe('streaming markdown', () => {
     return [...template.content.children].map(({ outerHTML }) => outerHTML);
   };
 
-  it('ends as one parse does, and loses no word on the way, however it is split', () => {
+  it('ends as one parse does, and loses no word on the way, however it is split', async () => {
     const document_ = fc.tuple(
       fc.array(fc.constantFrom(...BLOCKS), { maxLength: 20 }),
       fc.constantFrom('\n\n', '\n', '\r\n\r\n'),
     );
-    fc.assert(
+    await fc.assert(
       fc.property(
         document_,
         fc.array(fc.integer({ min: 1, max: 400 }), { minLength: 5 }),

@@ -52,8 +52,8 @@ describe('an address', () => {
     }
   });
 
-  it('reads back as itself', () => {
-    fc.assert(
+  it('reads back as itself', async () => {
+    await fc.assert(
       fc.property(fc.oneof(fc.webUrl({ withFragments: true }), fc.string()), (text) => {
         const baseUrl = parseAddress(text)?.baseUrl;
         expect(baseUrl && parseAddress(baseUrl)?.baseUrl).toBe(baseUrl);

@@ -22,9 +22,9 @@ const event = (type: string, cursor: number | undefined, data: object = {}): Jou
 });
 
 describe('folding a task', () => {
-  it('has exactly the text up to its cursor, whatever is lost, repeated or resumed', () => {
+  it('has exactly the text up to its cursor, whatever is lost, repeated or resumed', async () => {
     const move = fc.oneof(fc.constantFrom('next', 'next', 'next', 'drop', 'repair'), fc.nat(20));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(move, { maxLength: 60 }), (moves) => {
         let task = foldTask(TASK, { kind: 'attached' });
         let at = 0;
@@ -103,8 +103,8 @@ describe('any event or frame', () => {
     'constructor',
   ];
 
-  it('leaves a state that can be stored', () => {
-    fc.assert(
+  it('leaves a state that can be stored', async () => {
+    await fc.assert(
       fc.property(
         fc.array(fc.tuple(fc.constantFrom(...types), data), { maxLength: 30 }),
         (events) => {
