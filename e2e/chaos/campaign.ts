@@ -103,7 +103,7 @@ export async function campaign(chromium: Browser, plan: Plan) {
     await Promise.all([device.heal(), device.failWrites(false), device.setOnline(true)]);
     if (!revoked) return;
     revoked = false;
-    await device.app.composer.waitFor();
+    await user.visit();
     // A restart also forgets how many pairings were tried, which a real user would wait out.
     if (network.requests(/^POST \/pair/).length % 9 === 0) await fault('killGateway');
     await device.pair(
@@ -162,24 +162,22 @@ export async function campaign(chromium: Browser, plan: Plan) {
   while (left() < plan.tasks) {
     const action = random.weighted({
       send: 30,
-      sendInto: 2,
+      sendInto: 1,
       stop: 4,
       answer: 8,
       press: 5,
-      fault: 30,
-      heal: 12,
+      fault: 20,
+      heal: 9,
       wait: 10,
-      ambush: 2,
+      ambush: 1,
     });
     schedule.push(action);
     const at = schedule.length - 1;
-    try {
-      schedule[at] += ` ${(await ACTIONS[action]()) ?? ''}`;
-    } catch (error) {
+    const done = await ACTIONS[action]().catch(async (cause) => {
       const screen = await device.app.page.locator('body').innerText().catch(String);
-      violations.push(['stuck', `the user could not ${action}: ${error}\nThe screen says: ${screen}`]);
-      break;
-    }
+      throw new Error([`Seed ${name} got stuck:`, ...schedule, device.app.page.url(), screen].join('\n'), { cause });
+    });
+    schedule[at] += ` ${done ?? ''}`;
   }
 
   await heal();

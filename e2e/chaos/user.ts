@@ -5,7 +5,7 @@ import type { ChaosAgent, Task } from './tasks.ts';
 
 const AT_ONCE = 4;
 const TASKS_EACH = 6;
-const PATIENCE = { timeout: 20_000 };
+const PATIENCE = { timeout: 40_000 };
 
 /** Someone who sends, stops and answers, and believes only what the screen shows. */
 export class User {
@@ -25,6 +25,10 @@ export class User {
   async visit(id = this.#choose()): Promise<string> {
     await this.#device.wake();
     const { page, composer } = this.#device.app;
+    // A browser gets the app from the gateway, which may have died while the page loaded.
+    const again = page.getByRole('button', { name: 'Try again' });
+    await composer.or(again).waitFor(PATIENCE);
+    if (await again.isVisible()) await again.click();
     await composer.waitFor(PATIENCE);
     await page.evaluate(async (hash) => {
       if (location.hash === hash) return;

@@ -53,6 +53,7 @@ export class App {
   /** Follows a pairing link, and waits for the new chat. */
   async pair(baseUrl: string, code: string): Promise<void> {
     await this.page.goto(`${baseUrl}#pair=${code}`);
+    await expect(this.page).toHaveURL(/#\/chat\//, { timeout: 30_000 });
     await expect(this.composer).toBeEditable();
   }
 

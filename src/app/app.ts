@@ -1,10 +1,23 @@
-import { Component } from '@angular/core';
-import { RouterOutlet } from '@angular/router';
+import { Component, inject } from '@angular/core';
+import { toSignal } from '@angular/core/rxjs-interop';
+import { NavigationError, Router, RouterOutlet } from '@angular/router';
 import { IonApp } from '@ionic/angular/ion-app';
+import { map } from 'rxjs';
+import { CannotStart } from './shell/cannot-start';
 
 @Component({
   selector: 'hf-root',
-  imports: [IonApp, RouterOutlet],
-  template: '<ion-app><router-outlet /></ion-app>',
+  imports: [CannotStart, IonApp, RouterOutlet],
+  template: `
+    <ion-app>
+      <router-outlet #outlet="outlet" />
+      @if (loadFailed() && !outlet.isActivated) {
+        <hf-cannot-start state="failed" />
+      }
+    </ion-app>
+  `,
 })
-export class App {}
+export class App {
+  /** In a browser, the connection can fail between the first script and the rest. */
+  protected readonly loadFailed = toSignal(inject(Router).events.pipe(map((event) => event instanceof NavigationError)));
+}

@@ -8,10 +8,14 @@ export interface Action {
   run(): unknown;
 }
 
-/** Ionic's overlays, each loaded when it is first needed. Their texts are never read as HTML. */
+/** Ionic's overlays, loaded after the first screen. Their texts are never read as HTML. */
 @Injectable({ providedIn: 'root' })
 export class Dialogs {
   readonly #injector = inject(Injector);
+
+  async preload(): Promise<void> {
+    await Promise.allSettled([import('@ionic/angular/toast-controller'), import('@ionic/angular/action-sheet-controller'), import('@ionic/angular/alert-controller')]);
+  }
 
   /** Shows a short message. With `action`, it resolves to whether that was pressed. */
   async toast(message: string, action?: string): Promise<boolean> {

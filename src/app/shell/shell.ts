@@ -1,17 +1,20 @@
 import { Component, inject, Injector } from '@angular/core';
 import { RouterOutlet } from '@angular/router';
+import { Capacitor } from '@capacitor/core';
 import { IonMenu } from '@ionic/angular/ion-menu';
 import { IonSplitPane } from '@ionic/angular/ion-split-pane';
+import { Dialogs } from '../common/dialogs';
 import { ConversationsPane } from '../conversations/conversations-pane';
 import { Notifications } from '../notifications/notifications';
 import { Servers } from '../servers/servers';
 import { Startup } from '../tasks/startup';
 import { AndroidEntries } from './android-entries';
+import { CannotStart } from './cannot-start';
 
 /** The frame around every page. It shows none until the stored work has been taken back. */
 @Component({
   selector: 'hf-shell',
-  imports: [ConversationsPane, IonMenu, IonSplitPane, RouterOutlet],
+  imports: [CannotStart, ConversationsPane, IonMenu, IonSplitPane, RouterOutlet],
   templateUrl: './shell.html',
   styles: `
     ion-split-pane {
@@ -23,10 +26,7 @@ import { AndroidEntries } from './android-entries';
       --width: min(21rem, 88vw);
       --background: var(--hf-sunken);
     }
-    main.sheet {
-      justify-content: center;
-      height: 100vh;
-    }
+    
   `,
 })
 export class Shell {
@@ -38,14 +38,14 @@ export class Shell {
     void this.#start();
   }
 
-  protected reload(): void {
-    location.reload();
-  }
+
 
   async #start(): Promise<void> {
     await this.startup.start();
     if (this.startup.state() !== 'ready') return;
     await this.#injector.get(Notifications).start();
     await this.#injector.get(AndroidEntries).start();
+    // A browser gets the app from the server, so fetch the rest while that can be reached.
+    if (!Capacitor.isNativePlatform()) await this.#injector.get(Dialogs).preload();
   }
 }

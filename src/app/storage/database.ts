@@ -30,8 +30,8 @@ export class UnusableDatabase extends Error {
   }
 }
 
-/** jeep-sqlite never answers an `open` of a file whose first page is damaged. */
-const OPEN_MS = 30_000;
+/** jeep-sqlite never answers an `open` if the first page is damaged or its own code does not load. */
+const OPEN_MS = 15_000;
 
 /** The drivers cut text at a NUL, drop a BOM and mangle a lone surrogate, so these are escaped. */
 const FRAGILE = /[\0\ufeff\uffff\p{Cs}]/gu;
@@ -51,8 +51,10 @@ export class Database {
   #closed = false;
 
   async open(): Promise<void> {
+    const web = Capacitor.isNativePlatform() ? undefined : await import('./web-store');
     let version: number;
     try {
+      await web?.openWebStore(this.#connection.database);
       await this.#connect();
       const [check] = await this.query(sql('PRAGMA quick_check(1)'));
       if (check?.['quick_check'] !== 'ok') throw new Error(String(check?.['quick_check']));
@@ -114,9 +116,7 @@ export class Database {
   }
 
   async #connect(): Promise<void> {
-    if (!Capacitor.isNativePlatform()) {
-      await (await import('./web-store')).openWebStore(this.#connection.database);
-    }
+
     // After a reload of the WebView the plugin still holds the old connection. This closes it.
     await CapacitorSQLite.checkConnectionsConsistency({ dbNames: [], openModes: [] }).catch(
       () => undefined,
