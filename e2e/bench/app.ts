@@ -1,13 +1,12 @@
 import { expect, type Browser } from '@playwright/test';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DatabaseSync } from 'node:sqlite';
 import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { App } from '../support/app.ts';
 import { serveChatCompletions } from '../support/chat-completions-door.ts';
 import { GatewayProcess } from '../support/gateway-process.ts';
-import { readStored, replaceStored } from '../support/saves.ts';
+import { lengthen, readStored, replaceStored } from '../support/saves.ts';
 import { TestAgent } from '../support/test-agent.ts';
 import { cpuOf, FLUSH_CHARS, median, PHONE, reply, type Figure, type Shape } from './measure.ts';
 
@@ -117,20 +116,7 @@ async function conversationOf(
   const url = page.url();
   const file = join(scratch, `${length}.db`);
   writeFileSync(file, await readStored(page));
-  {
-    using db = new DatabaseSync(file);
-    const add = db.prepare(
-      `INSERT INTO messages SELECT id, ?1, ?1, ?2, 0, NULL, NULL, '[]', ?3, '[]' FROM conversations`,
-    );
-    db.exec('BEGIN');
-    for (let at = 2; at < length; at++)
-      add.run(
-        at,
-        at % 2 ? 'assistant' : 'user',
-        at % 2 ? reply('mixed', 0.5) : 'And what about the retry loop?',
-      );
-    db.exec('COMMIT');
-  }
+  lengthen(file, length, (at) => (at % 2 ? reply('mixed', 0.5) : 'And what about the retry loop?'));
   await replaceStored(page, readFileSync(file));
   await user.reload();
   const passes: number[][] = [];

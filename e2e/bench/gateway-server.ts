@@ -8,7 +8,7 @@ const [data, events] = [process.argv[2], Number(process.argv[3])];
 const go = Promise.withResolvers<void>();
 process.on('message', () => {
   go.resolve();
-  process.send!(process.cpuUsage());
+  process.send!(process.resourceUsage());
 });
 process.on('disconnect', () => process.exit());
 
@@ -36,8 +36,13 @@ if (data === 'bare') {
   process.send!({ url: (await listen(server)).url, tokens: [''] });
 } else {
   const agent = {
-    accepts: [],
-    run: ({ emit }: any) => tick((text) => emit({ type: 'delta', text })),
+    accepts: ['*/*'],
+    // With no events to make, it says the message back in small pieces.
+    async run({ emit, text: message }: any) {
+      if (events) return tick((text) => emit({ type: 'delta', text }));
+      for (const text of message.match(/.{1,20}/g)) emit({ type: 'delta', text });
+      return undefined;
+    },
   };
   const roster = new Roster([{ id: 'a', name: 'A', agent, folder: data, roots: [] }]);
   const times = { retentionMs: 1e12, idleMs: 90_000, heartbeatMs: 15_000 };

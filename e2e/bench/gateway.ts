@@ -9,17 +9,27 @@ import { median, type Figure } from './measure.ts';
 const STREAMS = 200;
 const EVENTS = 400;
 
-async function run(data: string): Promise<{ micros: number; dropped: number }> {
-  const server = fork(join(import.meta.dirname, 'gateway-server.ts'), [data, `${EVENTS}`]);
+async function serve(data: string, events: number) {
+  const server = fork(join(import.meta.dirname, 'gateway-server.ts'), [data, `${events}`]);
   const [{ url, tokens }] = await once(server, 'message');
-  const cpu = async () => {
-    server.send('cpu');
-    const [{ user, system }] = await once(server, 'message');
-    return user + system;
+  return {
+    client: (user: number) => new Client(url, tokens[user % tokens.length]),
+    /** Its CPU microseconds and peak kilobytes so far. The first call starts its streams. */
+    async usage() {
+      server.send('usage');
+      const [{ userCPUTime, systemCPUTime, maxRSS }] = await once(server, 'message');
+      return [userCPUTime + systemCPUTime, maxRSS];
+    },
+    [Symbol.asyncDispose]: async () => void (server.kill() && (await once(server, 'exit'))),
   };
+}
+
+async function run(data: string): Promise<{ micros: number; dropped: number }> {
+  await using server = await serve(data, EVENTS);
+  const cpu = async () => (await server.usage())[0];
   const responses = await Promise.all(
     Array.from({ length: STREAMS }, (_, at) =>
-      new Client(url, tokens[at % tokens.length]).fetch('message', {
+      server.client(at).fetch('message', {
         request_id: `${at}`,
         text: 'Go',
       }),
@@ -28,8 +38,6 @@ async function run(data: string): Promise<{ micros: number; dropped: number }> {
   const before = await cpu();
   const bodies = await Promise.all(responses.map((response) => response.text()));
   const micros = ((await cpu()) - before) / STREAMS / EVENTS;
-  server.kill();
-  await once(server, 'exit');
   return { micros, dropped: STREAMS * EVENTS - bodies.join().match(/^event: delta$/gm)!.length };
 }
 
@@ -55,4 +63,23 @@ export async function gateway(): Promise<Figure[]> {
       detail: `of ${3 * STREAMS * EVENTS}`,
     },
   ];
+}
+
+/** A message, its file and its reply at their limits, against a tenth of that. */
+export async function scaling(): Promise<Figure[]> {
+  const cost = async (tenths: number) => {
+    using folder = mkdtempDisposableSync(join(tmpdir(), 'holdfast-bench-'));
+    await using server = await serve(folder.path, 0);
+    const before = await server.usage();
+    await server.client(0).upload('f', 'f', 'image/png', Buffer.alloc(tenths * 2_500_000));
+    await server.client(0).run({ request_id: 'r', text: 'x'.repeat(tenths * 100_000), attachments: ['f'] });
+    return (await server.usage()).map((used, at) => used - before[at]);
+  };
+  const [usual, tenfold] = [await cost(1), await cost(10)];
+  return ['CPU', 'peak memory'].map((what, at) => ({
+    name: `Gateway ${what} at ten times the size`,
+    value: tenfold[at] / usual[at],
+    goal: 12,
+    detail: `${(usual[at] / 1000) | 0} to ${(tenfold[at] / 1000) | 0} ${at ? 'MB' : 'ms'}`,
+  }));
 }

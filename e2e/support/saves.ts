@@ -1,4 +1,5 @@
 import { expect, type Page } from '@playwright/test';
+import { DatabaseSync } from 'node:sqlite';
 
 /**
  * Catches the app in the middle of saving its database. The first save that holds `text` is begun
@@ -49,4 +50,13 @@ function onStored(page: Page, replacement?: string): Promise<string> {
     database.close();
     return file.toBase64();
   }, replacement);
+}
+
+/** Adds messages to the one conversation in a database file, which has two, up to this length. */
+export function lengthen(file: string, length: number, textOf: (at: number) => string): void {
+  using db = new DatabaseSync(file);
+  const add = db.prepare(`INSERT INTO messages SELECT id, ?1, ?1, ?2, 0, NULL, NULL, '[]', ?3, '[]' FROM conversations`);
+  db.exec('BEGIN');
+  for (let at = 2; at < length; at++) add.run(at, at % 2 ? 'assistant' : 'user', textOf(at));
+  db.exec('COMMIT');
 }

@@ -17,7 +17,7 @@ export const ApiCode = {
   tokenExpired: 1003,
   invalidToken: 1004,
   wrongPassword: 1005,
-  accountDisabled: 1006,
+
   badParameter: 2001,
   agentNotFound: 3001,
   sessionNotFound: 3002,
@@ -99,13 +99,9 @@ export const Session = z.object({
   phase: z.catch(Phase, 'IDLE'),
   agentId: lenient(OpaqueId),
   workspace: lenient(text),
-  summary: lenient(text),
   unread: lenient(z.coerce.boolean()),
   isPinned: lenient(z.coerce.boolean()),
-  treeRunning: lenient(z.coerce.boolean()),
-  pendingApprovalCount: z.catch(z.number(), 0),
-  pendingQuestionCount: z.catch(z.number(), 0),
-  runtimeStatus: lenient(z.object({ executionError: lenient(text) })),
+
   createdAt: time,
   updatedAt: time,
   /** From our gateway: the task protocol's id for the same conversation. */
@@ -118,7 +114,7 @@ export const ChildSession = z.object({
   id: NumericId,
   title: textOrEmpty,
   phase: z.catch(Phase, 'IDLE'),
-  taskDescription: lenient(text),
+
   createdAt: time,
 });
 export type ChildSession = z.infer<typeof ChildSession>;
@@ -157,7 +153,7 @@ export const SessionMessage = z.object({
   role: text,
   content: textOrEmpty,
   thinkingContent: lenient(text),
-  images: lenient(listOf(text)),
+
   toolCallId: lenient(text),
   toolCalls: z.optional(embedded(listOf(StoredToolCall))),
   metadata: z.optional(embedded(MessageMetadata)),

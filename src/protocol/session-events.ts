@@ -19,7 +19,7 @@ export type SessionQuestion = z.infer<typeof SessionQuestion>;
 
 /** A server frame of the session protocol: its type, its session, and the fields of its `data`. */
 export const SessionEvent = z.discriminatedUnion('type', [
-  z.object({ ...origin, type: z.literal('connected'), idempotentSend: flag }),
+
   z.object({ ...origin, type: z.literal('session_snapshot'), phase: Phase, text: lenient(text) }),
   z.object({ ...origin, type: z.literal('session_status'), phase: Phase }),
   z.object({ ...origin, type: z.literal('session_list_update'), phase: lenient(Phase) }),
@@ -33,7 +33,7 @@ export const SessionEvent = z.discriminatedUnion('type', [
     content: lenient(text),
   }),
   z.object({ ...origin, type: z.literal(['content_delta', 'thinking_delta']), delta: text }),
-  z.object({ ...origin, type: z.literal(['thinking_start', 'llm_stream_reset', 'message_end']) }),
+  z.object({ ...origin, type: z.literal('llm_stream_reset') }),
   z.object({
     ...origin,
     type: z.literal(['tool_call_start', 'tool_call_args_delta']),

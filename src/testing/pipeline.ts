@@ -2,6 +2,7 @@ import { TestBed } from '@angular/core/testing';
 import { Servers } from '../app/servers/servers';
 import { Database, DATABASE_NAME, sql } from '../app/storage/database';
 import { STREAM_HOST } from '../app/stream-host/stream-host';
+import { systemClock } from '../app/stream-host/web/clock';
 import { IndexedDbFiles } from '../app/stream-host/web/files';
 import { WebHost } from '../app/stream-host/web/web-host';
 import { ChatStreamLauncher } from '../app/tasks/chat-stream-launcher';
@@ -18,13 +19,7 @@ export class Pipeline {
   /** Starts as a fresh page does: with what was stored, and nothing else. */
   async boot(online = true): Promise<void> {
     await this.kill();
-    this.host = new WebHost(new IndexedDbFiles(), {
-      now: () => Date.now(),
-      after(ms, run) {
-        const timer = setTimeout(run, ms);
-        return () => clearTimeout(timer);
-      },
-    });
+    this.host = new WebHost(new IndexedDbFiles(), systemClock);
     this.host.setOnline(online);
     TestBed.configureTestingModule({
       providers: [

@@ -5,9 +5,7 @@ import {
   effect,
   inject,
   input,
-  linkedSignal,
-  signal,
-  untracked,
+  linkedSignal, untracked,
 } from '@angular/core';
 import { Capacitor } from '@capacitor/core';
 import { exposureOf } from '../../protocol/cleartext';
@@ -65,9 +63,10 @@ export class ConnectPage {
         : new URL('.', location.href).href),
   );
   protected readonly secret = linkedSignal(() => this.code() ?? '');
-  protected readonly headers = signal('');
-  protected readonly username = signal('');
-  protected readonly password = signal('');
+  /** A link that names another server must not find these filled in. */
+  protected readonly headers = linkedSignal({ source: this.url, computation: () => '' });
+  protected readonly username = linkedSignal({ source: this.url, computation: () => '' });
+  protected readonly password = linkedSignal({ source: this.url, computation: () => '' });
   /** Both start over when the address changes. */
   protected readonly consent = linkedSignal({ source: this.address, computation: () => false });
   protected readonly offer = linkedSignal<string, Offer | undefined>({

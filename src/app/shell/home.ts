@@ -1,10 +1,14 @@
 import { Component, inject } from '@angular/core';
+import { Router } from '@angular/router';
 import { Navigation } from '../common/navigation';
 
 /** Has no screen of its own: it leads to a new chat, or to the first-run screen. */
 @Component({ selector: 'hf-home', template: '' })
 export class Home {
   constructor() {
-    void inject(Navigation).newChat({ replaceUrl: true });
+    // On a cold start, a tapped notification or a link may already be leading somewhere.
+    const { finalUrl, extractedUrl } = inject(Router).currentNavigation() ?? {};
+    const elsewhere = (finalUrl ?? extractedUrl)?.root.hasChildren();
+    if (!elsewhere) void inject(Navigation).newChat({ replaceUrl: true });
   }
 }

@@ -1,14 +1,9 @@
+import { systemClock } from './web/clock';
 import { IndexedDbFiles } from './web/files';
 import { WebHost } from './web/web-host';
 
 /** The page's one host, wired to the browser's clock, network state and storage. */
-export const browserHost = new WebHost(new IndexedDbFiles(), {
-  now: () => Date.now(),
-  after(ms, run) {
-    const timer = setTimeout(run, ms);
-    return () => clearTimeout(timer);
-  },
-});
+export const browserHost = new WebHost(new IndexedDbFiles(), systemClock);
 
 const reportNetwork = (): void => browserHost.setOnline(navigator.onLine);
 const reportVisibility = (): void => browserHost.setForeground(!document.hidden);

@@ -4,7 +4,7 @@ import type { AccountState } from '../host-state';
 import type { JournalEntry } from '../journal-entry';
 import { Endpoint } from './endpoint';
 import type { Environment } from './environment';
-import type { HeldRequest } from './held-request';
+import type { HeldRequest, RequestKeeper } from './held-request';
 import { Journal } from './journal';
 import { SessionLink } from './session-link';
 import { SessionSend } from './session-send';
@@ -17,7 +17,7 @@ function endsRequest(entry: JournalEntry): boolean {
 }
 
 /** One user on one server: a journal, the requests in the host's care, and a socket. */
-export class Account {
+export class Account implements RequestKeeper {
   readonly environment: Environment;
   readonly endpoint: Endpoint;
   readonly journal: Journal;
@@ -36,7 +36,6 @@ export class Account {
     this.sessions = new SessionLink(this);
   }
 
-  /** Whether an attempt is worth making. */
   get reachable(): boolean {
     return this.environment.online && !this.needsSignIn && !this.#closed;
   }
@@ -66,7 +65,7 @@ export class Account {
       !this.journal.holds((entry) => entry.stream === request.requestId && endsRequest(entry))
     ) {
       const link =
-        request.protocol === 'task' ? new TaskLink(this, request) : new SessionSend(this, request);
+        request.protocol === 'task' ? new TaskLink(this, request) : new SessionSend(this, request, this.sessions);
       this.requests.set(request.requestId, link);
     }
     this.advance();

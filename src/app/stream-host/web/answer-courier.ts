@@ -1,5 +1,5 @@
 import type { Answer } from '../journal-entry';
-import type { Account } from './account';
+import type { AccountContext } from './account-context';
 import { Errand } from './errand';
 import { Setback, verdictOf } from './setback';
 
@@ -17,7 +17,7 @@ export class AnswerCourier extends Errand {
   readonly #seen = new Set<string>();
   readonly #waiting: Answer[] = [];
 
-  constructor(account: Account, task: AskingTask) {
+  constructor(account: AccountContext, task: AskingTask) {
     super(account);
     this.#task = task;
   }

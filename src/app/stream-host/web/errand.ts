@@ -1,6 +1,6 @@
 import type { LinkState } from '../host-state';
-import type { Account } from './account';
-import { Timer } from './environment';
+import type { AccountContext } from './account-context';
+import { Timer } from './clock';
 import { verdictOf, type Verdict } from './setback';
 
 const QUICK_RETRIES_MS = [1000, 3000, 8000];
@@ -14,15 +14,15 @@ const SLOW_RETRY_MS = 30_000;
  *             ── 401 ─▶ until the account is configured again
  *             ── any other error ─▶ until the user says (`refused`)
  */
-export abstract class Errand {
-  protected readonly account: Account;
+export abstract class Errand<Owner extends AccountContext = AccountContext> {
+  protected readonly account: Owner;
   #state: LinkState = { kind: 'connecting' };
   #failures = 0;
   #attempt?: AbortController;
   #closed = false;
   readonly #backOff: Timer;
 
-  constructor(account: Account) {
+  constructor(account: Owner) {
     this.account = account;
     this.#backOff = new Timer(account.environment.clock);
   }

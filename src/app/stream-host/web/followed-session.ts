@@ -7,8 +7,8 @@ import {
 } from '../../../protocol/session-api';
 import type { SessionEvent } from '../../../protocol/session-events';
 import { sessionStream, type Answer, type JournalRecord } from '../journal-entry';
-import type { Account } from './account';
-import { Timer } from './environment';
+import type { AccountContext } from './account-context';
+import { Timer } from './clock';
 import type { SessionSocket } from './session-socket';
 import { verdictOf } from './setback';
 
@@ -34,7 +34,7 @@ export class FollowedSession {
   run: Run = { kind: 'idle' };
   /** Whether `run` rests on a snapshot from the socket that is open now, with none outstanding. */
   fresh = false;
-  readonly #account: Account;
+  readonly #account: AccountContext;
   readonly #socket: SessionSocket;
   readonly #doubt: Timer;
   /** One for each `subscribe` that has not had its snapshot. Undefined until attached to this socket. */
@@ -43,7 +43,7 @@ export class FollowedSession {
   readonly #answers = new Map<string, { body: string; sent: boolean }>();
   readonly #answered = new Set<string>();
 
-  constructor(id: number, account: Account, socket: SessionSocket) {
+  constructor(id: number, account: AccountContext, socket: SessionSocket) {
     this.id = id;
     this.#account = account;
     this.#socket = socket;

@@ -1,16 +1,22 @@
 import type { HostRequest } from '../definitions';
 import type { Answer, JournalRecord } from '../journal-entry';
-import type { Account } from './account';
+import type { AccountContext } from './account-context';
 import { Errand } from './errand';
 import { Setback, type Verdict } from './setback';
 
+/** An account, with the requests that it holds in the order they were submitted. */
+export interface RequestKeeper extends AccountContext {
+  readonly requests: ReadonlyMap<string, HeldRequest>;
+  release(request: HeldRequest): void;
+}
+
 /** A message in the host's care, in either protocol. */
-export abstract class HeldRequest<Request extends HostRequest = HostRequest> extends Errand {
+export abstract class HeldRequest<Request extends HostRequest = HostRequest> extends Errand<RequestKeeper> {
   readonly request: Request;
   stopped: boolean;
   #uploaded = 0;
 
-  constructor(account: Account, request: Request) {
+  constructor(account: RequestKeeper, request: Request) {
     super(account);
     this.request = request;
     this.stopped = request.stopped;

@@ -1,8 +1,8 @@
 import { eventOf, type Frame } from '../../../protocol/session-events';
 import type { TrackedSession, TrackingPhase } from '../host-state';
 import { sessionOf, sessionStream, USER_STREAM } from '../journal-entry';
-import type { Account } from './account';
 import { FollowedSession } from './followed-session';
+import type { RequestKeeper } from './held-request';
 import { SessionSend } from './session-send';
 import { SessionSocket, type SocketListener } from './session-socket';
 
@@ -17,13 +17,13 @@ export class SessionLink implements SocketListener {
   readonly socket: SessionSocket;
   /** The sessions that the host made, by conversation. */
   readonly created = new Map<string, number>();
-  readonly #account: Account;
+  readonly #account: RequestKeeper;
   readonly #followed = new Map<number, FollowedSession>();
   /** No longer tracked, and perhaps not yet acknowledged. */
   readonly #released = new Set<number>();
   #tracked = new Set<number>();
 
-  constructor(account: Account) {
+  constructor(account: RequestKeeper) {
     this.#account = account;
     this.socket = new SessionSocket(account, this);
   }
@@ -73,7 +73,8 @@ export class SessionLink implements SocketListener {
       session.detach();
       if (!session.subscribed) this.#followed.delete(session.id);
     }
-    const wanted = tracked.size > 0 || (endpoint.config.sessions && environment.foreground);
+    const watching = endpoint.config.sessions || this.#followed.size > 0;
+    const wanted = tracked.size > 0 || (watching && environment.foreground);
     this.socket.want(wanted && reachable);
   }
 

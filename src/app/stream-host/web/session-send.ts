@@ -3,14 +3,21 @@ import type { SessionEvent } from '../../../protocol/session-events';
 import type { SessionRequest } from '../definitions';
 import type { LinkState } from '../host-state';
 import type { Answer } from '../journal-entry';
-import type { Account } from './account';
-import { Timer } from './environment';
+import { Timer } from './clock';
 import type { FollowedSession } from './followed-session';
-import { HeldRequest } from './held-request';
+import { HeldRequest, type RequestKeeper } from './held-request';
+import type { SessionSocket } from './session-socket';
 
 /** How long a frame may go unacknowledged before its socket is given up. */
 const ACK_MS = 20_000;
 const QUICK_RETRIES = 3;
+
+/** An account's sessions, as a message needs them. */
+interface Sessions {
+  readonly socket: SessionSocket;
+  readonly created: Map<string, number>;
+  follow(id: number): FollowedSession;
+}
 
 /**
  * One message of the session protocol.
@@ -28,9 +35,11 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   #doubted = false;
   #tombstoned = false;
   readonly #ack: Timer;
+  readonly #sessions: Sessions;
 
-  constructor(account: Account, request: SessionRequest) {
+  constructor(account: RequestKeeper, request: SessionRequest, sessions: Sessions) {
     super(account, request);
+    this.#sessions = sessions;
     this.#delivery = request.delivery;
     this.#afterMessageId = request.afterMessageId;
     this.#ack = new Timer(account.environment.clock);
@@ -42,7 +51,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   }
 
   override get state(): LinkState {
-    const { state, failures } = this.account.sessions.socket;
+    const { state, failures } = this.#sessions.socket;
     const own = super.state;
     if (state === 'open' || (own.kind !== 'live' && own.kind !== 'connecting')) return own;
     return {
@@ -102,7 +111,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
 
   protected step(): void {
     if (this.#delivery === 'unsent' && this.behind) return this.show({ kind: 'queued' });
-    const { sessions } = this.account;
+    const sessions = this.#sessions;
     const sessionId = this.request.sessionId ?? sessions.created.get(this.request.conversationId);
     if (sessionId === undefined) return this.attempt((signal) => this.#createSession(signal));
     const session = (this.#session = sessions.follow(sessionId));
@@ -126,13 +135,13 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     const { id } = Session.parse(
       await this.account.endpoint.api({ method: 'POST', path: 'sessions', body, signal }),
     );
-    this.account.sessions.created.set(conversationId, id);
+    this.#sessions.created.set(conversationId, id);
     this.journal({ kind: 'session_created', sessionId: id });
     this.progressed();
   }
 
   async #send(session: FollowedSession, signal: AbortSignal): Promise<void> {
-    const { socket } = this.account.sessions;
+    const { socket } = this.#sessions;
     const { requestId: eventId, text: content, attachments } = this.request;
     const ids = attachments.length ? attachments.map(({ id }) => id) : undefined;
     const frame = JSON.stringify({
@@ -159,7 +168,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     const { requestId, text } = this.request;
     if (session.run.executionId === requestId) {
       this.#accept();
-    } else if (!this.account.sessions.socket.idempotent) {
+    } else if (!this.#sessions.socket.idempotent) {
       return this.attempt(async (signal) => {
         const { messages, hasMore } = await this.#messages(session, 50, signal);
         signal.throwIfAborted();

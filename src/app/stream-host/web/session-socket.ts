@@ -2,8 +2,8 @@ import { decodeJson } from '../../../protocol/lenient';
 import { SESSION_SOCKET } from '../../../protocol/session-api';
 import { Frame } from '../../../protocol/session-events';
 import type { AccountState } from '../host-state';
-import type { Account } from './account';
-import { Timer } from './environment';
+import type { AccountContext } from './account-context';
+import { Timer } from './clock';
 
 const PING_MS = 25_000;
 const PONG_MS = 40_000;
@@ -25,7 +25,7 @@ export class SessionSocket {
   idempotent = false;
   /** Since it was last open. */
   failures = 0;
-  readonly #account: Account;
+  readonly #account: AccountContext;
   readonly #listener: SocketListener;
   readonly #backOff: Timer;
   readonly #deadline: Timer;
@@ -38,7 +38,7 @@ export class SessionSocket {
   #refreshed = false;
   #refreshing = false;
 
-  constructor(account: Account, listener: SocketListener) {
+  constructor(account: AccountContext, listener: SocketListener) {
     this.#account = account;
     this.#listener = listener;
     const { clock } = account.environment;

@@ -1,4 +1,4 @@
-import { Timer, type Clock } from './environment';
+import { Timer, type Clock } from './clock';
 
 /** A browser opens six connections to an origin. Two stay free for Stop, answers and the app's files. */
 const SLOTS = 4;

@@ -3,12 +3,11 @@ import type { MessageBody } from '../../../protocol/task-api';
 import { isTerminal } from '../../../protocol/task-events';
 import type { TaskRequest } from '../definitions';
 import type { Answer } from '../journal-entry';
-import type { Account } from './account';
 import { AnswerCourier } from './answer-courier';
 import { SILENCE_MS } from './endpoint';
-import { Timer } from './environment';
+import { Timer } from './clock';
 import { readEvents } from './event-stream';
-import { HeldRequest } from './held-request';
+import { HeldRequest, type RequestKeeper } from './held-request';
 import { contentTypeOf, expectSuccess, Setback, verdictOf } from './setback';
 
 /** A stream that lasted this long was working, even if its task said nothing. */
@@ -22,7 +21,7 @@ export class TaskLink extends HeldRequest<TaskRequest> {
   #cancelled = false;
   readonly #answers: AnswerCourier;
 
-  constructor(account: Account, request: TaskRequest) {
+  constructor(account: RequestKeeper, request: TaskRequest) {
     super(account, request);
     this.taskId = request.taskId;
     this.accepted = request.accepted;

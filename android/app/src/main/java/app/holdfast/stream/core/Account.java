@@ -151,6 +151,9 @@ final class Account {
   /** Runs a job once the journal has room for more. */
   void whenRoom(Runnable job) {
     awaitingRoom.add(job);
+    if (closed) {
+      releaseReaders();
+    }
   }
 
   void requireSignIn() {

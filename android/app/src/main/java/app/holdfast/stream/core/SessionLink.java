@@ -96,7 +96,8 @@ final class SessionLink implements SessionSocket.Listener {
         }
       }
     }
-    boolean wanted = !tracked.isEmpty() || (account.endpoint.config.flag("sessions") && foreground);
+    boolean watching = account.endpoint.config.flag("sessions") || !followed.isEmpty();
+    boolean wanted = !tracked.isEmpty() || (watching && foreground);
     socket.want(wanted && account.isReachable());
   }
 

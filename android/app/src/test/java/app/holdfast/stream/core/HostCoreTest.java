@@ -174,6 +174,18 @@ public class HostCoreTest {
   }
 
   @Test
+  public void leavesNoServiceAfterAHundredRunsWhileSwitchingInAndOut() throws IOException {
+    for (int run = 0; run < 100; run++) {
+      host.setForeground(true);
+      submit("r" + run, true);
+      host.setForeground(run % 3 == 0);
+      say("r" + run, "event: end\ndata: {}\n\n");
+    }
+    await(() -> phone.notices.size() == 100 && phone.service == null && !phone.wakeLockHeld);
+    assertEquals(100, requests.size());
+  }
+
+  @Test
   public void saysNothingOfTheConversationOnScreenThenOrLater() throws IOException {
     call("setVisibleConversation", Json.of("conversationId", "c-r"));
     submit("r", true);
