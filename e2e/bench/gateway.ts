@@ -72,7 +72,9 @@ export async function scaling(): Promise<Figure[]> {
     await using server = await serve(folder.path, 0);
     const before = await server.usage();
     await server.client(0).upload('f', 'f', 'image/png', Buffer.alloc(tenths * 2_500_000));
-    await server.client(0).run({ request_id: 'r', text: 'x'.repeat(tenths * 100_000), attachments: ['f'] });
+    await server
+      .client(0)
+      .run({ request_id: 'r', text: 'x'.repeat(tenths * 100_000), attachments: ['f'] });
     return (await server.usage()).map((used, at) => used - before[at]);
   };
   const [usual, tenfold] = [await cost(1), await cost(10)];

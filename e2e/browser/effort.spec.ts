@@ -10,8 +10,15 @@ test('changes no node and saves nothing while a task is silent', async ({ app, a
   const effort = await page.evaluateHandle(() => {
     const counts = { nodes: 0, timers: 0, saves: 0 };
     const counting = <T extends object>(real: T, what: keyof typeof counts) =>
-      new Proxy(real, { apply: (call: any, self, args) => (counts[what]++, Reflect.apply(call, self, args)) });
-    new MutationObserver(({ length }) => (counts.nodes += length)).observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
+      new Proxy(real, {
+        apply: (call: any, self, args) => (counts[what]++, Reflect.apply(call, self, args)),
+      });
+    new MutationObserver(({ length }) => (counts.nodes += length)).observe(document.body, {
+      subtree: true,
+      childList: true,
+      attributes: true,
+      characterData: true,
+    });
     window.setTimeout = counting(setTimeout, 'timers');
     window.requestAnimationFrame = counting(requestAnimationFrame, 'timers');
     IDBObjectStore.prototype.put = counting(IDBObjectStore.prototype.put, 'saves');
@@ -24,7 +31,10 @@ test('changes no node and saves nothing while a task is silent', async ({ app, a
   expect(timers).toBeLessThan(10);
 });
 
-test('renders one page of a conversation of 2,000 messages, and more on request', async ({ app, agent }, info) => {
+test('renders one page of a conversation of 2,000 messages, and more on request', async ({
+  app,
+  agent,
+}, info) => {
   agent.echo();
   await app.send('Hello');
   await app.expectSettled('Hello', 'Re: Hello');

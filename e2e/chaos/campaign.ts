@@ -175,7 +175,10 @@ export async function campaign(chromium: Browser, plan: Plan) {
     const at = schedule.length - 1;
     const done = await ACTIONS[action]().catch(async (cause) => {
       const screen = await device.app.page.locator('body').innerText().catch(String);
-      throw new Error([`Seed ${name} got stuck:`, ...schedule, device.app.page.url(), screen].join('\n'), { cause });
+      throw new Error(
+        [`Seed ${name} got stuck:`, ...schedule, device.app.page.url(), screen].join('\n'),
+        { cause },
+      );
     });
     schedule[at] += ` ${done ?? ''}`;
   }

@@ -28,7 +28,10 @@ for (const language of ['en', 'zh'] as const) {
         await page.evaluate(
           () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
         );
-        shots.set(`${language}-${colorScheme}-${size} ${name}`, await page.screenshot({ animations: 'disabled' }));
+        shots.set(
+          `${language}-${colorScheme}-${size} ${name}`,
+          await page.screenshot({ animations: 'disabled' }),
+        );
       }
     }
   });

@@ -55,7 +55,9 @@ function onStored(page: Page, replacement?: string): Promise<string> {
 /** Adds messages to the one conversation in a database file, which has two, up to this length. */
 export function lengthen(file: string, length: number, textOf: (at: number) => string): void {
   using db = new DatabaseSync(file);
-  const add = db.prepare(`INSERT INTO messages SELECT id, ?1, ?1, ?2, 0, NULL, NULL, '[]', ?3, '[]' FROM conversations`);
+  const add = db.prepare(
+    `INSERT INTO messages SELECT id, ?1, ?1, ?2, 0, NULL, NULL, '[]', ?3, '[]' FROM conversations`,
+  );
   db.exec('BEGIN');
   for (let at = 2; at < length; at++) add.run(at, at % 2 ? 'assistant' : 'user', textOf(at));
   db.exec('COMMIT');

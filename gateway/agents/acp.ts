@@ -30,7 +30,8 @@ export class AcpAgent implements Agent {
       // Handlers run a moment after their message is read, so let the replayed history drain.
       await setImmediate();
       task.signal.throwIfAborted();
-      if (process.turns.has(sessionId)) throw new Error('Another conversation is using this session');
+      if (process.turns.has(sessionId))
+        throw new Error('Another conversation is using this session');
 
       let grace: NodeJS.Timeout | undefined;
       const cancel = (): void => {

@@ -19,5 +19,7 @@ import { CannotStart } from './shell/cannot-start';
 })
 export class App {
   /** In a browser, the connection can fail between the first script and the rest. */
-  protected readonly loadFailed = toSignal(inject(Router).events.pipe(map((event) => event instanceof NavigationError)));
+  protected readonly loadFailed = toSignal(
+    inject(Router).events.pipe(map((event) => event instanceof NavigationError)),
+  );
 }

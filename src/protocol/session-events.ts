@@ -19,7 +19,6 @@ export type SessionQuestion = z.infer<typeof SessionQuestion>;
 
 /** A server frame of the session protocol: its type, its session, and the fields of its `data`. */
 export const SessionEvent = z.discriminatedUnion('type', [
-
   z.object({ ...origin, type: z.literal('session_snapshot'), phase: Phase, text: lenient(text) }),
   z.object({ ...origin, type: z.literal('session_status'), phase: Phase }),
   z.object({ ...origin, type: z.literal('session_list_update'), phase: lenient(Phase) }),

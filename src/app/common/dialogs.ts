@@ -14,7 +14,11 @@ export class Dialogs {
   readonly #injector = inject(Injector);
 
   async preload(): Promise<void> {
-    await Promise.allSettled([import('@ionic/angular/toast-controller'), import('@ionic/angular/action-sheet-controller'), import('@ionic/angular/alert-controller')]);
+    await Promise.allSettled([
+      import('@ionic/angular/toast-controller'),
+      import('@ionic/angular/action-sheet-controller'),
+      import('@ionic/angular/alert-controller'),
+    ]);
   }
 
   /** Shows a short message. With `action`, it resolves to whether that was pressed. */

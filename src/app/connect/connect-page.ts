@@ -1,12 +1,5 @@
 import { Location } from '@angular/common';
-import {
-  Component,
-  computed,
-  effect,
-  inject,
-  input,
-  linkedSignal, untracked,
-} from '@angular/core';
+import { Component, computed, effect, inject, input, linkedSignal, untracked } from '@angular/core';
 import { Capacitor } from '@capacitor/core';
 import { exposureOf } from '../../protocol/cleartext';
 import { Attempt } from '../common/attempt';

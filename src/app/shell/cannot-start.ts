@@ -22,7 +22,9 @@ import type { StartupState } from '../tasks/startup';
         }
         @default {
           <h1 i18n>Holdfast could not start</h1>
-          <p i18n>Nothing was deleted. Check the connection, and that this device has free space.</p>
+          <p i18n>
+            Nothing was deleted. Check the connection, and that this device has free space.
+          </p>
         }
       }
       @if (state() === 'damaged' || state() === 'failed') {

@@ -26,7 +26,6 @@ import { CannotStart } from './cannot-start';
       --width: min(21rem, 88vw);
       --background: var(--hf-sunken);
     }
-    
   `,
 })
 export class Shell {
@@ -37,8 +36,6 @@ export class Shell {
   constructor() {
     void this.#start();
   }
-
-
 
   async #start(): Promise<void> {
     await this.startup.start();

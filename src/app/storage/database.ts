@@ -116,7 +116,6 @@ export class Database {
   }
 
   async #connect(): Promise<void> {
-
     // After a reload of the WebView the plugin still holds the old connection. This closes it.
     await CapacitorSQLite.checkConnectionsConsistency({ dbNames: [], openModes: [] }).catch(
       () => undefined,

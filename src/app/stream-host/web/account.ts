@@ -65,7 +65,9 @@ export class Account implements RequestKeeper {
       !this.journal.holds((entry) => entry.stream === request.requestId && endsRequest(entry))
     ) {
       const link =
-        request.protocol === 'task' ? new TaskLink(this, request) : new SessionSend(this, request, this.sessions);
+        request.protocol === 'task'
+          ? new TaskLink(this, request)
+          : new SessionSend(this, request, this.sessions);
       this.requests.set(request.requestId, link);
     }
     this.advance();

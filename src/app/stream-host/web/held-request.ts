@@ -11,7 +11,9 @@ export interface RequestKeeper extends AccountContext {
 }
 
 /** A message in the host's care, in either protocol. */
-export abstract class HeldRequest<Request extends HostRequest = HostRequest> extends Errand<RequestKeeper> {
+export abstract class HeldRequest<
+  Request extends HostRequest = HostRequest,
+> extends Errand<RequestKeeper> {
   readonly request: Request;
   stopped: boolean;
   #uploaded = 0;
