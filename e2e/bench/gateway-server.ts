@@ -5,9 +5,9 @@ import { startGateway } from '../../gateway/gateway.ts';
 import { listen } from '../support/loopback.ts';
 
 const [data, events] = [process.argv[2], Number(process.argv[3])];
-const go = Promise.withResolvers<void>();
+const go = Promise.withResolvers<undefined>();
 process.on('message', () => {
-  go.resolve();
+  go.resolve(undefined);
   process.send!(process.resourceUsage());
 });
 process.on('disconnect', () => process.exit());

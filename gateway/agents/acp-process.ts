@@ -54,7 +54,7 @@ export class AcpProcess {
   /** Opens the session if the agent can load sessions, and otherwise a new one. */
   async openSession(cwd: string, sessionId?: string): Promise<string> {
     if (sessionId && this.#open.has(sessionId)) return sessionId;
-    const params = { cwd, mcpServers: [] };
+    const params: acp.NewSessionRequest = { cwd, mcpServers: [] };
     const loadable = (await this.capabilities()).loadSession ? sessionId : undefined;
     if (loadable) await this.agent.request('session/load', { ...params, sessionId: loadable });
     const id = loadable ?? (await this.agent.request('session/new', params)).sessionId;
