@@ -39,5 +39,7 @@ export function findCut(source: string, block: readonly Token[]): Cut | undefine
 
   // One endless line.
   const space = source.lastIndexOf(' ', source.length - 2) + 1;
-  return { at: space > source.length / 2 ? space : source.length - 1, prefix };
+  if (space > source.length / 2) return { at: space, prefix };
+  const lastIsPair = (source.codePointAt(source.length - 2) ?? 0) > 0xffff;
+  return { at: source.length - (lastIsPair ? 2 : 1), prefix };
 }

@@ -58,6 +58,19 @@ describe('streaming markdown', () => {
     );
   });
 
+  it('keeps every space and whole characters where it cuts one endless line', () => {
+    for (const unit of ['word ', '🙂']) {
+      const text = unit.repeat(4000).trim();
+      const host = document.createElement('div');
+      const renderer = new StreamingRenderer(host);
+      for (let at = 398; at < text.length + 398; at += 398) renderer.stream(text.slice(0, at));
+      const pieces = [...host.querySelectorAll('p')].map(({ textContent }) => textContent);
+      expect(pieces.length).toBeGreaterThan(1);
+      expect(pieces.some((piece) => /\p{Surrogate}/u.test(piece))).toBeFalse();
+      expect(pieces.join('') === text).toBeTrue();
+    }
+  });
+
   it('parses each character a bounded number of times, even in one endless block', () => {
     const parse = spyOn(parser, 'parse').and.callThrough();
     for (const text of [

@@ -52,7 +52,10 @@ export class StreamingRenderer {
 
     const cut = blocks.length === 1 && blocks[0] ? findCut(source, blocks[0]) : undefined;
     if (cut) {
-      const number = this.#freeze(blocksOf(source.slice(0, cut.at), this.#context).flat(), true);
+      const head = source.slice(0, cut.at);
+      const tokens = blocksOf(head, this.#context).flat();
+      if (head.endsWith(' ')) restoreSpace(tokens);
+      const number = this.#freeze(tokens, true);
       this.#open = { prefix: cut.prefix, number };
       this.#offset = whole.length - (source.length - cut.at);
       blocks = blocksOf(cut.prefix + source.slice(cut.at), this.#context);
@@ -105,6 +108,12 @@ export class StreamingRenderer {
     if (this.#open?.number && first instanceof HTMLOListElement) first.start = this.#open.number;
     return template.content;
   }
+}
+
+/** The parser trims the space at which a line was cut, and it still parts two words. */
+function restoreSpace(tokens: Token[]): void {
+  const last = tokens.findLast(({ type }) => type === 'inline')?.children?.at(-1);
+  if (last?.type === 'text') last.content += ' ';
 }
 
 function newGroup(): HTMLElement {
