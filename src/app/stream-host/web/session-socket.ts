@@ -32,8 +32,9 @@ export class SessionSocket {
   readonly #ping: Timer;
   #socket?: WebSocket;
   #wanted = false;
-  /** Older servers want the token in the URL. That is tried second, and remembered if it works. */
+  /** Older servers want the token in the URL. That is tried second, and kept only if it works. */
   #tokenInQuery = false;
+  #queryIsNext = false;
   #styleKnown = false;
   #refreshed = false;
   #refreshing = false;
@@ -75,6 +76,8 @@ export class SessionSocket {
   #connect(): void {
     const { endpoint } = this.#account;
     const { token = '' } = endpoint.tokens;
+    if (!this.#styleKnown) this.#tokenInQuery = this.#queryIsNext;
+    this.#queryIsNext = false;
     let socket: WebSocket;
     try {
       const url = endpoint.resolve(SESSION_SOCKET);
@@ -86,8 +89,8 @@ export class SessionSocket {
     }
     this.#enter('connecting');
     this.#deadline.set(CONNECT_MS, () => this.fail());
-    socket.onopen = () =>
-      this.#tokenInQuery || this.send({ type: 'auth', token, client: 'android' });
+    // Also with the query: a server that ignores the query would wait for this frame in silence.
+    socket.onopen = () => this.send({ type: 'auth', token, client: 'android' });
     socket.onmessage = ({ data }) => typeof data === 'string' && this.#receive(data);
     socket.onclose = ({ code }) =>
       code === NOT_AUTHENTICATED ? this.#turnedAway(token) : this.fail(code === TOO_LARGE);
@@ -123,7 +126,7 @@ export class SessionSocket {
 
   #turnedAway(token: string): void {
     const tryQuery = !this.#styleKnown && !this.#tokenInQuery;
-    if (!this.#styleKnown) this.#tokenInQuery = tryQuery;
+    this.#queryIsNext = tryQuery;
     this.#refreshing = !tryQuery;
     this.#drop();
     if (tryQuery) return this.want(this.#wanted);

@@ -37,9 +37,10 @@ final class SessionSocket {
   private WebSocket socket;
   private boolean open;
 
-  /** Older servers want the token in the URL. That is tried second, and remembered if it works. */
+  /** Older servers want the token in the URL. That is tried second, and kept only if it works. */
   private boolean tokenInQuery;
 
+  private boolean queryIsNext;
   private boolean styleKnown;
   private boolean refreshed;
   private boolean refreshing;
@@ -103,6 +104,10 @@ final class SessionSocket {
       fail();
       return;
     }
+    if (!styleKnown) {
+      tokenInQuery = queryIsNext;
+      queryIsNext = false;
+    }
     String token = account.endpoint.token;
     Request.Builder request = account.endpoint.to("api/ws/stream");
     if (tokenInQuery) {
@@ -110,9 +115,8 @@ final class SessionSocket {
     }
     account.environment.wakeLock.holdToConnect();
     socket = account.environment.http.newWebSocket(request.build(), new Events(token));
-    if (!tokenInQuery) {
-      send(Json.of("type", "auth", "token", token, "client", "android"));
-    }
+    // Also with the query: a server that ignores the query would wait for this frame in silence.
+    send(Json.of("type", "auth", "token", token, "client", "android"));
     deadline.set(CONNECT_MS, this::fail);
     account.environment.changed();
   }
@@ -148,10 +152,9 @@ final class SessionSocket {
   }
 
   private void turnedAway(String token) {
-    boolean tryQuery = !styleKnown && !tokenInQuery;
-    tokenInQuery = styleKnown ? tokenInQuery : tryQuery;
+    queryIsNext = !styleKnown && !tokenInQuery;
     drop(false);
-    if (tryQuery) {
+    if (queryIsNext) {
       account.advance();
     } else if (refreshed) {
       refreshed = false;
