@@ -3,4 +3,4 @@ import { maven } from './lib/android.ts';
 import { run } from './lib/run.ts';
 
 run('prettier', '--write', '--log-level=warn', '.');
-maven('--non-recursive', '--quiet', 'spotless:apply');
+maven('--quiet', '-pl', 'core', 'fmt:format');

@@ -29,7 +29,8 @@ const SUITES: Record<string, () => void> = {
   },
   android() {
     linkResources();
-    maven('--non-recursive', '--quiet', 'spotless:check', 'checkstyle:check');
+    maven('--quiet', '-pl', 'core', 'fmt:check');
+    maven('--quiet', '--non-recursive', 'checkstyle:check');
     maven('test', ...args);
   },
   scenarios: () => playwright('scenarios'),

@@ -93,20 +93,14 @@
     </pluginManagement>
     <plugins>
       <plugin>
-        <groupId>com.diffplug.spotless</groupId>
-        <artifactId>spotless-maven-plugin</artifactId>
-        <version>2.46.1</version>
-        <inherited>false</inherited>
+        <groupId>com.spotify.fmt</groupId>
+        <artifactId>fmt-maven-plugin</artifactId>
+        <version>2.29</version>
+        <!-- All the Java, when run with `-pl core`. It skips a parent project such as this one. -->
         <configuration>
-          <java>
-            <includes>
-              <include>../app/src/**/*.java</include>
-              <include>shell/src/**/*.java</include>
-            </includes>
-            <googleJavaFormat>
-              <version>1.28.0</version>
-            </googleJavaFormat>
-          </java>
+          <sourceDirectory>${app.src}</sourceDirectory>
+          <testSourceDirectory>../shell/src</testSourceDirectory>
+          <failOnUnknownFolder>true</failOnUnknownFolder>
         </configuration>
       </plugin>
       <plugin>

@@ -16,7 +16,8 @@ public class MainActivity extends BridgeActivity {
 
   @Override
   protected void onCreate(Bundle savedInstanceState) {
-    // A recreated activity gets its first intent again, but that tap, link or share has been acted on.
+    // A recreated activity gets its first intent again, but that tap, link or share has been acted
+    // on.
     if (savedInstanceState != null) {
       setIntent(new Intent(Intent.ACTION_MAIN));
     }
@@ -40,7 +41,10 @@ public class MainActivity extends BridgeActivity {
     super.onStop();
   }
 
-  /** Unless a listener says that it has dealt with a dead renderer, Android kills the process, service and all. */
+  /**
+   * Unless a listener says that it has dealt with a dead renderer, Android kills the process,
+   * service and all.
+   */
   private final class RendererWatcher extends WebViewListener {
     @Override
     public boolean onRenderProcessGone(WebView view, RenderProcessGoneDetail detail) {

@@ -1,22 +1,25 @@
 package app.holdfast.stream;
 
 import android.app.AlarmManager;
-import java.util.function.BiConsumer;
-import app.holdfast.stream.core.Clock;
 import android.content.Context;
 import android.os.Handler;
+import android.os.Looper;
+import android.os.PowerManager;
+import android.os.SystemClock;
+import android.util.Log;
+import app.holdfast.stream.core.Clock;
 import app.holdfast.stream.core.Host;
 import app.holdfast.stream.core.HostCore;
-import org.json.JSONObject;
-import android.util.Log;
-import android.os.Looper;
 import app.holdfast.stream.core.Notice;
 import app.holdfast.stream.core.Ongoing;
 import app.holdfast.stream.core.Platform;
-import android.os.PowerManager;
-import android.os.SystemClock;
+import java.util.function.BiConsumer;
+import org.json.JSONObject;
 
-/** Carries out the core's decisions with Android's services. There is one, with its host, for each process. */
+/**
+ * Carries out the core's decisions with Android's services. There is one, with its host, for each
+ * process.
+ */
 final class AndroidPlatform implements Platform, Clock {
   private static final String TAG = "StreamHost";
   private static AndroidPlatform instance;
@@ -27,7 +30,10 @@ final class AndroidPlatform implements Platform, Clock {
   /** The plugin of the activity that exists now, or null. */
   volatile BiConsumer<String, JSONObject> hints;
 
-  /** What the service should show, or null if it should not run. This and the next are the main thread's. */
+  /**
+   * What the service should show, or null if it should not run. This and the next are the main
+   * thread's.
+   */
   Ongoing wanted;
 
   StreamService service;
@@ -39,7 +45,10 @@ final class AndroidPlatform implements Platform, Clock {
   private AndroidPlatform(Context context) {
     this.context = context;
     notifications = new Notifications(context);
-    wakeLock = context.getSystemService(PowerManager.class).newWakeLock(PowerManager.PARTIAL_WAKE_LOCK, "holdfast:stream");
+    wakeLock =
+        context
+            .getSystemService(PowerManager.class)
+            .newWakeLock(PowerManager.PARTIAL_WAKE_LOCK, "holdfast:stream");
     wakeLock.setReferenceCounted(false);
   }
 
@@ -65,38 +74,42 @@ final class AndroidPlatform implements Platform, Clock {
 
   @Override
   public void startService(Ongoing ongoing) {
-    main.post(() -> {
-      wanted = ongoing;
-      try {
-        StreamService.start(context);
-      } catch (IllegalStateException | SecurityException refused) {
-        // ForegroundServiceStartNotAllowedException is one of the first kind.
-        onServiceLost(refused);
-      }
-    });
+    main.post(
+        () -> {
+          wanted = ongoing;
+          try {
+            StreamService.start(context);
+          } catch (IllegalStateException | SecurityException refused) {
+            // ForegroundServiceStartNotAllowedException is one of the first kind.
+            onServiceLost(refused);
+          }
+        });
   }
 
   @Override
   public void updateService(Ongoing ongoing) {
-    main.post(() -> {
-      if (wanted != null) {
-        wanted = ongoing;
-        if (service != null) {
-          notifications.update(ongoing);
-        }
-      }
-    });
+    main.post(
+        () -> {
+          if (wanted != null) {
+            wanted = ongoing;
+            if (service != null) {
+              notifications.update(ongoing);
+            }
+          }
+        });
   }
 
   @Override
   public void stopService() {
-    main.post(() -> {
-      wanted = null;
-      // One that has not started yet stops itself: ending it before startForeground would crash the app.
-      if (service != null) {
-        service.finish();
-      }
-    });
+    main.post(
+        () -> {
+          wanted = null;
+          // One that has not started yet stops itself: ending it before startForeground would crash
+          // the app.
+          if (service != null) {
+            service.finish();
+          }
+        });
   }
 
   /** {@code cause} may be null. */
@@ -129,7 +142,10 @@ final class AndroidPlatform implements Platform, Clock {
 
   @Override
   public void setAlarm(long elapsedMillis) {
-    context.getSystemService(AlarmManager.class).setAndAllowWhileIdle(AlarmManager.ELAPSED_REALTIME_WAKEUP, elapsedMillis, HostReceiver.alarm(context));
+    context
+        .getSystemService(AlarmManager.class)
+        .setAndAllowWhileIdle(
+            AlarmManager.ELAPSED_REALTIME_WAKEUP, elapsedMillis, HostReceiver.alarm(context));
   }
 
   @Override
@@ -147,8 +163,13 @@ final class AndroidPlatform implements Platform, Clock {
 
   @Override
   public void warn(String message, Throwable cause) {
-    // An exception's own message may quote a URL or a header, so only its kind and place are logged.
+    // An exception's own message may quote a URL or a header, so only its kind and place are
+    // logged.
     StackTraceElement[] stack = cause == null ? new StackTraceElement[0] : cause.getStackTrace();
-    Log.w(TAG, stack.length == 0 ? message : message + ": " + cause.getClass().getName() + " at " + stack[0]);
+    Log.w(
+        TAG,
+        stack.length == 0
+            ? message
+            : message + ": " + cause.getClass().getName() + " at " + stack[0]);
   }
 }

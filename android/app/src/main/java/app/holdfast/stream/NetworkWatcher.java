@@ -1,11 +1,13 @@
 package app.holdfast.stream;
 
-import android.net.ConnectivityManager;
-import java.util.function.Consumer;
 import android.content.Context;
+import android.net.ConnectivityManager;
 import android.net.Network;
+import java.util.function.Consumer;
 
-/** Reports the default network. It need not be validated: a LAN with no internet is a network too. */
+/**
+ * Reports the default network. It need not be validated: a LAN with no internet is a network too.
+ */
 final class NetworkWatcher extends ConnectivityManager.NetworkCallback {
   private final Consumer<Boolean> listener;
   private Network current;

@@ -1,11 +1,11 @@
 package app.holdfast.stream;
 
-import android.content.Context;
-import android.content.Intent;
 import android.app.Notification;
 import android.app.NotificationChannel;
 import android.app.NotificationManager;
 import android.app.Service;
+import android.content.Context;
+import android.content.Intent;
 import android.content.pm.ServiceInfo;
 
 /**

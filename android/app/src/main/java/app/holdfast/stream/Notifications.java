@@ -1,13 +1,13 @@
 package app.holdfast.stream;
 
-import android.os.Build;
-import android.content.Context;
-import app.holdfast.stream.core.Notice;
 import android.app.Notification;
 import android.app.NotificationManager;
-import app.holdfast.stream.core.Ongoing;
 import android.app.PendingIntent;
+import android.content.Context;
+import android.os.Build;
 import app.holdfast.R;
+import app.holdfast.stream.core.Notice;
+import app.holdfast.stream.core.Ongoing;
 import app.holdfast.stream.core.Target;
 
 /** Puts the core's notices into words and onto Android's two channels. */
@@ -24,8 +24,16 @@ final class Notifications {
     this.context = context;
     manager = context.getSystemService(NotificationManager.class);
     if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.O) {
-      Newer.createChannel(manager, ONGOING_CHANNEL, text(R.string.channel_ongoing), NotificationManager.IMPORTANCE_LOW);
-      Newer.createChannel(manager, RESULT_CHANNEL, text(R.string.channel_results), NotificationManager.IMPORTANCE_HIGH);
+      Newer.createChannel(
+          manager,
+          ONGOING_CHANNEL,
+          text(R.string.channel_ongoing),
+          NotificationManager.IMPORTANCE_LOW);
+      Newer.createChannel(
+          manager,
+          RESULT_CHANNEL,
+          text(R.string.channel_results),
+          NotificationManager.IMPORTANCE_HIGH);
     }
   }
 
@@ -37,8 +45,16 @@ final class Notifications {
     String status = text(statusOf(ongoing.status()));
     boolean stepping = ongoing.step() != null && ongoing.status() == Ongoing.Status.RUNNING;
     String stop = text(ongoing.count() > 1 ? R.string.action_stop_all : R.string.action_stop);
-    return content(ONGOING_CHANNEL, ongoing.target(), status, ongoing.title(), stepping ? ongoing.step() : status)
-        .setSubText(ongoing.count() > 1 ? context.getString(R.string.more_tasks, ongoing.count() - 1) : null)
+    return content(
+            ONGOING_CHANNEL,
+            ongoing.target(),
+            status,
+            ongoing.title(),
+            stepping ? ongoing.step() : status)
+        .setSubText(
+            ongoing.count() > 1
+                ? context.getString(R.string.more_tasks, ongoing.count() - 1)
+                : null)
         .setOngoing(true)
         .setOnlyAlertOnce(true)
         .setCategory(Notification.CATEGORY_PROGRESS)
@@ -51,7 +67,8 @@ final class Notifications {
   }
 
   void show(Notice notice) {
-    manager.notify(notice.tag(), NOTICE_ID, build(notice).setAutoCancel(true).setShowWhen(true).build());
+    manager.notify(
+        notice.tag(), NOTICE_ID, build(notice).setAutoCancel(true).setShowWhen(true).build());
   }
 
   void withdraw(String tag) {
@@ -68,29 +85,40 @@ final class Notifications {
     }
     Notice.ComeBack comeBack = (Notice.ComeBack) notice;
     String title = text(R.string.come_back);
-    return content(RESULT_CHANNEL, comeBack.target(), title, title, text(reasonOf(comeBack.reason())));
+    return content(
+        RESULT_CHANNEL, comeBack.target(), title, title, text(reasonOf(comeBack.reason())));
   }
 
   private Notification.Builder asking(Notice.Ask ask) {
     String waiting = text(R.string.status_asking);
     String title = context.getString(R.string.titled, waiting, ask.title());
-    Notification.Builder builder = content(RESULT_CHANNEL, ask.target(), waiting, title, (ask.question() + "\n" + ask.detail()).trim());
+    Notification.Builder builder =
+        content(
+            RESULT_CHANNEL,
+            ask.target(),
+            waiting,
+            title,
+            (ask.question() + "\n" + ask.detail()).trim());
     if (ask.allow() != null && Build.VERSION.SDK_INT >= Build.VERSION_CODES.S) {
-      Notification.Action.Builder allow = action(text(R.string.action_allow), HostReceiver.button(context, ask.allow()));
+      Notification.Action.Builder allow =
+          action(text(R.string.action_allow), HostReceiver.button(context, ask.allow()));
       Newer.requireUnlock(allow);
       builder.addAction(allow.build());
     } else {
       // Opening the app is the only other way to be sure that the phone is unlocked.
-      builder.addAction(action(text(R.string.action_review), Taps.open(context, ask.target())).build());
+      builder.addAction(
+          action(text(R.string.action_review), Taps.open(context, ask.target())).build());
     }
     if (ask.deny() != null) {
-      builder.addAction(action(text(R.string.action_deny), HostReceiver.button(context, ask.deny())).build());
+      builder.addAction(
+          action(text(R.string.action_deny), HostReceiver.button(context, ask.deny())).build());
     }
     return builder;
   }
 
   /** A lock screen that hides sensitive content shows {@code discreet} and nothing else. */
-  private Notification.Builder content(String channel, Target target, String discreet, String title, String body) {
+  private Notification.Builder content(
+      String channel, Target target, String discreet, String title, String body) {
     return bare(channel, title)
         .setContentText(body)
         .setStyle(new Notification.BigTextStyle().bigText(body))
@@ -102,7 +130,10 @@ final class Notifications {
   /** Before channels, priority and defaults did their job. */
   @SuppressWarnings("deprecation")
   private Notification.Builder bare(String channel, String title) {
-    Notification.Builder builder = new Notification.Builder(context).setSmallIcon(R.drawable.ic_notification).setContentTitle(title);
+    Notification.Builder builder =
+        new Notification.Builder(context)
+            .setSmallIcon(R.drawable.ic_notification)
+            .setContentTitle(title);
     if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.O) {
       Newer.setChannel(builder, channel);
     } else if (channel.equals(RESULT_CHANNEL)) {
@@ -114,7 +145,10 @@ final class Notifications {
   }
 
   private Notification.Action.Builder action(String label, PendingIntent intent) {
-    return new Notification.Action.Builder(android.graphics.drawable.Icon.createWithResource(context, R.drawable.ic_notification), label, intent);
+    return new Notification.Action.Builder(
+        android.graphics.drawable.Icon.createWithResource(context, R.drawable.ic_notification),
+        label,
+        intent);
   }
 
   private String text(int id) {

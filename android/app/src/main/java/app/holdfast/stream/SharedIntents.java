@@ -1,25 +1,28 @@
 package app.holdfast.stream;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import android.content.ContentResolver;
 import android.content.Context;
+import android.content.Intent;
 import android.database.Cursor;
-import java.io.FileNotFoundException;
+import android.net.Uri;
+import android.os.Parcelable;
+import android.provider.OpenableColumns;
 import app.holdfast.stream.core.Host;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import android.content.Intent;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import android.provider.OpenableColumns;
-import android.os.Parcelable;
-import android.net.Uri;
 
 /** Reads what another app hands over through the share sheet. */
 final class SharedIntents {
   private SharedIntents() {}
 
-  /** Passes a share on to the host, once: Android delivers an activity's first intent again when it recreates it. */
+  /**
+   * Passes a share on to the host, once: Android delivers an activity's first intent again when it
+   * recreates it.
+   */
   @SuppressWarnings("deprecation")
   static void receive(Context context, Intent intent, Host host) {
     boolean several = Intent.ACTION_SEND_MULTIPLE.equals(intent.getAction());
@@ -28,7 +31,10 @@ final class SharedIntents {
       return;
     }
     intent.setAction(null);
-    List<Parcelable> streams = several ? intent.getParcelableArrayListExtra(Intent.EXTRA_STREAM) : Collections.singletonList(intent.getParcelableExtra(Intent.EXTRA_STREAM));
+    List<Parcelable> streams =
+        several
+            ? intent.getParcelableArrayListExtra(Intent.EXTRA_STREAM)
+            : Collections.singletonList(intent.getParcelableExtra(Intent.EXTRA_STREAM));
     List<Host.SharedFile> files = new ArrayList<>();
     for (Parcelable stream : streams == null ? Collections.<Parcelable>emptyList() : streams) {
       if (stream instanceof Uri uri) {
@@ -42,7 +48,10 @@ final class SharedIntents {
   private record ContentFile(Context context, Uri uri) implements Host.SharedFile {
     @Override
     public String name() {
-      try (Cursor row = context.getContentResolver().query(uri, new String[] {OpenableColumns.DISPLAY_NAME}, null, null, null)) {
+      try (Cursor row =
+          context
+              .getContentResolver()
+              .query(uri, new String[] {OpenableColumns.DISPLAY_NAME}, null, null, null)) {
         if (row != null && row.moveToFirst() && !row.isNull(0)) {
           return row.getString(0);
         }
@@ -60,7 +69,9 @@ final class SharedIntents {
     @Override
     public InputStream open() throws IOException {
       // Another app must not get this one to read, and then upload, its own private files.
-      boolean foreign = ContentResolver.SCHEME_CONTENT.equals(uri.getScheme()) && !String.valueOf(uri.getAuthority()).contains(context.getPackageName());
+      boolean foreign =
+          ContentResolver.SCHEME_CONTENT.equals(uri.getScheme())
+              && !String.valueOf(uri.getAuthority()).contains(context.getPackageName());
       InputStream stream = foreign ? context.getContentResolver().openInputStream(uri) : null;
       if (stream == null) {
         throw new FileNotFoundException();

@@ -1,13 +1,13 @@
 package app.holdfast.stream;
 
-import java.util.function.BiConsumer;
-import com.getcapacitor.annotation.CapacitorPlugin;
 import android.content.Intent;
-import org.json.JSONObject;
 import com.getcapacitor.JSObject;
 import com.getcapacitor.Plugin;
 import com.getcapacitor.PluginCall;
 import com.getcapacitor.PluginMethod;
+import com.getcapacitor.annotation.CapacitorPlugin;
+import java.util.function.BiConsumer;
+import org.json.JSONObject;
 
 /**
  * The methods of {@code definitions.ts}, each handed to the host. All plugins share one thread, and
@@ -15,7 +15,8 @@ import com.getcapacitor.PluginMethod;
  */
 @CapacitorPlugin(name = "StreamHost")
 public class StreamHostPlugin extends Plugin {
-  private final BiConsumer<String, JSONObject> hints = (event, data) -> notifyListeners(event, toJs(data));
+  private final BiConsumer<String, JSONObject> hints =
+      (event, data) -> notifyListeners(event, toJs(data));
   private AndroidPlatform platform;
 
   @Override
@@ -166,13 +167,17 @@ public class StreamHostPlugin extends Plugin {
   }
 
   private void forward(PluginCall call) {
-    platform.host.call(call.getMethodName(), call.getData()).whenComplete((result, failure) -> {
-      if (failure == null) {
-        call.resolve(toJs(result));
-      } else {
-        call.reject(String.valueOf(failure.getMessage()));
-      }
-    });
+    platform
+        .host
+        .call(call.getMethodName(), call.getData())
+        .whenComplete(
+            (result, failure) -> {
+              if (failure == null) {
+                call.resolve(toJs(result));
+              } else {
+                call.reject(String.valueOf(failure.getMessage()));
+              }
+            });
   }
 
   private static JSObject toJs(JSONObject json) {

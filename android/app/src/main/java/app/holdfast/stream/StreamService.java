@@ -1,11 +1,11 @@
 package app.holdfast.stream;
 
-import android.os.Build;
-import android.content.Context;
-import android.os.IBinder;
-import android.content.Intent;
 import android.app.Notification;
 import android.app.Service;
+import android.content.Context;
+import android.content.Intent;
+import android.os.Build;
+import android.os.IBinder;
 
 /** Keeps the process alive and visible while there is work. It decides nothing. */
 public final class StreamService extends Service {
@@ -31,7 +31,8 @@ public final class StreamService extends Service {
   public int onStartCommand(Intent intent, int flags, int startId) {
     lastStartId = startId;
     platform.service = this;
-    // Even if the work has ended meanwhile: Android crashes a service that was started and does not.
+    // Even if the work has ended meanwhile: Android crashes a service that was started and does
+    // not.
     Notification notification = platform.notifications.ongoing(platform.wanted);
     try {
       if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.Q) {

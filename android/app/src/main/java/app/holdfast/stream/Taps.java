@@ -1,19 +1,20 @@
 package app.holdfast.stream;
 
-import java.util.Collections;
+import android.app.PendingIntent;
 import android.content.Context;
 import android.content.Intent;
-import org.json.JSONObject;
+import android.net.Uri;
+import app.holdfast.stream.core.Target;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
-import android.app.PendingIntent;
-import app.holdfast.stream.core.Target;
-import android.net.Uri;
+import org.json.JSONObject;
 
 /** Makes a tap arrive as {@code @capacitor/local-notifications}' own event, on a cold start too. */
 final class Taps {
-  // These three names are that plugin's internals, misspelling included. A test holds them to its source.
+  // These three names are that plugin's internals, misspelling included. A test holds them to its
+  // source.
   static final String ID = "LocalNotificationId";
   static final String USER_ACTION = "LocalNotificationUserAction";
   static final String OBJECT = "LocalNotficationObject";
@@ -35,7 +36,8 @@ final class Taps {
       extra.put("conversationId", target.conversationId());
       extra.put("sessionId", target.sessionId());
       extra.values().removeIf(Objects::isNull);
-      String object = new JSONObject(Collections.singletonMap("extra", new JSONObject(extra))).toString();
+      String object =
+          new JSONObject(Collections.singletonMap("extra", new JSONObject(extra))).toString();
       // Extras do not tell two intents apart.
       intent.setData(Uri.fromParts("holdfast-tap", object, null));
       intent.putExtra(ID, UNUSED_ID).putExtra(USER_ACTION, "tap").putExtra(OBJECT, object);

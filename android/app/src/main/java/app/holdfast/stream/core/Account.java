@@ -1,19 +1,21 @@
 package app.holdfast.stream.core;
 
 import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 
 /** One user on one server: a journal, the requests in the host's care, and a socket. */
 final class Account {
   private static final long FLUSH_MS = 5_000;
 
-  /** While the app is reading, a stream waits at this many unread entries and so never overflows. */
+  /**
+   * While the app is reading, a stream waits at this many unread entries and so never overflows.
+   */
   private static final int UNREAD_LIMIT = 1000;
 
   final String id;
@@ -51,7 +53,17 @@ final class Account {
   Json state() {
     Json links = Json.of();
     requests.forEach((requestId, request) -> links.put(requestId, request.state()));
-    return Json.of("needsSignIn", needsSignIn, "tokenRevision", endpoint.tokenRevision, "socket", sessions.socket.state(), "requests", links, "sessions", sessions.state());
+    return Json.of(
+        "needsSignIn",
+        needsSignIn,
+        "tokenRevision",
+        endpoint.tokenRevision,
+        "socket",
+        sessions.socket.state(),
+        "requests",
+        links,
+        "sessions",
+        sessions.state());
   }
 
   /** Adds what needs the service. What waits behind a request that waits for the user does not. */
@@ -78,17 +90,28 @@ final class Account {
 
   void submit(Json request) {
     String requestId = request.required("requestId");
-    List<JournalLine> unacknowledged = journal.lines().stream().filter(line -> line.stream().equals(requestId)).collect(Collectors.toList());
+    List<JournalLine> unacknowledged =
+        journal.lines().stream()
+            .filter(line -> line.stream().equals(requestId))
+            .collect(Collectors.toList());
     if (!requests.containsKey(requestId)) {
       if (unacknowledged.stream().anyMatch(JournalLine::endsRequest)) {
         return;
       }
-      requests.put(requestId, "task".equals(request.string("protocol")) ? new TaskLink(this, request) : new SessionSend(this, request));
+      requests.put(
+          requestId,
+          "task".equals(request.string("protocol"))
+              ? new TaskLink(this, request)
+              : new SessionSend(this, request));
       // A notification's button may have been pressed since the app read the journal.
-      unacknowledged.stream().filter(line -> !line.kind().equals("event")).forEach(line -> obey(Json.parse(line.json())));
+      unacknowledged.stream()
+          .filter(line -> !line.kind().equals("event"))
+          .forEach(line -> obey(Json.parse(line.json())));
     }
     HeldRequest held = requests.get(requestId);
-    request.objects("answers").forEach(answer -> held.answer(answer.required("askId"), answer.required("body")));
+    request
+        .objects("answers")
+        .forEach(answer -> held.answer(answer.required("askId"), answer.required("body")));
     if (request.flag("stopped")) {
       held.stop();
     }
@@ -117,7 +140,8 @@ final class Account {
     } else if (kind.equals("stop")) {
       sessions.follow(sessionId).stop(entry.string("executionId"));
     } else if (kind.equals("answer")) {
-      BiConsumer<String, String> answer = held == null ? sessions.follow(sessionId)::answer : held::answer;
+      BiConsumer<String, String> answer =
+          held == null ? sessions.follow(sessionId)::answer : held::answer;
       answer.accept(entry.required("askId"), entry.required("body"));
     }
     sessions.socket.hurry(false);
@@ -166,7 +190,9 @@ final class Account {
     hurry(true);
   }
 
-  /** Cuts every back-off short, and with {@code drop} also gives up the connections that are open. */
+  /**
+   * Cuts every back-off short, and with {@code drop} also gives up the connections that are open.
+   */
   void hurry(boolean drop) {
     new ArrayList<>(requests.values()).forEach(request -> request.hurry(drop));
     sessions.socket.hurry(drop);

@@ -1,14 +1,16 @@
 package app.holdfast.stream.core;
 
+import java.io.File;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.io.File;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The host's accounts. A journal can be open without its account, whose tokens only the app has. */
+/**
+ * The host's accounts. A journal can be open without its account, whose tokens only the app has.
+ */
 final class Accounts {
   private final Environment environment;
   private final Disk disk;
@@ -35,7 +37,9 @@ final class Accounts {
   }
 
   void configure(String serverId, Json config) {
-    open.computeIfAbsent(serverId, id -> new Account(id, environment, config.required("baseUrl"), journalOf(id))).configure(config);
+    open.computeIfAbsent(
+            serverId, id -> new Account(id, environment, config.required("baseUrl"), journalOf(id)))
+        .configure(config);
   }
 
   void forget(String serverId) {
@@ -60,7 +64,9 @@ final class Accounts {
     Journal journal = journalOf(serverId);
     if (entry.has("askId")) {
       String askId = entry.required("askId");
-      new Notifier(environment, journal, serverId).withdrawAsk(FollowedSession.idOf(stream) == null ? TaskLink.askKey(stream, askId) : askId);
+      new Notifier(environment, journal, serverId)
+          .withdrawAsk(
+              FollowedSession.idOf(stream) == null ? TaskLink.askKey(stream, askId) : askId);
     }
     // An account that has been signed out has no folder, and gets none back.
     if (!folderOf(serverId).isDirectory()) {
@@ -83,7 +89,11 @@ final class Accounts {
   }
 
   private Journal journalOf(String serverId) {
-    return journals.computeIfAbsent(serverId, id -> new Journal(folderOf(id), disk, environment.loop.clock.wall(), environment.platform::warn));
+    return journals.computeIfAbsent(
+        serverId,
+        id ->
+            new Journal(
+                folderOf(id), disk, environment.loop.clock.wall(), environment.platform::warn));
   }
 
   private File folderOf(String serverId) {

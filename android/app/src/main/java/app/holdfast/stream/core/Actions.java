@@ -12,7 +12,8 @@ final class Actions {
 
   /** {@code executionId} may be null. */
   static Json stopOf(String serverId, String stream, String executionId) {
-    return Json.of("serverId", serverId, "stream", stream, "kind", "stop", "executionId", executionId);
+    return Json.of(
+        "serverId", serverId, "stream", stream, "kind", "stop", "executionId", executionId);
   }
 
   static String stopAll(List<Json> stops) {
@@ -20,7 +21,18 @@ final class Actions {
   }
 
   static String answer(String serverId, String stream, String askId, Json body) {
-    Json entry = Json.of("serverId", serverId, "stream", stream, "kind", "answer", "askId", askId, "body", body.toString());
+    Json entry =
+        Json.of(
+            "serverId",
+            serverId,
+            "stream",
+            stream,
+            "kind",
+            "answer",
+            "askId",
+            askId,
+            "body",
+            body.toString());
     return Json.of("entries", Collections.singletonList(entry)).toString();
   }
 

@@ -37,15 +37,19 @@ final class AnswerCourier extends Errand {
     }
     Attempt attempt = attempt();
     String path = "tasks/" + TaskLink.segment(task.taskId) + "/answers";
-    account.endpoint.call(account.endpoint.post(path, waiting.values().iterator().next()), attempt, reply -> {
-      Verdict verdict = reply.verdict(account.environment.loop.clock.wall());
-      if (verdict == null || HOPELESS.contains(reply.status())) {
-        delivered();
-        attempt.done();
-      } else {
-        attempt.fail(verdict instanceof Verdict.Refused ? new Verdict.Transport(null) : verdict);
-      }
-    });
+    account.endpoint.call(
+        account.endpoint.post(path, waiting.values().iterator().next()),
+        attempt,
+        reply -> {
+          Verdict verdict = reply.verdict(account.environment.loop.clock.wall());
+          if (verdict == null || HOPELESS.contains(reply.status())) {
+            delivered();
+            attempt.done();
+          } else {
+            attempt.fail(
+                verdict instanceof Verdict.Refused ? new Verdict.Transport(null) : verdict);
+          }
+        });
   }
 
   @Override

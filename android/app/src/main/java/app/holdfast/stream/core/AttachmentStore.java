@@ -1,14 +1,14 @@
 package app.holdfast.stream.core;
 
-import java.util.ArrayList;
-import okio.BufferedSource;
 import java.io.File;
 import java.io.IOException;
-import java.util.List;
-import okio.Okio;
 import java.io.RandomAccessFile;
-import java.util.concurrent.TimeUnit;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import okio.BufferedSource;
+import okio.Okio;
 
 /** The files of messages. Its methods block, so they run on a worker thread. */
 final class AttachmentStore {
@@ -39,7 +39,8 @@ final class AttachmentStore {
   /** Deletes the files older than a day that are not listed. */
   void prune(List<String> keep, long wallClock) {
     for (File file : Disk.list(folder)) {
-      if (!keep.contains(file.getName()) && file.lastModified() < wallClock - TimeUnit.DAYS.toMillis(1)) {
+      if (!keep.contains(file.getName())
+          && file.lastModified() < wallClock - TimeUnit.DAYS.toMillis(1)) {
         file.delete();
       }
     }
@@ -58,7 +59,16 @@ final class AttachmentStore {
         byte[] bytes = source.readByteArray();
         write(id, 0, bytes, true);
         String type = shared.type();
-        kept.add(Json.of("id", id, "name", shared.name(), "type", type == null ? "" : type, "size", bytes.length));
+        kept.add(
+            Json.of(
+                "id",
+                id,
+                "name",
+                shared.name(),
+                "type",
+                type == null ? "" : type,
+                "size",
+                bytes.length));
       } catch (IOException | RuntimeException unusable) {
         refused.add(shared.name());
       }

@@ -1,8 +1,8 @@
 package app.holdfast.stream.core;
 
 import java.util.ArrayList;
-import java.util.function.Consumer;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** One try at something, which may take several calls. It ends once: done, failed or cancelled. */
 final class Attempt {

@@ -59,7 +59,9 @@ final class Backlog {
     kept.forEach(this::add);
   }
 
-  /** Drops a stream's oldest lines down to three quarters of the bound, so that this is done seldom. */
+  /**
+   * Drops a stream's oldest lines down to three quarters of the bound, so that this is done seldom.
+   */
   private void bury(String stream, Share share, Predicate<JournalLine> which) {
     for (int at = 0; at < lines.size() && share.exceeds(0.75); at++) {
       JournalLine line = lines.get(at);

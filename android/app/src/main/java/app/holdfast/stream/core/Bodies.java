@@ -1,14 +1,14 @@
 package app.holdfast.stream.core;
 
-import okio.BufferedSink;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.function.LongConsumer;
 import okhttp3.MediaType;
-import okio.Okio;
 import okhttp3.RequestBody;
+import okio.BufferedSink;
+import okio.Okio;
 import okio.Source;
-import java.nio.charset.StandardCharsets;
 
 /** Request bodies. Each is one-shot, because OkHttp would otherwise resend it unasked. */
 final class Bodies {

@@ -1,15 +1,24 @@
 package app.holdfast.stream.core;
 
-import okhttp3.HttpUrl;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
 
-/** Where a token may go without TLS. Android's own policy has no address ranges, so this is the policy. */
+/**
+ * Where a token may go without TLS. Android's own policy has no address ranges, so this is the
+ * policy.
+ */
 final class Cleartext {
-  /** Names that the public DNS does not resolve to a public address. One with no dot is a search-domain name. */
-  private static final Pattern PRIVATE_NAME = Pattern.compile("[^.]+|.*\\.(local|localhost|localdomain|lan|home|internal|home\\.arpa|ts\\.net)");
+  /**
+   * Names that the public DNS does not resolve to a public address. One with no dot is a
+   * search-domain name.
+   */
+  private static final Pattern PRIVATE_NAME =
+      Pattern.compile(
+          "[^.]+|.*\\.(local|localhost|localdomain|lan|home|internal|home\\.arpa|ts\\.net)");
 
-  private static final Pattern IPV4 = Pattern.compile("(0|[1-9]\\d{0,2})\\.(0|[1-9]\\d{0,2})\\.\\d{1,3}\\.\\d{1,3}");
+  private static final Pattern IPV4 =
+      Pattern.compile("(0|[1-9]\\d{0,2})\\.(0|[1-9]\\d{0,2})\\.\\d{1,3}\\.\\d{1,3}");
 
   enum Exposure {
     HTTPS,

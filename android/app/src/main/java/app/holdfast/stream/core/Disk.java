@@ -1,13 +1,13 @@
 package app.holdfast.stream.core;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import okio.BufferedSource;
 import java.io.File;
 import java.io.IOException;
-import java.util.List;
-import okio.Okio;
 import java.io.RandomAccessFile;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import okio.BufferedSource;
+import okio.Okio;
 
 /** Every durable write that the host makes. Tests count them and make them fail. */
 class Disk {

@@ -1,16 +1,16 @@
 package app.holdfast.stream.core;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import okhttp3.Call;
-import okhttp3.Callback;
-import java.util.function.Consumer;
-import okhttp3.Headers;
-import okhttp3.HttpUrl;
-import java.io.IOException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
+import okhttp3.Call;
+import okhttp3.Callback;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
@@ -53,7 +53,8 @@ final class Endpoint {
       extra.addUnsafeNonAscii(name, given.required(name));
     }
     headers = extra.build();
-    if (!Objects.equals(next.string("token"), config.string("token")) || !Objects.equals(next.string("refreshToken"), config.string("refreshToken"))) {
+    if (!Objects.equals(next.string("token"), config.string("token"))
+        || !Objects.equals(next.string("refreshToken"), config.string("refreshToken"))) {
       token = next.string("token");
       refreshToken = next.string("refreshToken");
     }
@@ -98,7 +99,10 @@ final class Endpoint {
         new Callback() {
           @Override
           public void onFailure(Call failed, IOException failure) {
-            Verdict verdict = failure instanceof SseParser.TooLarge ? Verdict.Rejected.tooLarge() : Verdict.Transport.of(failure);
+            Verdict verdict =
+                failure instanceof SseParser.TooLarge
+                    ? Verdict.Rejected.tooLarge()
+                    : Verdict.Transport.of(failure);
             environment.loop.post(() -> attempt.fail(verdict));
           }
 
@@ -118,50 +122,65 @@ final class Endpoint {
   /** Makes a whole call within a time limit. If the token is refused, it refreshes once. */
   void call(Request.Builder request, Attempt attempt, Consumer<Reply> then) {
     String used = token;
-    once(request, attempt, reply -> {
-      boolean api = request.build().url().toString().startsWith(base + SESSION_API);
-      if (reply.status() != 401 && !(api && AUTH_CODES.contains(Json.parse(reply.body()).number("code")))) {
-        then.accept(reply);
-        return;
-      }
-      refresh(used, failure -> {
-        if (attempt.isOver()) {
-          return;
-        } else if (failure == null) {
-          once(request, attempt, then);
-        } else if (failure instanceof Verdict.SignIn) {
-          then.accept(reply);
-        } else {
-          attempt.fail(failure);
-        }
-      });
-    });
+    once(
+        request,
+        attempt,
+        reply -> {
+          boolean api = request.build().url().toString().startsWith(base + SESSION_API);
+          if (reply.status() != 401
+              && !(api && AUTH_CODES.contains(Json.parse(reply.body()).number("code")))) {
+            then.accept(reply);
+            return;
+          }
+          refresh(
+              used,
+              failure -> {
+                if (attempt.isOver()) {
+                  return;
+                } else if (failure == null) {
+                  once(request, attempt, then);
+                } else if (failure instanceof Verdict.SignIn) {
+                  then.accept(reply);
+                } else {
+                  attempt.fail(failure);
+                }
+              });
+        });
   }
 
   /** Gives the body of a call that succeeded, and fails the attempt on anything else. */
   void expect(Request.Builder request, Attempt attempt, Consumer<Json> then) {
-    call(request, attempt, reply -> {
-      Verdict verdict = reply.verdict(environment.loop.clock.wall());
-      if (verdict == null) {
-        then.accept(Json.parse(reply.body()));
-      } else {
-        attempt.fail(verdict);
-      }
-    });
+    call(
+        request,
+        attempt,
+        reply -> {
+          Verdict verdict = reply.verdict(environment.loop.clock.wall());
+          if (verdict == null) {
+            then.accept(Json.parse(reply.body()));
+          } else {
+            attempt.fail(verdict);
+          }
+        });
   }
 
   /** The same for the {@code data} of a session-protocol call. With a body it is a POST. */
   void api(String path, Json body, Attempt attempt, Consumer<Json> then) {
-    expect(body == null ? to(SESSION_API + path) : post(SESSION_API + path, body.toString()), attempt, envelope -> {
-      Long code = envelope.number("code");
-      if (code == null) {
-        attempt.fail(new Verdict.Transport(null));
-      } else if (code == 0) {
-        then.accept(envelope.object("data"));
-      } else {
-        attempt.fail(AUTH_CODES.contains(code) ? new Verdict.SignIn() : new Verdict.Refused(200, envelope.string("message", ""), null));
-      }
-    });
+    expect(
+        body == null ? to(SESSION_API + path) : post(SESSION_API + path, body.toString()),
+        attempt,
+        envelope -> {
+          Long code = envelope.number("code");
+          if (code == null) {
+            attempt.fail(new Verdict.Transport(null));
+          } else if (code == 0) {
+            then.accept(envelope.object("data"));
+          } else {
+            attempt.fail(
+                AUTH_CODES.contains(code)
+                    ? new Verdict.SignIn()
+                    : new Verdict.Refused(200, envelope.string("message", ""), null));
+          }
+        });
   }
 
   /** Replaces a token that was refused. {@code then} gets null on success. */
@@ -174,38 +193,52 @@ final class Endpoint {
     if (awaitingRefresh.size() > 1) {
       return;
     }
-    Attempt attempt = new Attempt(failure -> {
-      List<Consumer<Verdict>> waiting = new ArrayList<>(awaitingRefresh);
-      awaitingRefresh.clear();
-      waiting.forEach(each -> each.accept(failure));
-    });
-    once(post(SESSION_API + "auth/refresh", Json.of("refreshToken", refreshToken).toString()), attempt, reply -> {
-      Json login = Json.parse(reply.body()).object("data");
-      if (login.string("accessToken") == null) {
-        attempt.fail(reply.status() >= 500 || reply.status() == 429 ? new Verdict.Transport(null) : new Verdict.SignIn());
-        return;
-      }
-      token = login.string("accessToken");
-      refreshToken = login.string("refreshToken", refreshToken);
-      tokenRevision++;
-      environment.changed();
-      attempt.done();
-    });
+    Attempt attempt =
+        new Attempt(
+            failure -> {
+              List<Consumer<Verdict>> waiting = new ArrayList<>(awaitingRefresh);
+              awaitingRefresh.clear();
+              waiting.forEach(each -> each.accept(failure));
+            });
+    once(
+        post(SESSION_API + "auth/refresh", Json.of("refreshToken", refreshToken).toString()),
+        attempt,
+        reply -> {
+          Json login = Json.parse(reply.body()).object("data");
+          if (login.string("accessToken") == null) {
+            attempt.fail(
+                reply.status() >= 500 || reply.status() == 429
+                    ? new Verdict.Transport(null)
+                    : new Verdict.SignIn());
+            return;
+          }
+          token = login.string("accessToken");
+          refreshToken = login.string("refreshToken", refreshToken);
+          tokenRevision++;
+          environment.changed();
+          attempt.done();
+        });
   }
 
   private void once(Request.Builder request, Attempt attempt, Consumer<Reply> then) {
     Loop.Timer limit = environment.loop.timer();
-    limit.set(SILENCE_MS + lengthOf(request) / SLOWEST_UPLOAD, () -> attempt.fail(new Verdict.Transport("timeout")));
+    limit.set(
+        SILENCE_MS + lengthOf(request) / SLOWEST_UPLOAD,
+        () -> attempt.fail(new Verdict.Transport("timeout")));
     attempt.whenOver(limit::clear);
-    open(request, attempt, response -> {
-      Reply reply = Reply.read(response);
-      environment.loop.post(() -> {
-        limit.clear();
-        if (!attempt.isOver()) {
-          then.accept(reply);
-        }
-      });
-    });
+    open(
+        request,
+        attempt,
+        response -> {
+          Reply reply = Reply.read(response);
+          environment.loop.post(
+              () -> {
+                limit.clear();
+                if (!attempt.isOver()) {
+                  then.accept(reply);
+                }
+              });
+        });
   }
 
   private static long lengthOf(Request.Builder request) {

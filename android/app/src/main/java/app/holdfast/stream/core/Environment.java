@@ -1,10 +1,10 @@
 package app.holdfast.stream.core;
 
 import java.util.Collections;
+import java.util.concurrent.TimeUnit;
 import okhttp3.Dispatcher;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
-import java.util.concurrent.TimeUnit;
 
 /** What all the accounts of a host share. */
 final class Environment {
@@ -28,7 +28,8 @@ final class Environment {
   /** When a server last sent anything, in {@link Clock#elapsed} time. */
   long lastContact;
 
-  Environment(Loop loop, Platform platform, OkHttpClient.Builder client, AttachmentStore attachments) {
+  Environment(
+      Loop loop, Platform platform, OkHttpClient.Builder client, AttachmentStore attachments) {
     this.loop = loop;
     this.platform = platform;
     this.attachments = attachments;

@@ -85,13 +85,15 @@ abstract class Errand {
   }
 
   final Attempt attempt() {
-    attempt = new Attempt(verdict -> {
-      attempt = null;
-      if (verdict != null) {
-        setBack(verdict);
-      }
-      account.advance();
-    });
+    attempt =
+        new Attempt(
+            verdict -> {
+              attempt = null;
+              if (verdict != null) {
+                setBack(verdict);
+              }
+              account.advance();
+            });
     return attempt;
   }
 
@@ -113,13 +115,33 @@ abstract class Errand {
   final void setBack(Verdict verdict) {
     if (verdict instanceof Verdict.Transport transport) {
       boolean quick = failures < QUICK_RETRIES_MS.length;
-      show(quick ? Json.of("kind", "reconnecting") : Json.of("kind", "lost", "cause", transport.cause()));
-      pause(quick ? QUICK_RETRIES_MS[failures++] : (long) (SLOW_RETRY_MS * (0.8 + Math.random() * 0.4)));
+      show(
+          quick
+              ? Json.of("kind", "reconnecting")
+              : Json.of("kind", "lost", "cause", transport.cause()));
+      pause(
+          quick
+              ? QUICK_RETRIES_MS[failures++]
+              : (long) (SLOW_RETRY_MS * (0.8 + Math.random() * 0.4)));
     } else if (verdict instanceof Verdict.RateLimited limited) {
-      show(Json.of("kind", "rate_limited", "retryAt", account.environment.loop.clock.wall() + limited.afterMillis()));
+      show(
+          Json.of(
+              "kind",
+              "rate_limited",
+              "retryAt",
+              account.environment.loop.clock.wall() + limited.afterMillis()));
       pause(limited.afterMillis());
     } else if (verdict instanceof Verdict.Refused refused) {
-      show(Json.of("kind", "refused", "status", refused.status(), "error", refused.error(), "traceId", refused.traceId()));
+      show(
+          Json.of(
+              "kind",
+              "refused",
+              "status",
+              refused.status(),
+              "error",
+              refused.error(),
+              "traceId",
+              refused.traceId()));
     } else if (verdict instanceof Verdict.Rejected rejected) {
       rejected(rejected);
     } else {
@@ -128,12 +150,14 @@ abstract class Errand {
   }
 
   private void pause(long millis) {
-    backOff.set(millis, () -> {
-      if (is("rate_limited")) {
-        show("connecting");
-      }
-      account.advance();
-    });
+    backOff.set(
+        millis,
+        () -> {
+          if (is("rate_limited")) {
+            show("connecting");
+          }
+          account.advance();
+        });
   }
 
   private void interrupt() {

@@ -1,12 +1,14 @@
 package app.holdfast.stream.core;
 
-import okhttp3.Headers;
 import java.io.IOException;
 import java.util.List;
-import okhttp3.Response;
 import java.util.concurrent.Semaphore;
+import okhttp3.Headers;
+import okhttp3.Response;
 
-/** Reads one connection's events on a worker thread, and hands them to the loop a batch at a time. */
+/**
+ * Reads one connection's events on a worker thread, and hands them to the loop a batch at a time.
+ */
 final class EventStream implements Endpoint.Reader {
   /** Called on the loop, and never once the attempt is over. */
   interface Listener {
@@ -37,8 +39,12 @@ final class EventStream implements Endpoint.Reader {
   public void read(Response response) throws IOException {
     Reply head = new Reply(response.code(), response.headers(), "");
     if (!response.isSuccessful() || !head.contentType().startsWith("text/event-stream")) {
-      Verdict verdict = (response.isSuccessful() ? head : Reply.read(response)).verdict(loop.clock.wall());
-      loop.post(() -> attempt.fail(verdict == null ? new Verdict.Refused(head.status(), null, null) : verdict));
+      Verdict verdict =
+          (response.isSuccessful() ? head : Reply.read(response)).verdict(loop.clock.wall());
+      loop.post(
+          () ->
+              attempt.fail(
+                  verdict == null ? new Verdict.Refused(head.status(), null, null) : verdict));
       return;
     }
     deliver(() -> listener.onOpen(head.headers()));
@@ -53,17 +59,18 @@ final class EventStream implements Endpoint.Reader {
 
   /** Waits until the loop has taken a batch, so that a fast server cannot fill the memory. */
   private void deliver(Runnable batch) {
-    loop.post(() -> {
-      try {
-        if (!attempt.isOver()) {
-          account.environment.contact();
-          listen();
-          batch.run();
-        }
-      } finally {
-        account.whenRoom(turn::release);
-      }
-    });
+    loop.post(
+        () -> {
+          try {
+            if (!attempt.isOver()) {
+              account.environment.contact();
+              listen();
+              batch.run();
+            }
+          } finally {
+            account.whenRoom(turn::release);
+          }
+        });
     turn.acquireUninterruptibly();
   }
 

@@ -20,7 +20,10 @@ final class FollowedSession {
   boolean subscribed;
   SessionRun run = SessionRun.of(SessionRun.Kind.IDLE, null);
 
-  /** Whether {@link #run} rests on a snapshot from the socket that is open now, with none outstanding. */
+  /**
+   * Whether {@link #run} rests on a snapshot from the socket that is open now, with none
+   * outstanding.
+   */
   boolean fresh;
 
   private final Account account;
@@ -48,7 +51,9 @@ final class FollowedSession {
 
   /** The session of a stream, or null if it is not a session's. */
   static Long idOf(String stream) {
-    return stream.startsWith("session:") ? Long.valueOf(stream.substring("session:".length())) : null;
+    return stream.startsWith("session:")
+        ? Long.valueOf(stream.substring("session:".length()))
+        : null;
   }
 
   String stream() {
@@ -81,12 +86,13 @@ final class FollowedSession {
     if (fresh) {
       deliverStop();
     }
-    answers.forEach((askId, body) -> {
-      if (answersSent.add(askId)) {
-        socket.send(body);
-        look(() -> answerDone(askId));
-      }
-    });
+    answers.forEach(
+        (askId, body) -> {
+          if (answersSent.add(askId)) {
+            socket.send(body);
+            look(() -> answerDone(askId));
+          }
+        });
     if (fresh && run.kind() != SessionRun.Kind.STARTING && stop == null) {
       doubt.clear();
     } else {
@@ -129,7 +135,14 @@ final class FollowedSession {
   }
 
   void cancel(String executionId) {
-    socket.send(Json.of("type", "cancel", "sessionId", id, "data", socket.idempotent ? Json.of("executionId", executionId) : null));
+    socket.send(
+        Json.of(
+            "type",
+            "cancel",
+            "sessionId",
+            id,
+            "data",
+            socket.idempotent ? Json.of("executionId", executionId) : null));
   }
 
   void receive(String type, Json data) {
@@ -162,7 +175,10 @@ final class FollowedSession {
   }
 
   private void observe(String phase, String executionId) {
-    boolean previousRun = run.kind() == SessionRun.Kind.STARTING && run.executionId() != null && !run.executionId().equals(executionId);
+    boolean previousRun =
+        run.kind() == SessionRun.Kind.STARTING
+            && run.executionId() != null
+            && !run.executionId().equals(executionId);
     if (SessionRun.isActive(phase)) {
       run = SessionRun.of(SessionRun.Kind.RUNNING, executionId);
     } else if (SessionRun.outcomeOf(phase) == null && !run.isIdle()) {
@@ -175,7 +191,12 @@ final class FollowedSession {
 
   private void end(String outcome, String executionId, String error) {
     boolean wasRunning = !run.isIdle();
-    run = new SessionRun(SessionRun.Kind.IDLE, executionId == null ? run.executionId() : executionId, outcome, error);
+    run =
+        new SessionRun(
+            SessionRun.Kind.IDLE,
+            executionId == null ? run.executionId() : executionId,
+            outcome,
+            error);
     if (wasRunning) {
       news.ended(run.executionId(), outcome);
     }
@@ -202,23 +223,29 @@ final class FollowedSession {
 
   private void askRest() {
     SessionRun asked = run;
-    Attempt attempt = new Attempt(verdict -> {
-      if (verdict instanceof Verdict.SignIn) {
-        account.requireSignIn();
-      } else if (verdict instanceof Verdict.Refused refused && refused.status() < 500) {
-        gone(refused.error());
-      }
-      account.advance();
-    });
-    account.endpoint.api("sessions/" + id, null, attempt, session -> {
-      if (run == asked && !SessionRun.isActive(session.string("phase"))) {
-        end(SessionRun.outcomeOf(session.string("phase")), null, null);
-      }
-      if (!fresh || isBusy()) {
+    Attempt attempt =
+        new Attempt(
+            verdict -> {
+              if (verdict instanceof Verdict.SignIn) {
+                account.requireSignIn();
+              } else if (verdict instanceof Verdict.Refused refused && refused.status() < 500) {
+                gone(refused.error());
+              }
+              account.advance();
+            });
+    account.endpoint.api(
+        "sessions/" + id,
+        null,
+        attempt,
+        session -> {
+          if (run == asked && !SessionRun.isActive(session.string("phase"))) {
+            end(SessionRun.outcomeOf(session.string("phase")), null, null);
+          }
+          if (!fresh || isBusy()) {
             detach();
           }
           attempt.done();
-    });
+        });
   }
 
   /** The server has no such session, so no snapshot will come. */

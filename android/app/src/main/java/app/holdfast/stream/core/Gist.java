@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The little that notifications show of a run: how its reply starts, its step, and its open asks. */
+/**
+ * The little that notifications show of a run: how its reply starts, its step, and its open asks.
+ */
 final class Gist {
   private static final int PREVIEW_CHARS = 400;
 

@@ -1,9 +1,9 @@
 package app.holdfast.stream.core;
 
-import java.util.stream.Collectors;
 import java.io.File;
 import java.util.List;
 import java.util.function.LongConsumer;
+import java.util.stream.Collectors;
 import okhttp3.Request;
 
 /** A message in the host's care, in either protocol. */
@@ -65,7 +65,16 @@ abstract class HeldRequest extends Errand {
 
   @Override
   final void rejected(Verdict.Rejected verdict) {
-    Json record = Json.of("kind", "rejected", "code", verdict.code(), "error", verdict.error(), "traceId", verdict.traceId());
+    Json record =
+        Json.of(
+            "kind",
+            "rejected",
+            "code",
+            verdict.code(),
+            "error",
+            verdict.error(),
+            "traceId",
+            verdict.traceId());
     end(record, Notice.Outcome.FAILED, verdict.error());
   }
 
@@ -99,7 +108,9 @@ abstract class HeldRequest extends Errand {
 
   /** The ids of its attachments, or null if it has none. */
   final List<String> attachmentIds() {
-    return attachments.isEmpty() ? null : attachments.stream().map(file -> file.required("id")).collect(Collectors.toList());
+    return attachments.isEmpty()
+        ? null
+        : attachments.stream().map(file -> file.required("id")).collect(Collectors.toList());
   }
 
   /** Starts the next upload, if one is left. */
@@ -115,20 +126,34 @@ abstract class HeldRequest extends Errand {
       return true;
     }
     long before = bytesOf(uploaded);
-    LongConsumer progress = sent -> account.environment.loop.post(() -> {
-      if (!attempt.isOver()) {
-        account.environment.contact();
-        account.environment.wakeLock.holdToWork();
-        show(Json.of("kind", "uploading", "sentBytes", before + sent, "totalBytes", bytesOf(attachments.size())));
-      }
-    });
+    LongConsumer progress =
+        sent ->
+            account.environment.loop.post(
+                () -> {
+                  if (!attempt.isOver()) {
+                    account.environment.contact();
+                    account.environment.wakeLock.holdToWork();
+                    show(
+                        Json.of(
+                            "kind",
+                            "uploading",
+                            "sentBytes",
+                            before + sent,
+                            "totalBytes",
+                            bytesOf(attachments.size())));
+                  }
+                });
     Request.Builder request = account.endpoint.to("attachments/" + file.getName());
-    request.url(request.build().url().newBuilder().addQueryParameter("name", next.string("name")).build());
-    account.endpoint.expect(request.put(Bodies.file(file, next.string("type", ""), progress)), attempt, stored -> {
-      uploaded++;
-      progressed();
-      attempt.done();
-    });
+    request.url(
+        request.build().url().newBuilder().addQueryParameter("name", next.string("name")).build());
+    account.endpoint.expect(
+        request.put(Bodies.file(file, next.string("type", ""), progress)),
+        attempt,
+        stored -> {
+          uploaded++;
+          progressed();
+          attempt.done();
+        });
     return true;
   }
 

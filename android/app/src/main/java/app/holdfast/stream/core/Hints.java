@@ -3,7 +3,10 @@ package app.holdfast.stream.core;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Tells JavaScript that there is something to pull: at most ten times a second, and never in the background. */
+/**
+ * Tells JavaScript that there is something to pull: at most ten times a second, and never in the
+ * background.
+ */
 final class Hints {
   private static final long GAP_MS = 100;
 
@@ -24,10 +27,15 @@ final class Hints {
     }
     recent.put(key, false);
     environment.platform.hint(event, Json.of("serverId", serverId).raw);
-    environment.loop.timer().set(GAP_MS, () -> {
-      if (recent.remove(key)) {
-        send(event, serverId);
-      }
-    });
+    environment
+        .loop
+        .timer()
+        .set(
+            GAP_MS,
+            () -> {
+              if (recent.remove(key)) {
+                send(event, serverId);
+              }
+            });
   }
 }

@@ -30,7 +30,6 @@ public interface Host {
   /** The service's daily budget ran out. The service stops itself without waiting for the host. */
   void onServiceTimedOut();
 
-
   /** The alarm went off. Completes once what was due has run. */
   CompletableFuture<Void> onAlarm();
 
@@ -40,7 +39,9 @@ public interface Host {
    */
   CompletableFuture<Void> onAction(String action);
 
-  /** Another app shared something. {@code text} may be null. Completes once the files are copied. */
+  /**
+   * Another app shared something. {@code text} may be null. Completes once the files are copied.
+   */
   CompletableFuture<Void> onShared(String text, List<SharedFile> files);
 
   /** A file from the share sheet. Its methods are called on a worker thread and may block. */

@@ -1,12 +1,12 @@
 package app.holdfast.stream.core;
 
+import java.io.File;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.io.File;
-import org.json.JSONObject;
-import java.util.List;
 import okhttp3.OkHttpClient;
+import org.json.JSONObject;
 
 /** The host: one for each process. It outlives the activity, the plugin and the service. */
 public final class HostCore implements Host {
@@ -24,7 +24,9 @@ public final class HostCore implements Host {
 
   HostCore(File folder, Platform platform, Clock clock, Disk disk, OkHttpClient.Builder client) {
     loop = new Loop(clock, platform, this::settle);
-    environment = new Environment(loop, platform, client, new AttachmentStore(new File(folder, "attachments")));
+    environment =
+        new Environment(
+            loop, platform, client, new AttachmentStore(new File(folder, "attachments")));
     accounts = new Accounts(environment, disk, new File(folder, "journals"));
     governor = new ServiceGovernor(environment, disk, new File(folder, "service.json"));
     calls = new PluginCalls(environment, accounts, governor, files);
@@ -34,44 +36,47 @@ public final class HostCore implements Host {
   @Override
   public CompletableFuture<JSONObject> call(String method, JSONObject options) {
     CompletableFuture<JSONObject> result = new CompletableFuture<>();
-    loop.post(() -> {
-      try {
-        calls.call(method, new Json(options), result);
-      } catch (RuntimeException refusal) {
-        result.completeExceptionally(refusal);
-      }
-    });
+    loop.post(
+        () -> {
+          try {
+            calls.call(method, new Json(options), result);
+          } catch (RuntimeException refusal) {
+            result.completeExceptionally(refusal);
+          }
+        });
     return result;
   }
 
   @Override
   public void setForeground(boolean foreground) {
-    loop.post(() -> {
-      environment.foreground = foreground;
-      accounts.all().forEach(Account::advance);
-      if (foreground) {
-        governor.invite(false);
-        environment.platform.withdraw(ServiceGovernor.COME_BACK);
-        if (environment.visibleConversation != null) {
-          environment.platform.withdraw(environment.visibleConversation);
-        }
-        for (Account account : accounts.all()) {
-          account.hurry(false);
-          environment.hints.send("journalAdvanced", account.id);
-        }
-        environment.hints.send("shared", null);
-      }
-    });
+    loop.post(
+        () -> {
+          environment.foreground = foreground;
+          accounts.all().forEach(Account::advance);
+          if (foreground) {
+            governor.invite(false);
+            environment.platform.withdraw(ServiceGovernor.COME_BACK);
+            if (environment.visibleConversation != null) {
+              environment.platform.withdraw(environment.visibleConversation);
+            }
+            for (Account account : accounts.all()) {
+              account.hurry(false);
+              environment.hints.send("journalAdvanced", account.id);
+            }
+            environment.hints.send("shared", null);
+          }
+        });
   }
 
   @Override
   public void onNetworkChanged(boolean online) {
-    loop.post(() -> {
-      environment.online = online;
-      accounts.all().forEach(account -> account.hurry(true));
-      environment.http.connectionPool().evictAll();
-      environment.changed();
-    });
+    loop.post(
+        () -> {
+          environment.online = online;
+          accounts.all().forEach(account -> account.hurry(true));
+          environment.http.connectionPool().evictAll();
+          environment.changed();
+        });
   }
 
   @Override
@@ -91,25 +96,30 @@ public final class HostCore implements Host {
 
   @Override
   public CompletableFuture<Void> onAction(String action) {
-    return settled(() -> {
-      boolean carried = true;
-      for (Json entry : Actions.entriesOf(action)) {
-        carried &= accounts.obey(entry);
-      }
-      governor.invite(false);
-      if (!environment.foreground && (!carried || governor.interruption() != null)) {
-        environment.platform.show(new Notice.ComeBack(ServiceGovernor.COME_BACK, null, Notice.Reason.ACTION_KEPT));
-      }
-    });
+    return settled(
+        () -> {
+          boolean carried = true;
+          for (Json entry : Actions.entriesOf(action)) {
+            carried &= accounts.obey(entry);
+          }
+          governor.invite(false);
+          if (!environment.foreground && (!carried || governor.interruption() != null)) {
+            environment.platform.show(
+                new Notice.ComeBack(ServiceGovernor.COME_BACK, null, Notice.Reason.ACTION_KEPT));
+          }
+        });
   }
 
   @Override
   public CompletableFuture<Void> onShared(String text, List<SharedFile> shared) {
     return CompletableFuture.supplyAsync(() -> environment.attachments.receive(text, shared), files)
-        .thenCompose(content -> settled(() -> {
-          calls.shared = content;
-          environment.hints.send("shared", null);
-        }));
+        .thenCompose(
+            content ->
+                settled(
+                    () -> {
+                      calls.shared = content;
+                      environment.hints.send("shared", null);
+                    }));
   }
 
   /** Completes once a job has run, and all that it set off. */

@@ -1,11 +1,11 @@
 package app.holdfast.stream.core;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
 import java.io.File;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 
 /**
  * What has arrived for one account and is not yet in the app's database. Entries wait in memory,
@@ -48,7 +48,8 @@ final class Journal {
 
   void append(Json entry) {
     if (seq == 0) {
-      // Even if no line of it reaches the disk, a position in this epoch must keep its place in the order.
+      // Even if no line of it reaches the disk, a position in this epoch must keep its place in the
+      // order.
       meta.epochs.put(epoch, 0L);
       saveMeta();
     }
@@ -103,10 +104,12 @@ final class Journal {
   Json read(Position after, Position through) {
     List<JournalLine> lines = lines();
     int at = countThrough(after);
-    int limit = Math.min(isKnown(through) ? countThrough(through) : lines.size(), at + PAGE_ENTRIES);
+    int limit =
+        Math.min(isKnown(through) ? countThrough(through) : lines.size(), at + PAGE_ENTRIES);
     List<Json> entries = new ArrayList<>();
     // The reader has seen an epoch that was never recorded, so it may have seen older lines too.
-    boolean doubtful = after != null && !isKnown(after) && at < limit && !lines.get(at).epoch().equals(epoch);
+    boolean doubtful =
+        after != null && !isKnown(after) && at < limit && !lines.get(at).epoch().equals(epoch);
     for (int chars = 0; at < limit && chars < PAGE_CHARS; at++) {
       JournalLine line = lines.get(at);
       if (line.damaged() || (doubtful && entries.isEmpty())) {
@@ -116,7 +119,13 @@ final class Journal {
       chars += line.json().length();
       lastRead = Position.of(line);
     }
-    return Json.of("entries", entries, "last", entries.isEmpty() ? null : lastRead.toJson(), "more", at < lines.size());
+    return Json.of(
+        "entries",
+        entries,
+        "last",
+        entries.isEmpty() ? null : lastRead.toJson(),
+        "more",
+        at < lines.size());
   }
 
   void acknowledge(Position through) {
@@ -156,7 +165,8 @@ final class Journal {
 
   /** Rewrites the file once most of it is acknowledged or dropped. */
   private void compact() {
-    if (files.length() == 0 || (!lines().isEmpty() && files.length() < COMPACT_BYTES + 4 * backlog.chars())) {
+    if (files.length() == 0
+        || (!lines().isEmpty() && files.length() < COMPACT_BYTES + 4 * backlog.chars())) {
       return;
     }
     try {

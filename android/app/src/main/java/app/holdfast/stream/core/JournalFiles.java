@@ -1,13 +1,13 @@
 package app.holdfast.stream.core;
 
-import okio.Buffer;
-import java.util.Comparator;
-import java.util.function.Consumer;
 import java.io.File;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import okio.Buffer;
 
 /** A journal's folder: {@code meta.json}, and one append-only file of lines for each epoch. */
 final class JournalFiles {
@@ -36,13 +36,17 @@ final class JournalFiles {
       String epoch = file.getName().replace(SUFFIX, "");
       if (meta.version == 0 && file.getName().endsWith(SUFFIX)) {
         meta.epochs.put(epoch, 0L);
-      } else if (!meta.epochs.containsKey(epoch) && !file.equals(metaFile()) && file.lastModified() < wallClock - ORPHAN_MS) {
+      } else if (!meta.epochs.containsKey(epoch)
+          && !file.equals(metaFile())
+          && file.lastModified() < wallClock - ORPHAN_MS) {
         file.delete();
       }
     }
   }
 
-  /** Reads every stored line, oldest first. Returns whether something may be missing after the last. */
+  /**
+   * Reads every stored line, oldest first. Returns whether something may be missing after the last.
+   */
   boolean load(Consumer<JournalLine> sink) {
     boolean damaged = meta.version == 0 && metaFile().exists();
     for (Map.Entry<String, Long> epoch : meta.epochs.entrySet()) {
@@ -58,7 +62,10 @@ final class JournalFiles {
         sink.accept(JournalLine.of(epoch.getKey(), previous, line.object("entry"), damaged));
         damaged = false;
       }
-      boolean acknowledged = meta.watermark != null && meta.watermark.epoch().equals(epoch.getKey()) && meta.watermark.seq() >= epoch.getValue();
+      boolean acknowledged =
+          meta.watermark != null
+              && meta.watermark.epoch().equals(epoch.getKey())
+              && meta.watermark.seq() >= epoch.getValue();
       damaged |= previous < epoch.getValue() && !acknowledged;
     }
     return damaged;

@@ -1,9 +1,9 @@
 package app.holdfast.stream.core;
 
-import java.util.Arrays;
-import java.util.zip.CRC32;
-import java.util.List;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.zip.CRC32;
 
 /**
  * One entry at its place in the journal. On disk it is one line of JSON, with a checksum of the
@@ -11,16 +11,35 @@ import java.nio.charset.StandardCharsets;
  *
  * @param damaged whether entries of any stream may be missing just before it
  */
-record JournalLine(String epoch, long seq, String stream, String kind, String type, String json, boolean damaged) {
+record JournalLine(
+    String epoch, long seq, String stream, String kind, String type, String json, boolean damaged) {
   private static final int BODY_START = "{\"crc\":\"00000000\",".length();
   private static final List<String> ENDINGS = Arrays.asList("rejected", "abandoned", "finished");
-  private static final List<String> DELTAS = Arrays.asList("delta", "thinking", "content_delta", "thinking_delta", "tool_call_args_delta");
+  private static final List<String> DELTAS =
+      Arrays.asList("delta", "thinking", "content_delta", "thinking_delta", "tool_call_args_delta");
   private static final List<String> VITAL_EVENTS =
-      Arrays.asList("end", "error", "ask", "ask_done", "session_status", "ask_user_questions", "ask_user_questions_cancelled",
-          "tool_approval_request", "tool_approval_resolved", "subagent_session_created", "side_session_created");
+      Arrays.asList(
+          "end",
+          "error",
+          "ask",
+          "ask_done",
+          "session_status",
+          "ask_user_questions",
+          "ask_user_questions_cancelled",
+          "tool_approval_request",
+          "tool_approval_resolved",
+          "subagent_session_created",
+          "side_session_created");
 
   static JournalLine of(String epoch, long seq, Json entry, boolean damaged) {
-    return new JournalLine(epoch, seq, entry.required("stream"), entry.required("kind"), entry.string("type", ""), entry.toString(), damaged);
+    return new JournalLine(
+        epoch,
+        seq,
+        entry.required("stream"),
+        entry.required("kind"),
+        entry.string("type", ""),
+        entry.toString(),
+        damaged);
   }
 
   /** The fields of a line whose checksum holds, or null. */
@@ -53,7 +72,8 @@ record JournalLine(String epoch, long seq, String stream, String kind, String ty
 
   /** Whether the server could send it again, so that an overflow may drop it. */
   boolean isExpendable() {
-    return !damaged && (kind.equals("attached") || (kind.equals("event") && !VITAL_EVENTS.contains(type)));
+    return !damaged
+        && (kind.equals("attached") || (kind.equals("event") && !VITAL_EVENTS.contains(type)));
   }
 
   boolean endsRequest() {

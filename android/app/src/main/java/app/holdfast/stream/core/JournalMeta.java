@@ -1,12 +1,12 @@
 package app.holdfast.stream.core;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.charset.StandardCharsets;
 
 /** The content of {@code meta.json}: all that a journal keeps besides its lines. */
 final class JournalMeta {
@@ -54,7 +54,10 @@ final class JournalMeta {
   byte[] encode() {
     List<Json> list = new ArrayList<>();
     epochs.forEach((id, flushed) -> list.add(Json.of("id", id, "flushed", flushed)));
-    Json json = Json.of("version", VERSION, "epochs", list, "sessions", sessions, "notified", notified);
-    return json.put("watermark", watermark == null ? null : watermark.toJson()).toString().getBytes(StandardCharsets.UTF_8);
+    Json json =
+        Json.of("version", VERSION, "epochs", list, "sessions", sessions, "notified", notified);
+    return json.put("watermark", watermark == null ? null : watermark.toJson())
+        .toString()
+        .getBytes(StandardCharsets.UTF_8);
   }
 }

@@ -2,11 +2,11 @@ package app.holdfast.stream.core;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.stream.Collectors;
 import org.json.JSONArray;
 import org.json.JSONException;
 import org.json.JSONObject;
-import java.util.List;
 
 /** A JSON object without checked exceptions. An absent or mistyped field reads as null or empty. */
 final class Json {
@@ -67,7 +67,9 @@ final class Json {
   /** An id that a server may spell as a string or a number. */
   String id(String name) {
     Object value = raw.opt(name);
-    return value instanceof Number || (value instanceof String text && !text.isEmpty()) ? value.toString() : null;
+    return value instanceof Number || (value instanceof String text && !text.isEmpty())
+        ? value.toString()
+        : null;
   }
 
   /** A whole number that a server may spell as a string. */

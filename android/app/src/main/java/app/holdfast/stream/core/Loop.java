@@ -1,20 +1,25 @@
 package app.holdfast.stream.core;
 
 import java.util.Comparator;
+import java.util.TreeSet;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.TreeSet;
 
 /**
  * The one thread that owns the host's state, and its timers. An executor's own delays stand still
- * while the CPU sleeps, so deadlines are kept in {@link Clock#elapsed} time and checked on each wake.
+ * while the CPU sleeps, so deadlines are kept in {@link Clock#elapsed} time and checked on each
+ * wake.
  */
 final class Loop {
   final Clock clock;
   private final Platform platform;
-  private final ScheduledThreadPoolExecutor thread = new ScheduledThreadPoolExecutor(1, job -> new Thread(job, "stream-host"));
-  private final TreeSet<Timer> timers = new TreeSet<>(Comparator.comparingLong((Timer timer) -> timer.due).thenComparingLong(timer -> timer.order));
+  private final ScheduledThreadPoolExecutor thread =
+      new ScheduledThreadPoolExecutor(1, job -> new Thread(job, "stream-host"));
+  private final TreeSet<Timer> timers =
+      new TreeSet<>(
+          Comparator.comparingLong((Timer timer) -> timer.due)
+              .thenComparingLong(timer -> timer.order));
   private final Runnable afterEach;
   private ScheduledFuture<?> wakeUp;
   private long timersSet;
@@ -27,7 +32,10 @@ final class Loop {
     thread.setRemoveOnCancelPolicy(true);
   }
 
-  /** Runs a job on the thread, then whatever is due. Nothing that it throws gets further than the log. */
+  /**
+   * Runs a job on the thread, then whatever is due. Nothing that it throws gets further than the
+   * log.
+   */
   void post(Runnable job) {
     thread.execute(() -> turn(job));
   }
@@ -54,7 +62,9 @@ final class Loop {
       wakeUp.cancel(false);
     }
     if (!timers.isEmpty()) {
-      wakeUp = thread.schedule(() -> turn(() -> {}), nextDeadline() - clock.elapsed(), TimeUnit.MILLISECONDS);
+      wakeUp =
+          thread.schedule(
+              () -> turn(() -> {}), nextDeadline() - clock.elapsed(), TimeUnit.MILLISECONDS);
     }
   }
 

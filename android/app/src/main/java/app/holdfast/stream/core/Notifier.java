@@ -1,7 +1,8 @@
 package app.holdfast.stream.core;
 
-
-/** Decides what one account tells the user: each thing once, and nothing about what is on screen. */
+/**
+ * Decides what one account tells the user: each thing once, and nothing about what is on screen.
+ */
 final class Notifier {
   private static final int SHORT_CHARS = 140;
 
@@ -25,20 +26,40 @@ final class Notifier {
 
   /** The tag of a conversation's result. */
   static String tagOf(Target target) {
-    return target.conversationId() == null ? target.serverId() + "-" + target.sessionId() : target.conversationId();
+    return target.conversationId() == null
+        ? target.serverId() + "-" + target.sessionId()
+        : target.conversationId();
   }
 
-  /** {@code key} names the run. The journal is committed first, so the reply is on disk before it is announced. */
+  /**
+   * {@code key} names the run. The journal is committed first, so the reply is on disk before it is
+   * announced.
+   */
   void result(Subject subject, String key, Notice.Outcome outcome, String preview) {
     Target target = subject.target();
-    once(key, target, new Notice.Result(tagOf(target), target, shorten(subject.title()), outcome, shorten(preview)));
+    once(
+        key,
+        target,
+        new Notice.Result(
+            tagOf(target), target, shorten(subject.title()), outcome, shorten(preview)));
   }
 
-  /** {@code allow} and {@code deny} are actions, or null. {@code askId} is unique within the account. */
-  void ask(Subject subject, String askId, String question, String detail, String allow, String deny) {
+  /**
+   * {@code allow} and {@code deny} are actions, or null. {@code askId} is unique within the
+   * account.
+   */
+  void ask(
+      Subject subject, String askId, String question, String detail, String allow, String deny) {
     boolean whole = detail.length() + question.length() <= DETAIL_CHARS;
     Notice notice =
-        new Notice.Ask(askTag(askId), subject.target(), shorten(subject.title()), cut(question, DETAIL_CHARS), cut(detail, DETAIL_CHARS), whole ? allow : null, deny);
+        new Notice.Ask(
+            askTag(askId),
+            subject.target(),
+            shorten(subject.title()),
+            cut(question, DETAIL_CHARS),
+            cut(detail, DETAIL_CHARS),
+            whole ? allow : null,
+            deny);
     once(askId, subject.target(), notice);
   }
 
@@ -49,7 +70,9 @@ final class Notifier {
   /** In the foreground the app says it instead. {@code target} may be null. */
   void comeBack(Target target, Notice.Reason reason) {
     if (!environment.foreground) {
-      environment.platform.show(new Notice.ComeBack(target == null ? ServiceGovernor.COME_BACK : tagOf(target), target, reason));
+      environment.platform.show(
+          new Notice.ComeBack(
+              target == null ? ServiceGovernor.COME_BACK : tagOf(target), target, reason));
     }
   }
 
@@ -57,7 +80,8 @@ final class Notifier {
     environment.wakeLock.holdToWork();
     boolean fresh = journal.meta.markNotified(key);
     journal.commit();
-    if (fresh && !(environment.foreground && tagOf(target).equals(environment.visibleConversation))) {
+    if (fresh
+        && !(environment.foreground && tagOf(target).equals(environment.visibleConversation))) {
       environment.platform.show(notice);
     }
   }
@@ -70,6 +94,8 @@ final class Notifier {
     if (text.length() <= chars) {
       return text;
     }
-    return text.substring(0, Character.isLowSurrogate(text.charAt(chars - 1)) ? chars - 2 : chars - 1) + "…";
+    return text.substring(
+            0, Character.isLowSurrogate(text.charAt(chars - 1)) ? chars - 2 : chars - 1)
+        + "…";
   }
 }

@@ -1,13 +1,13 @@
 package app.holdfast.stream.core;
 
-import okio.ByteString;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.io.File;
 import java.io.IOException;
-import org.json.JSONObject;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import okhttp3.RequestBody;
+import okio.ByteString;
+import org.json.JSONObject;
 
 /** The methods of the plugin's {@code definitions.ts}. They start on the loop. */
 final class PluginCalls {
@@ -19,7 +19,8 @@ final class PluginCalls {
   private final ServiceGovernor governor;
   private final Executor files;
 
-  PluginCalls(Environment environment, Accounts accounts, ServiceGovernor governor, Executor files) {
+  PluginCalls(
+      Environment environment, Accounts accounts, ServiceGovernor governor, Executor files) {
     this.environment = environment;
     this.accounts = accounts;
     this.governor = governor;
@@ -30,13 +31,14 @@ final class PluginCalls {
     switch (method) {
       case "request" -> request(account(options).endpoint, options, result);
       case "writeAttachment", "getAttachmentUrl", "pruneAttachments" ->
-          files.execute(() -> {
-            try {
-              result.complete(onFiles(method, options).raw);
-            } catch (IOException | RuntimeException failure) {
-              result.completeExceptionally(failure);
-            }
-          });
+          files.execute(
+              () -> {
+                try {
+                  result.complete(onFiles(method, options).raw);
+                } catch (IOException | RuntimeException failure) {
+                  result.completeExceptionally(failure);
+                }
+              });
       default -> result.complete(answer(method, options).raw);
     }
   }
@@ -51,7 +53,9 @@ final class PluginCalls {
         return Json.of("token", endpoint.token, "refreshToken", endpoint.refreshToken);
       }
       case "readJournal" -> {
-        return account(options).journal.read(Position.from(options.object("after")), Position.from(options.object("through")));
+        return account(options)
+            .journal
+            .read(Position.from(options.object("after")), Position.from(options.object("through")));
       }
       case "getJournalHead" -> {
         Position head = account(options).journal.head();
@@ -88,7 +92,10 @@ final class PluginCalls {
     switch (method) {
       case "acknowledge" -> account.journal.acknowledge(Position.from(options.object("through")));
       case "stop", "answer" -> {
-        Json entry = method.equals("stop") ? options : options.object("answer").put("stream", options.required("stream"));
+        Json entry =
+            method.equals("stop")
+                ? options
+                : options.object("answer").put("stream", options.required("stream"));
         account.obey(entry.put("kind", method));
         governor.invite(false);
       }
@@ -124,7 +131,9 @@ final class PluginCalls {
     if (method.equals("pruneAttachments")) {
       store.prune(options.strings("keep"), environment.loop.clock.wall());
     } else if (method.equals("writeAttachment")) {
-      byte[] bytes = Objects.requireNonNull(ByteString.decodeBase64(options.required("base64")), "Not base64").toByteArray();
+      byte[] bytes =
+          Objects.requireNonNull(ByteString.decodeBase64(options.required("base64")), "Not base64")
+              .toByteArray();
       store.write(options.required("id"), options.number("offset", 0), bytes, options.flag("last"));
     } else {
       File file = store.fileOf(options.required("id"));
@@ -136,22 +145,47 @@ final class PluginCalls {
   private void request(Endpoint endpoint, Json options, CompletableFuture<JSONObject> result) {
     String method = options.required("method");
     RequestBody body = method.equals("GET") ? null : Bodies.json(options.string("body", "{}"));
-    Attempt attempt = new Attempt(verdict -> {
-      if (verdict instanceof Verdict.Transport transport) {
-        result.complete(Json.of("failure", transport.cause() == null ? "unreachable" : transport.cause()).raw);
-      }
-    });
-    endpoint.call(endpoint.to(options.required("path")).method(method, body), attempt, reply -> {
-      result.complete(Json.of("status", reply.status(), "contentType", reply.contentType(), "body", reply.body()).raw);
-      attempt.done();
-    });
+    Attempt attempt =
+        new Attempt(
+            verdict -> {
+              if (verdict instanceof Verdict.Transport transport) {
+                result.complete(
+                    Json.of(
+                            "failure",
+                            transport.cause() == null ? "unreachable" : transport.cause())
+                        .raw);
+              }
+            });
+    endpoint.call(
+        endpoint.to(options.required("path")).method(method, body),
+        attempt,
+        reply -> {
+          result.complete(
+              Json.of(
+                      "status",
+                      reply.status(),
+                      "contentType",
+                      reply.contentType(),
+                      "body",
+                      reply.body())
+                  .raw);
+          attempt.done();
+        });
   }
 
   private Json state() {
     Json all = Json.of();
     accounts.all().forEach(account -> all.put(account.id, account.state()));
     String mode = governor.isRunning() ? "service" : environment.foreground ? "plain" : "stopped";
-    return Json.of("online", environment.online, "accounts", all, "mode", mode, "interruption", governor.interruption());
+    return Json.of(
+        "online",
+        environment.online,
+        "accounts",
+        all,
+        "mode",
+        mode,
+        "interruption",
+        governor.interruption());
   }
 
   private Account account(Json options) {

@@ -1,17 +1,18 @@
 package app.holdfast.stream.core;
 
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Date;
-import okhttp3.Headers;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import okhttp3.Response;
 import java.util.concurrent.TimeUnit;
+import okhttp3.Headers;
+import okhttp3.Response;
 
 /** A server's answer. For an event stream, the body is empty. */
 record Reply(int status, Headers headers, String body) {
-  private static final List<String> ENDING_CODES = Arrays.asList("unknown_task", "expired", "request_conflict");
+  private static final List<String> ENDING_CODES =
+      Arrays.asList("unknown_task", "expired", "request_conflict");
   private static final long DEFAULT_RETRY_MS = 30_000;
   private static final long BODY_BYTES = 64L << 20;
 
@@ -26,14 +27,18 @@ record Reply(int status, Headers headers, String body) {
 
   /** Null if it is a success from the server itself, and not a proxy's login page. */
   Verdict verdict(long wallClock) {
-    if (status == 401 || status == 444 || status / 100 == 3 || (status / 100 == 2 && contentType().startsWith("text/html"))) {
+    if (status == 401
+        || status == 444
+        || status / 100 == 3
+        || (status / 100 == 2 && contentType().startsWith("text/html"))) {
       return new Verdict.SignIn();
     } else if (status / 100 == 2) {
       return null;
     } else if (status >= 502 && status <= 504) {
       return new Verdict.Transport(null);
     } else if (status == 429) {
-      return new Verdict.RateLimited(Math.min(Math.max(retryAfter(wallClock), 1000), TimeUnit.DAYS.toMillis(1)));
+      return new Verdict.RateLimited(
+          Math.min(Math.max(retryAfter(wallClock), 1000), TimeUnit.DAYS.toMillis(1)));
     }
     Json json = Json.parse(body);
     String error = json.id("error") == null ? json.id("message") : json.id("error");

@@ -1,14 +1,14 @@
 package app.holdfast.stream.core;
 
-import java.util.stream.Collectors;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.nio.charset.StandardCharsets;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 /**
  * Decides when the foreground service runs.
@@ -39,7 +39,9 @@ final class ServiceGovernor {
   /** The user has just done something, which is when Android allows a start from the background. */
   private boolean invited;
 
-  /** Why the service ended with work left. It is not started again while this is set. May be null. */
+  /**
+   * Why the service ended with work left. It is not started again while this is set. May be null.
+   */
   private Notice.Reason interruption;
 
   private boolean comeBackDue;
@@ -61,7 +63,10 @@ final class ServiceGovernor {
 
   /** Android's daily budget outlasts the process, so that reason is read back. */
   void load() {
-    interruption = "timeout".equals(Json.parse(Disk.read(record)).string("interruption")) ? Notice.Reason.TIMEOUT : null;
+    interruption =
+        "timeout".equals(Json.parse(Disk.read(record)).string("interruption"))
+            ? Notice.Reason.TIMEOUT
+            : null;
   }
 
   boolean isRunning() {
@@ -92,11 +97,20 @@ final class ServiceGovernor {
   /** Starts, updates or stops the service. {@code flush} runs before it stops. */
   void settle(List<Work> work, Runnable flush) {
     long now = environment.loop.clock.elapsed();
-    Set<Subject> asking = work.stream().filter(each -> each.status() == Ongoing.Status.ASKING).map(Work::subject).collect(Collectors.toSet());
+    Set<Subject> asking =
+        work.stream()
+            .filter(each -> each.status() == Ongoing.Status.ASKING)
+            .map(Work::subject)
+            .collect(Collectors.toSet());
     if (!running) {
       environment.contact();
     }
-    if (!running || !work.stream().allMatch(each -> asking.stream().anyMatch(subject -> sameConversation(subject, each.subject())))) {
+    if (!running
+        || !work.stream()
+            .allMatch(
+                each ->
+                    asking.stream()
+                        .anyMatch(subject -> sameConversation(subject, each.subject())))) {
       lastBusy = now;
     }
     long patient = Math.min(lastBusy, environment.lastContact) + PATIENCE_MS;
@@ -104,7 +118,8 @@ final class ServiceGovernor {
       interrupt(lastBusy < now ? Notice.Reason.UNANSWERED : Notice.Reason.NO_CONTACT);
     }
 
-    boolean wanted = !work.isEmpty() && interruption == null && (running || invited || environment.foreground);
+    boolean wanted =
+        !work.isEmpty() && interruption == null && (running || invited || environment.foreground);
     invited = false;
     if (comeBackDue && !work.isEmpty() && !environment.foreground) {
       platform.show(new Notice.ComeBack(COME_BACK, work.get(0).subject().target(), interruption));
@@ -119,13 +134,18 @@ final class ServiceGovernor {
     }
   }
 
-  /** Keeps the one alarm at or before the next deadline, so that a sleeping CPU misses none for long. */
+  /**
+   * Keeps the one alarm at or before the next deadline, so that a sleeping CPU misses none for
+   * long.
+   */
   void settleAlarm() {
-    long next = running && !environment.foreground ? environment.loop.nextDeadline() : Long.MAX_VALUE;
+    long next =
+        running && !environment.foreground ? environment.loop.nextDeadline() : Long.MAX_VALUE;
     if (next == Long.MAX_VALUE && alarm != Long.MAX_VALUE) {
       platform.cancelAlarm();
       alarm = next;
-    } else if (next < alarm || (next != Long.MAX_VALUE && alarm <= environment.loop.clock.elapsed())) {
+    } else if (next < alarm
+        || (next != Long.MAX_VALUE && alarm <= environment.loop.clock.elapsed())) {
       platform.setAlarm(next);
       alarm = next;
     }
@@ -139,7 +159,8 @@ final class ServiceGovernor {
       environment.wakeLock.holdToConnect();
       platform.startService(ongoing);
       environment.changed();
-    } else if (!ongoing.equals(shown) && (!throttle.pending() || !ongoing.stop().equals(shown.stop()))) {
+    } else if (!ongoing.equals(shown)
+        && (!throttle.pending() || !ongoing.stop().equals(shown.stop()))) {
       shown = ongoing;
       platform.updateService(ongoing);
       throttle.set(UPDATE_MS, () -> {});
@@ -163,7 +184,11 @@ final class ServiceGovernor {
     interruption = reason;
     environment.changed();
     try {
-      disk.replace(record, Json.of("version", 1, "interruption", interruption()).toString().getBytes(StandardCharsets.UTF_8));
+      disk.replace(
+          record,
+          Json.of("version", 1, "interruption", interruption())
+              .toString()
+              .getBytes(StandardCharsets.UTF_8));
     } catch (IOException full) {
       platform.warn("Cannot record why the service stopped", full);
     }
@@ -174,9 +199,21 @@ final class ServiceGovernor {
   }
 
   private static Ongoing describe(List<Work> work) {
-    Work lead = work.stream().filter(each -> each.status() == Ongoing.Status.ASKING).findFirst().orElse(work.get(0));
-    int count = (int) work.stream().map(each -> Notifier.tagOf(each.subject().target())).distinct().count();
-    List<Json> stops = work.stream().map(Work::stop).filter(Objects::nonNull).collect(Collectors.toList());
-    return new Ongoing(count, lead.subject().target(), Notifier.shorten(lead.subject().title()), lead.status(), lead.step(), Actions.stopAll(stops));
+    Work lead =
+        work.stream()
+            .filter(each -> each.status() == Ongoing.Status.ASKING)
+            .findFirst()
+            .orElse(work.get(0));
+    int count =
+        (int) work.stream().map(each -> Notifier.tagOf(each.subject().target())).distinct().count();
+    List<Json> stops =
+        work.stream().map(Work::stop).filter(Objects::nonNull).collect(Collectors.toList());
+    return new Ongoing(
+        count,
+        lead.subject().target(),
+        Notifier.shorten(lead.subject().title()),
+        lead.status(),
+        lead.step(),
+        Actions.stopAll(stops));
   }
 }

@@ -2,23 +2,24 @@ package app.holdfast.stream.core;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.TreeSet;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** An account's side of the session protocol: which sessions are followed, and where frames go. */
 final class SessionLink implements SessionSocket.Listener {
   private static final String USER_STREAM = "user";
 
   /** Frames about the list of sessions, which matter whether or not their session is followed. */
-  private static final List<String> USER_LEVEL = Arrays.asList("session_list_update", "session_title_updated", "session_tree_status");
+  private static final List<String> USER_LEVEL =
+      Arrays.asList("session_list_update", "session_title_updated", "session_tree_status");
 
   final SessionSocket socket;
 
@@ -56,11 +57,17 @@ final class SessionLink implements SessionSocket.Listener {
     List<Json> state = new ArrayList<>();
     for (FollowedSession session : tracked) {
       boolean starting = session.run.kind() == SessionRun.Kind.STARTING || isSending(session);
-      String phase = session.run.kind() == SessionRun.Kind.RUNNING ? "ACTIVE" : starting ? "STARTING" : "TERMINAL";
+      String phase =
+          session.run.kind() == SessionRun.Kind.RUNNING
+              ? "ACTIVE"
+              : starting ? "STARTING" : "TERMINAL";
       state.add(Json.of("sessionId", session.id, "parentId", session.parentId, "phase", phase));
       released.remove(session.id);
     }
-    released.removeIf(id -> account.journal.lines().stream().noneMatch(line -> id.equals(FollowedSession.idOf(line.stream()))));
+    released.removeIf(
+        id ->
+            account.journal.lines().stream()
+                .noneMatch(line -> id.equals(FollowedSession.idOf(line.stream()))));
     released.forEach(id -> state.add(Json.of("sessionId", id, "phase", "RECOVERY_PENDING")));
     return state;
   }
@@ -72,14 +79,24 @@ final class SessionLink implements SessionSocket.Listener {
       if (session.isBusy() && !own) {
         String link = account.environment.online ? socket.link() : "offline";
         Gist gist = session.news.gist;
-        Json stop = session.run.isIdle() ? null : Actions.stopOf(account.id, session.stream(), session.run.executionId());
+        Json stop =
+            session.run.isIdle()
+                ? null
+                : Actions.stopOf(account.id, session.stream(), session.run.executionId());
         List<FollowedSession> line = lineOf(session);
-        work.add(new Work(line.get(line.size() - 1).news.subject(), Work.statusOf(session.isStopping(), gist.isAsking(), link, true), gist.step(), stop));
+        work.add(
+            new Work(
+                line.get(line.size() - 1).news.subject(),
+                Work.statusOf(session.isStopping(), gist.isAsking(), link, true),
+                gist.step(),
+                stop));
       }
     }
   }
 
-  /** Settles which sessions are tracked and whether the socket is open, and lets each session act. */
+  /**
+   * Settles which sessions are tracked and whether the socket is open, and lets each session act.
+   */
   void advance() {
     boolean foreground = account.environment.foreground;
     for (FollowedSession session : followed.values()) {
@@ -120,7 +137,9 @@ final class SessionLink implements SessionSocket.Listener {
     Json record = Json.of("kind", "event", "type", type, "data", text);
     boolean foreground = account.environment.foreground;
     if (session == null || !(tracked.contains(session) || foreground)) {
-      boolean userLevel = USER_LEVEL.contains(type) || (frame.number("sessionId") == null && !type.equals("auth_refreshed"));
+      boolean userLevel =
+          USER_LEVEL.contains(type)
+              || (frame.number("sessionId") == null && !type.equals("auth_refreshed"));
       if (userLevel && foreground) {
         account.record(USER_STREAM, record);
       }
@@ -135,7 +154,8 @@ final class SessionLink implements SessionSocket.Listener {
     sends().forEach(send -> send.receive(session, type, data));
     session.receive(type, data);
     if (type.equals("subagent_session_created") || type.equals("side_session_created")) {
-      adopt(data.number(type.startsWith("side") ? "sideSessionId" : "childSessionId"), data, session);
+      adopt(
+          data.number(type.startsWith("side") ? "sideSessionId" : "childSessionId"), data, session);
     }
     account.advance();
   }
@@ -152,7 +172,10 @@ final class SessionLink implements SessionSocket.Listener {
     }
   }
 
-  /** Tracks those with work of their own and all their ancestors, announces what is over, and stores the set. */
+  /**
+   * Tracks those with work of their own and all their ancestors, announces what is over, and stores
+   * the set.
+   */
   private void retrack() {
     Set<FollowedSession> now = new TreeSet<>(Comparator.comparingLong(session -> session.id));
     Set<FollowedSession> waitingForChildren = new HashSet<>();
@@ -166,9 +189,13 @@ final class SessionLink implements SessionSocket.Listener {
     if (!tracked.containsAll(now)) {
       account.advance();
     }
-    tracked.stream().filter(session -> !now.contains(session)).forEach(session -> released.add(session.id));
+    tracked.stream()
+        .filter(session -> !now.contains(session))
+        .forEach(session -> released.add(session.id));
     tracked = now;
-    followed.values().stream().filter(session -> !waitingForChildren.contains(session)).forEach(session -> session.news.announce());
+    followed.values().stream()
+        .filter(session -> !waitingForChildren.contains(session))
+        .forEach(session -> session.news.announce());
 
     List<Json> described = now.stream().map(this::describe).collect(Collectors.toList());
     if (!described.toString().equals(account.journal.meta.sessions.toString())) {
@@ -179,14 +206,28 @@ final class SessionLink implements SessionSocket.Listener {
 
   private Json describe(FollowedSession session) {
     // A message that has only gone out is its pending row's to follow up.
-    boolean running = session.run.kind() == SessionRun.Kind.RUNNING || (!session.run.isIdle() && session.parentId != null);
-    return Json.of("id", session.id, "parentId", session.parentId, "running", running, "executionId", session.run.executionId(), "news", session.news.describe());
+    boolean running =
+        session.run.kind() == SessionRun.Kind.RUNNING
+            || (!session.run.isIdle() && session.parentId != null);
+    return Json.of(
+        "id",
+        session.id,
+        "parentId",
+        session.parentId,
+        "running",
+        running,
+        "executionId",
+        session.run.executionId(),
+        "news",
+        session.news.describe());
   }
 
   /** A session and its ancestors, the root last. */
   private List<FollowedSession> lineOf(FollowedSession session) {
     List<FollowedSession> line = new ArrayList<>();
-    for (FollowedSession each = session; each != null && !line.contains(each); each = followed.get(each.parentId)) {
+    for (FollowedSession each = session;
+        each != null && !line.contains(each);
+        each = followed.get(each.parentId)) {
       line.add(each);
     }
     return line;
@@ -197,6 +238,9 @@ final class SessionLink implements SessionSocket.Listener {
   }
 
   private List<SessionSend> sends() {
-    return account.requests.values().stream().filter(SessionSend.class::isInstance).map(SessionSend.class::cast).collect(Collectors.toList());
+    return account.requests.values().stream()
+        .filter(SessionSend.class::isInstance)
+        .map(SessionSend.class::cast)
+        .collect(Collectors.toList());
   }
 }

@@ -1,10 +1,13 @@
 package app.holdfast.stream.core;
 
-import java.util.stream.Collectors;
-import java.util.function.Function;
 import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
-/** What there is to tell the user about one session. A result waits until its sub-agents have ended too. */
+/**
+ * What there is to tell the user about one session. A result waits until its sub-agents have ended
+ * too.
+ */
 final class SessionNews {
   Gist gist = new Gist();
   String conversationId;
@@ -13,7 +16,9 @@ final class SessionNews {
   private final FollowedSession session;
   private String error = "";
 
-  /** The run that has ended and has not been announced: its key, outcome and preview. May be null. */
+  /**
+   * The run that has ended and has not been announced: its key, outcome and preview. May be null.
+   */
   private Json result;
 
   SessionNews(Account account, FollowedSession session) {
@@ -45,14 +50,24 @@ final class SessionNews {
   void receive(String type, Json data) {
     switch (type) {
       case "content_delta" -> gist.addText(data.string("delta", ""));
-      case "session_snapshot" -> gist.addText(gist.preview().isEmpty() ? data.string("text", "") : "");
+      case "session_snapshot" ->
+          gist.addText(gist.preview().isEmpty() ? data.string("text", "") : "");
       case "error" -> error = data.string("message", "");
-      case "tool_call_start" -> gist.tool(data.string("tool_call_id"), data.string("tool_name"), true);
+      case "tool_call_start" ->
+          gist.tool(data.string("tool_call_id"), data.string("tool_name"), true);
       case "tool_call_result" -> gist.tool(data.string("tool_call_id"), null, false);
       case "todo_updated" -> gist.plan(data.objects("todos"), "content");
-      case "tool_approval_request" -> asked(data, data.string("toolName", ""), !data.flag("argumentsTruncated"));
-      case "ask_user_questions" -> asked(data, data.objects("questions").stream().map(each -> each.string("question", "")).collect(Collectors.joining("\n")), false);
-      case "tool_approval_resolved", "ask_user_questions_cancelled" -> gist.closed(data.string("requestId"), account.notifier);
+      case "tool_approval_request" ->
+          asked(data, data.string("toolName", ""), !data.flag("argumentsTruncated"));
+      case "ask_user_questions" ->
+          asked(
+              data,
+              data.objects("questions").stream()
+                  .map(each -> each.string("question", ""))
+                  .collect(Collectors.joining("\n")),
+              false);
+      case "tool_approval_resolved", "ask_user_questions_cancelled" ->
+          gist.closed(data.string("requestId"), account.notifier);
       default -> {}
     }
   }
@@ -62,7 +77,8 @@ final class SessionNews {
     gist.closeAll(account.notifier);
     String key = executionId == null ? UUID.randomUUID().toString() : executionId;
     if (result == null || !key.equals(result.string("key"))) {
-      String preview = "completed".equals(outcome) ? gist.preview() : "cancelled".equals(outcome) ? "" : error;
+      String preview =
+          "completed".equals(outcome) ? gist.preview() : "cancelled".equals(outcome) ? "" : error;
       result = Json.of("key", key, "outcome", outcome, "preview", Notifier.shorten(preview));
     }
     gist = new Gist();
@@ -90,12 +106,31 @@ final class SessionNews {
     if (session.hasAnswered(askId)) {
       return;
     }
-    Function<Boolean, String> action = approved ->
-        approvable
-            ? Actions.answer(account.id, session.stream(), askId, Json.of("type", "tool_approval", "sessionId", session.id, "requestId", askId, "approved", approved))
-            : null;
+    Function<Boolean, String> action =
+        approved ->
+            approvable
+                ? Actions.answer(
+                    account.id,
+                    session.stream(),
+                    askId,
+                    Json.of(
+                        "type",
+                        "tool_approval",
+                        "sessionId",
+                        session.id,
+                        "requestId",
+                        askId,
+                        "approved",
+                        approved))
+                : null;
     gist.asked(askId);
     Object detail = ask.raw.opt("arguments");
-    account.notifier.ask(subject(), askId, question, ask.has("arguments") ? detail.toString() : "", action.apply(true), action.apply(false));
+    account.notifier.ask(
+        subject(),
+        askId,
+        question,
+        ask.has("arguments") ? detail.toString() : "",
+        action.apply(true),
+        action.apply(false));
   }
 }

@@ -10,7 +10,8 @@ import java.util.Locale;
  * @param outcome of a run that is over: completed, failed or cancelled
  */
 record SessionRun(Kind kind, String executionId, String outcome, String error) {
-  private static final List<String> ACTIVE = Arrays.asList("RUNNING", "RESUMING", "WAITING_APPROVAL", "CANCELLING");
+  private static final List<String> ACTIVE =
+      Arrays.asList("RUNNING", "RESUMING", "WAITING_APPROVAL", "CANCELLING");
   private static final List<String> TERMINAL = Arrays.asList("COMPLETED", "FAILED", "CANCELLED");
 
   enum Kind {

@@ -1,10 +1,10 @@
 package app.holdfast.stream.core;
 
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.function.Consumer;
 import java.util.List;
 import java.util.Locale;
-import java.nio.charset.StandardCharsets;
+import java.util.function.Consumer;
 
 /**
  * One message of the session protocol.
@@ -141,7 +141,10 @@ final class SessionSend extends HeldRequest {
 
   @Override
   void step() {
-    Long sessionId = request.has("sessionId") ? request.number("sessionId") : account.sessions.created.get(conversationId);
+    Long sessionId =
+        request.has("sessionId")
+            ? request.number("sessionId")
+            : account.sessions.created.get(conversationId);
     if (delivery == Delivery.UNSENT && isBehind()) {
       show("queued");
     } else if (sessionId == null) {
@@ -171,46 +174,73 @@ final class SessionSend extends HeldRequest {
   }
 
   private void createSession(Attempt attempt) {
-    Object agentId = request.number("agent") == null ? request.string("agent") : request.number("agent");
-    Json body = Json.of("title", request.string("title"), "agentId", agentId, "workspace", request.string("folder"), "agentSession", request.string("agentSession"));
-    account.endpoint.api("sessions", body, attempt, created -> {
-      Long sessionId = created.number("id");
-      if (sessionId == null) {
-        attempt.fail(new Verdict.Transport(null));
-        return;
-      }
-      account.sessions.created.put(conversationId, sessionId);
-      account.recordNow(id, Json.of("kind", "session_created", "sessionId", sessionId));
-      progressed();
-      attempt.done();
-    });
+    Object agentId =
+        request.number("agent") == null ? request.string("agent") : request.number("agent");
+    Json body =
+        Json.of(
+            "title",
+            request.string("title"),
+            "agentId",
+            agentId,
+            "workspace",
+            request.string("folder"),
+            "agentSession",
+            request.string("agentSession"));
+    account.endpoint.api(
+        "sessions",
+        body,
+        attempt,
+        created -> {
+          Long sessionId = created.number("id");
+          if (sessionId == null) {
+            attempt.fail(new Verdict.Transport(null));
+            return;
+          }
+          account.sessions.created.put(conversationId, sessionId);
+          account.recordNow(id, Json.of("kind", "session_created", "sessionId", sessionId));
+          progressed();
+          attempt.done();
+        });
   }
 
   private void prepare(Attempt attempt) {
-    Json data = Json.of("content", request.required("text"), "eventId", id, "attachments", attachmentIds());
-    String frame = Json.of("type", "send_message", "sessionId", session.id, "data", data).toString();
+    Json data =
+        Json.of("content", request.required("text"), "eventId", id, "attachments", attachmentIds());
+    String frame =
+        Json.of("type", "send_message", "sessionId", session.id, "data", data).toString();
     if (socket.idempotent) {
       send(frame, 0, attempt);
     } else if (frame.getBytes(StandardCharsets.UTF_8).length > MAO_FRAME_BYTES) {
       attempt.fail(Verdict.Rejected.tooLarge());
     } else {
-      fetchMessages(1, attempt, page ->
-          send(frame, page.objects("messages").stream().mapToLong(each -> each.number("id", 0)).max().orElse(0), attempt));
+      fetchMessages(
+          1,
+          attempt,
+          page ->
+              send(
+                  frame,
+                  page.objects("messages").stream()
+                      .mapToLong(each -> each.number("id", 0))
+                      .max()
+                      .orElse(0),
+                  attempt));
     }
   }
 
   private void send(String frame, long newestId, Attempt attempt) {
     afterMessageId = newestId;
-    account.record(id, Json.of("kind", "sending", "sessionId", session.id, "afterMessageId", newestId));
-    account.journal.whenDurable(() -> {
-      if (!attempt.isOver() && session.fresh && session.run.isIdle()) {
-        delivery = Delivery.IN_FLIGHT;
-        session.run = SessionRun.of(SessionRun.Kind.STARTING, id);
-        ack.set(ACK_MS, socket::fail);
-        socket.send(frame);
-      }
-      attempt.done();
-    });
+    account.record(
+        id, Json.of("kind", "sending", "sessionId", session.id, "afterMessageId", newestId));
+    account.journal.whenDurable(
+        () -> {
+          if (!attempt.isOver() && session.fresh && session.run.isIdle()) {
+            delivery = Delivery.IN_FLIGHT;
+            session.run = SessionRun.of(SessionRun.Kind.STARTING, id);
+            ack.set(ACK_MS, socket::fail);
+            socket.send(frame);
+          }
+          attempt.done();
+        });
   }
 
   private void resolveDoubt() {
@@ -218,10 +248,13 @@ final class SessionSend extends HeldRequest {
       accept(null);
     } else if (!socket.idempotent) {
       Attempt attempt = attempt();
-      fetchMessages(50, attempt, page -> {
-        checkHistory(page);
-        attempt.done();
-      });
+      fetchMessages(
+          50,
+          attempt,
+          page -> {
+            checkHistory(page);
+            attempt.done();
+          });
       return;
     } else if (stopped && !tombstoned) {
       // The frame may yet arrive, so have the server remember that it is cancelled.
@@ -240,10 +273,15 @@ final class SessionSend extends HeldRequest {
     List<Json> messages = page.objects("messages");
     Json same =
         messages.stream()
-            .filter(each -> "USER".equals(each.string("role")) && each.number("id", 0) > after && each.string("content", "").trim().equals(text))
+            .filter(
+                each ->
+                    "USER".equals(each.string("role"))
+                        && each.number("id", 0) > after
+                        && each.string("content", "").trim().equals(text))
             .findFirst()
             .orElse(null);
-    boolean complete = !page.flag("hasMore") || messages.stream().anyMatch(each -> each.number("id", 0) <= after);
+    boolean complete =
+        !page.flag("hasMore") || messages.stream().anyMatch(each -> each.number("id", 0) <= after);
     if (same != null && afterMessageId != null) {
       accept(same.number("id"));
     } else if (stopped || (same == null && complete && session.run.isIdle())) {
@@ -266,11 +304,15 @@ final class SessionSend extends HeldRequest {
     // If another run has followed ours, the history will tell how ours ended.
     String outcome = !ours ? "completed" : run.outcome() == null ? "failed" : run.outcome();
     session.news.ended(id, outcome);
-    end(Json.of("kind", "finished", "outcome", outcome, "error", ours ? run.error() : null), null, "");
+    end(
+        Json.of("kind", "finished", "outcome", outcome, "error", ours ? run.error() : null),
+        null,
+        "");
   }
 
   private void fetchMessages(int rounds, Attempt attempt, Consumer<Json> then) {
-    account.endpoint.api("sessions/" + session.id + "/messages?roundLimit=" + rounds, null, attempt, then);
+    account.endpoint.api(
+        "sessions/" + session.id + "/messages?roundLimit=" + rounds, null, attempt, then);
   }
 
   private void accept(Long messageId) {

@@ -111,7 +111,14 @@ final class SessionSocket {
     String token = account.endpoint.token;
     Request.Builder request = account.endpoint.to("api/ws/stream");
     if (tokenInQuery) {
-      request.url(request.build().url().newBuilder().addQueryParameter("token", token).addQueryParameter("client", "android").build());
+      request.url(
+          request
+              .build()
+              .url()
+              .newBuilder()
+              .addQueryParameter("token", token)
+              .addQueryParameter("client", "android")
+              .build());
     }
     account.environment.wakeLock.holdToConnect();
     socket = account.environment.http.newWebSocket(request.build(), new Events(token));
@@ -199,26 +206,34 @@ final class SessionSocket {
 
     @Override
     public void onMessage(WebSocket from, String text) {
-      post(from, text.length() > SseParser.FRAME_BYTES ? SessionSocket.this::fail : () -> receive(text));
+      post(
+          from,
+          text.length() > SseParser.FRAME_BYTES ? SessionSocket.this::fail : () -> receive(text));
     }
 
     @Override
     public void onClosing(WebSocket from, int code, String reason) {
-      post(from, code == NOT_AUTHENTICATED ? () -> turnedAway(token) : () -> fail(code == TOO_LARGE));
+      post(
+          from,
+          code == NOT_AUTHENTICATED ? () -> turnedAway(token) : () -> fail(code == TOO_LARGE));
     }
 
     @Override
     public void onFailure(WebSocket from, Throwable failure, Response response) {
-      boolean login = response != null && new Reply(response.code(), response.headers(), "").verdict(0) instanceof Verdict.SignIn;
+      boolean login =
+          response != null
+              && new Reply(response.code(), response.headers(), "").verdict(0)
+                  instanceof Verdict.SignIn;
       post(from, login ? account::requireSignIn : SessionSocket.this::fail);
     }
 
     private void post(WebSocket from, Runnable job) {
-      account.environment.loop.post(() -> {
-        if (from == socket) {
-          job.run();
-        }
-      });
+      account.environment.loop.post(
+          () -> {
+            if (from == socket) {
+              job.run();
+            }
+          });
     }
   }
 }

@@ -1,6 +1,5 @@
 package app.holdfast.stream.core;
 
-
 /**
  * A Server-Sent Event, sorted: its type is from {@code event:} or else {@code data.type}, and its
  * cursor from {@code id:} or else {@code data.event_id}.
@@ -12,7 +11,8 @@ record SseEvent(String type, String cursor, String data) {
     boolean named = !event.isEmpty() && !event.equals("message");
     Json fields = named && !id.isEmpty() ? Json.of() : Json.parse(data);
     String type = named ? event : fields.id("type");
-    return new SseEvent(type == null ? "message" : type, id.isEmpty() ? fields.id("event_id") : id, data);
+    return new SseEvent(
+        type == null ? "message" : type, id.isEmpty() ? fields.id("event_id") : id, data);
   }
 
   static boolean isTerminal(String type) {

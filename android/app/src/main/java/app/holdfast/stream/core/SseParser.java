@@ -1,9 +1,9 @@
 package app.holdfast.stream.core;
 
-import java.util.ArrayList;
-import okio.Buffer;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
+import okio.Buffer;
 
 /** Parses an event stream as the WHATWG standard says, in pieces that may be cut anywhere. */
 final class SseParser {
@@ -48,7 +48,8 @@ final class SseParser {
       return;
     }
     int colon = text.indexOf(':');
-    String value = colon < 0 ? "" : text.substring(colon + (text.startsWith(" ", colon + 1) ? 2 : 1));
+    String value =
+        colon < 0 ? "" : text.substring(colon + (text.startsWith(" ", colon + 1) ? 2 : 1));
     switch (colon < 0 ? text : text.substring(0, colon)) {
       case "event" -> event = value;
       case "data" -> data.append(value).append('\n');

@@ -1,5 +1,4 @@
 package app.holdfast.stream.core;
 
-
 /** The conversation that a notification is about. */
 record Subject(Target target, String title) {}

@@ -1,9 +1,9 @@
 package app.holdfast.stream.core;
 
+import java.util.List;
 import java.util.function.Function;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
-import java.util.List;
 import okhttp3.Request;
 
 /** One request of the task protocol, from its submit or cancel to its terminal event. */
@@ -25,7 +25,9 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     cursor = request.string("cursor");
     accepted = request.flag("accepted");
     answers = new AnswerCourier(account, this);
-    request.objects("answers").forEach(answer -> answers.add(answer.required("askId"), answer.required("body")));
+    request
+        .objects("answers")
+        .forEach(answer -> answers.add(answer.required("askId"), answer.required("body")));
   }
 
   /** Asks are named by their task too, because a server may number them within each. */
@@ -35,7 +37,12 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
 
   /** One segment of a path. */
   static String segment(String id) {
-    return HttpUrl.get("http://localhost").newBuilder().addPathSegment(id).build().encodedPath().substring(1);
+    return HttpUrl.get("http://localhost")
+        .newBuilder()
+        .addPathSegment(id)
+        .build()
+        .encodedPath()
+        .substring(1);
   }
 
   @Override
@@ -123,7 +130,16 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     }
     for (SseEvent event : events) {
       cursor = event.cursor() == null ? cursor : event.cursor();
-      Json record = Json.of("kind", "event", "type", event.type(), "cursor", event.cursor(), "data", event.data());
+      Json record =
+          Json.of(
+              "kind",
+              "event",
+              "type",
+              event.type(),
+              "cursor",
+              event.cursor(),
+              "data",
+              event.data());
       if (SseEvent.isTerminal(event.type())) {
         finish(record, event.type().equals("end"), Json.parse(event.data()));
         return;
@@ -143,7 +159,10 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   private boolean isAheadOfCancel() {
     boolean later = false;
     for (HeldRequest other : account.requests.values()) {
-      if (later && other instanceof TaskLink task && task.conversationId.equals(conversationId) && task.owesCancel()) {
+      if (later
+          && other instanceof TaskLink task
+          && task.conversationId.equals(conversationId)
+          && task.owesCancel()) {
         return true;
       }
       later |= other == this;
@@ -156,19 +175,25 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   }
 
   private void cancel(Attempt attempt) {
-    String path = (taskId == null ? "requests/" + segment(id) : "tasks/" + segment(taskId)) + "/cancel";
-    account.endpoint.call(account.endpoint.post(path, "{}"), attempt, reply -> {
-      Verdict verdict = reply.verdict(account.environment.loop.clock.wall());
-      if (verdict instanceof Verdict.Refused && (reply.status() == 404 || reply.status() == 405)) {
-        abandon();
-      } else if (verdict != null) {
-        // Stop always arrives: no error parks it.
-        attempt.fail(verdict instanceof Verdict.Refused ? new Verdict.Transport(null) : verdict);
-      } else {
-        onCancelled(Json.parse(reply.body()));
-        attempt.done();
-      }
-    });
+    String path =
+        (taskId == null ? "requests/" + segment(id) : "tasks/" + segment(taskId)) + "/cancel";
+    account.endpoint.call(
+        account.endpoint.post(path, "{}"),
+        attempt,
+        reply -> {
+          Verdict verdict = reply.verdict(account.environment.loop.clock.wall());
+          if (verdict instanceof Verdict.Refused
+              && (reply.status() == 404 || reply.status() == 405)) {
+            abandon();
+          } else if (verdict != null) {
+            // Stop always arrives: no error parks it.
+            attempt.fail(
+                verdict instanceof Verdict.Refused ? new Verdict.Transport(null) : verdict);
+          } else {
+            onCancelled(Json.parse(reply.body()));
+            attempt.done();
+          }
+        });
   }
 
   private void onCancelled(Json task) {
@@ -187,15 +212,27 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
       show("connecting");
     }
     Json message =
-        Json.of("request_id", id, "text", request.required("text"), "conversation_id", conversationId)
+        Json.of(
+                "request_id",
+                id,
+                "text",
+                request.required("text"),
+                "conversation_id",
+                conversationId)
             .put("agent", request.string("agent"))
             .put("task_id", taskId)
             .put("attachments", attachmentIds())
             .put("folder", request.string("folder"))
             .put("agent_session", request.string("agentSession"));
-    Request.Builder post = account.endpoint.post("message", message.toString()).header("Accept", "text/event-stream");
+    Request.Builder post =
+        account.endpoint.post("message", message.toString()).header("Accept", "text/event-stream");
     if (cursor != null) {
-      post.headers(post.build().headers().newBuilder().addUnsafeNonAscii("Last-Event-ID", cursor.replaceAll("[\r\n]", "")).build());
+      post.headers(
+          post.build()
+              .headers()
+              .newBuilder()
+              .addUnsafeNonAscii("Last-Event-ID", cursor.replaceAll("[\r\n]", ""))
+              .build());
     }
     account.endpoint.open(post, attempt, new EventStream(account, attempt, this));
   }
@@ -217,7 +254,11 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
         account.advance();
       }
       case "delta" -> gist.addText(data.string("text", ""));
-      case "tool" -> gist.tool(data.string("tool_id"), data.string("title"), data.string("status", "running").equals("running"));
+      case "tool" ->
+          gist.tool(
+              data.string("tool_id"),
+              data.string("title"),
+              data.string("status", "running").equals("running"));
       case "plan" -> gist.plan(data.objects("items"), "text");
       case "ask" -> asked(data.string("ask_id", ""), data);
       case "ask_done" -> gist.closed(askKey(id, data.string("ask_id")), account.notifier);
@@ -229,13 +270,26 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     if (answers.has(askId)) {
       return;
     }
-    Function<String, String> action = kind ->
-        ask.objects("options").stream()
-            .filter(option -> kind.equals(option.string("kind")))
-            .map(option -> Actions.answer(account.id, id, askId, Json.of("ask_id", askId, "option_id", option.string("id"))))
-            .findFirst()
-            .orElse(null);
+    Function<String, String> action =
+        kind ->
+            ask.objects("options").stream()
+                .filter(option -> kind.equals(option.string("kind")))
+                .map(
+                    option ->
+                        Actions.answer(
+                            account.id,
+                            id,
+                            askId,
+                            Json.of("ask_id", askId, "option_id", option.string("id"))))
+                .findFirst()
+                .orElse(null);
     gist.asked(askKey(id, askId));
-    account.notifier.ask(subject(), askKey(id, askId), ask.string("title", ""), ask.string("detail", ""), action.apply("allow"), action.apply("deny"));
+    account.notifier.ask(
+        subject(),
+        askKey(id, askId),
+        ask.string("title", ""),
+        ask.string("detail", ""),
+        action.apply("allow"),
+        action.apply("deny"));
   }
 }

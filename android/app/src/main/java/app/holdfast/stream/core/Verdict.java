@@ -1,26 +1,32 @@
 package app.holdfast.stream.core;
 
-import java.net.ConnectException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.ConnectException;
+import java.net.UnknownHostException;
 import java.util.Locale;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
-import java.net.UnknownHostException;
 
 /** What a failed attempt means. Fields that are not primitives may be null. */
 sealed interface Verdict {
-  /** The connection failed, which says nothing about the task. {@code cause} is a {@code NetworkFailure}. */
+  /**
+   * The connection failed, which says nothing about the task. {@code cause} is a {@code
+   * NetworkFailure}.
+   */
   record Transport(String cause) implements Verdict {
     static Transport of(IOException failure) {
       if (failure instanceof UnknownHostException) {
         return new Transport("dns");
-      } else if (failure instanceof SSLHandshakeException || failure instanceof SSLPeerUnverifiedException) {
+      } else if (failure instanceof SSLHandshakeException
+          || failure instanceof SSLPeerUnverifiedException) {
         return new Transport("certificate");
       } else if (failure instanceof InterruptedIOException) {
         return new Transport("timeout");
       }
-      boolean refused = failure instanceof ConnectException && (failure + " " + failure.getCause()).toLowerCase(Locale.ROOT).contains("refused");
+      boolean refused =
+          failure instanceof ConnectException
+              && (failure + " " + failure.getCause()).toLowerCase(Locale.ROOT).contains("refused");
       return new Transport(refused ? "refused" : "unreachable");
     }
   }

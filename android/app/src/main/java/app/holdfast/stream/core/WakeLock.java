@@ -1,7 +1,9 @@
 package app.holdfast.stream.core;
 
-
-/** The wake-lock rule: short holds for work at hand, and only while the service runs. A heartbeat is no work. */
+/**
+ * The wake-lock rule: short holds for work at hand, and only while the service runs. A heartbeat is
+ * no work.
+ */
 final class WakeLock {
   private static final long CONNECT_MS = 15_000;
 

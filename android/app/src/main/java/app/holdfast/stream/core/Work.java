@@ -1,6 +1,5 @@
 package app.holdfast.stream.core;
 
-
 /**
  * Something that keeps the service alive.
  *

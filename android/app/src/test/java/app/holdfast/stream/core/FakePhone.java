@@ -1,14 +1,17 @@
 package app.holdfast.stream.core;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.io.File;
 import java.io.IOException;
-import org.json.JSONObject;
+import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import org.json.JSONObject;
 
-/** A platform that only records what it is told, with a clock that can skip and a disk that can fill. */
+/**
+ * A platform that only records what it is told, with a clock that can skip and a disk that can
+ * fill.
+ */
 class FakePhone extends Disk implements Platform, Clock {
   final List<Notice> notices = new CopyOnWriteArrayList<>();
   final List<String> hints = new CopyOnWriteArrayList<>();

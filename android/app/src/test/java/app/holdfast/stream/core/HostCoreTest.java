@@ -5,28 +5,29 @@ import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertNotNull;
 import static org.junit.Assert.assertNull;
 import static org.junit.Assert.assertTrue;
-import org.junit.After;
-import org.junit.Before;
-import java.util.function.BooleanSupplier;
-import okio.BufferedSink;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
-import java.io.File;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.io.InterruptedIOException;
-import java.util.List;
-import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
-import okhttp3.OkHttpClient;
 import mockwebserver3.RecordedRequest;
+import okhttp3.OkHttpClient;
+import okio.BufferedSink;
+import org.junit.After;
+import org.junit.Before;
 import org.junit.Rule;
-import org.junit.rules.TemporaryFolder;
 import org.junit.Test;
-import java.util.concurrent.TimeUnit;
-import java.net.UnknownHostException;
+import org.junit.rules.TemporaryFolder;
 
 /** What only the Android host does. The rest is in {@code e2e/scenarios}, which both hosts run. */
 public class HostCoreTest {
@@ -48,7 +49,8 @@ public class HostCoreTest {
           @Override
           public MockResponse dispatch(RecordedRequest request) {
             String body = request.getBody() == null ? "" : request.getBody().utf8();
-            requests.add(request.getTarget() + " " + (request.getTarget().equals("/message") ? "" : body));
+            requests.add(
+                request.getTarget() + " " + (request.getTarget().equals("/message") ? "" : body));
             if (!request.getTarget().equals("/message")) {
               return new MockResponse.Builder().body("{}").build();
             }
@@ -111,7 +113,20 @@ public class HostCoreTest {
   }
 
   private void submit(String id, boolean byUser) {
-    Json request = Json.of("protocol", "task", "serverId", "s", "requestId", id, "conversationId", "c-" + id, "title", "Title " + id, "text", "Go");
+    Json request =
+        Json.of(
+            "protocol",
+            "task",
+            "serverId",
+            "s",
+            "requestId",
+            id,
+            "conversationId",
+            "c-" + id,
+            "title",
+            "Title " + id,
+            "text",
+            "Go");
     call("submit", Json.of("request", request, "userInitiated", byUser));
   }
 
@@ -143,7 +158,10 @@ public class HostCoreTest {
   }
 
   private List<Notice.Reason> reasons() {
-    return phone.notices.stream().filter(Notice.ComeBack.class::isInstance).map(each -> ((Notice.ComeBack) each).reason()).toList();
+    return phone.notices.stream()
+        .filter(Notice.ComeBack.class::isInstance)
+        .map(each -> ((Notice.ComeBack) each).reason())
+        .toList();
   }
 
   @Test
@@ -157,13 +175,22 @@ public class HostCoreTest {
     assertEquals(30, phone.service.count());
     assertNotNull(phone.alarm);
     for (int id = 0; id < 30; id++) {
-      say("r" + id, "event: delta\ndata: {\"text\":\"Reply\\n" + id + "\"}\n\nevent: end\ndata: {}\n\n");
+      say(
+          "r" + id,
+          "event: delta\ndata: {\"text\":\"Reply\\n" + id + "\"}\n\nevent: end\ndata: {}\n\n");
     }
     await(() -> phone.service == null);
     skip(0);
 
     assertEquals(30, phone.notices.size());
-    assertTrue(phone.notices.contains(new Notice.Result("c-r7", new Target("s", "c-r7", null), "Title r7", Notice.Outcome.FINISHED, "Reply 7")));
+    assertTrue(
+        phone.notices.contains(
+            new Notice.Result(
+                "c-r7",
+                new Target("s", "c-r7", null),
+                "Title r7",
+                Notice.Outcome.FINISHED,
+                "Reply 7")));
     assertFalse(phone.wakeLockHeld);
     assertTrue(phone.wakeLocks.stream().allMatch(millis -> millis <= 30_000));
     assertNull(phone.alarm);
@@ -194,7 +221,8 @@ public class HostCoreTest {
 
     background();
     streams.clear();
-    Json request = Json.of("serverId", "s", "requestId", "r", "conversationId", "c-r", "text", "Go");
+    Json request =
+        Json.of("serverId", "s", "requestId", "r", "conversationId", "c-r", "text", "Go");
     host.setForeground(true);
     call("reattach", Json.of("request", request));
     background();
@@ -220,7 +248,10 @@ public class HostCoreTest {
       skip(0);
     }
     assertEquals(List.of(), phone.wakeLocks);
-    say("r", "event: delta\ndata: {\"text\":\"a\"}\n\n".repeat(50) + "event: delta\ndata: {\"text\":\"last\"}\n\n");
+    say(
+        "r",
+        "event: delta\ndata: {\"text\":\"a\"}\n\n".repeat(50)
+            + "event: delta\ndata: {\"text\":\"last\"}\n\n");
     await(() -> journal().contains("last"));
     assertEquals(List.of(7_000L), phone.wakeLocks);
     skip(5_000);
@@ -276,7 +307,12 @@ public class HostCoreTest {
     host.onAction(ask.deny()).join();
     await(() -> journal().contains("answer_done"));
     assertNotNull(phone.service);
-    assertEquals(List.of("y"), requests.stream().filter(each -> each.contains("answers")).map(each -> Json.parse(each.split(" ")[1]).string("option_id")).toList());
+    assertEquals(
+        List.of("y"),
+        requests.stream()
+            .filter(each -> each.contains("answers"))
+            .map(each -> Json.parse(each.split(" ")[1]).string("option_id"))
+            .toList());
     assertFalse(phone.notices.contains(ask));
   }
 
@@ -297,7 +333,11 @@ public class HostCoreTest {
     boot(new OkHttpClient.Builder());
     configure("http://127.0.0.1:" + server.getPort() + "/");
     submit("r", false);
-    await(() -> requests.stream().anyMatch(each -> each.startsWith("/tasks/task-r/answers") && each.contains("\"n\"")));
+    await(
+        () ->
+            requests.stream()
+                .anyMatch(
+                    each -> each.startsWith("/tasks/task-r/answers") && each.contains("\"n\"")));
   }
 
   @Test
@@ -305,7 +345,9 @@ public class HostCoreTest {
     submit("r", true);
     skip(5_000);
     for (int tool = 0; tool < 20; tool++) {
-      say("r", "event: tool\ndata: {\"tool_id\":\"t" + tool + "\",\"title\":\"Step " + tool + "\"}\n\n");
+      say(
+          "r",
+          "event: tool\ndata: {\"tool_id\":\"t" + tool + "\",\"title\":\"Step " + tool + "\"}\n\n");
     }
     await(() -> journal().contains("Step 19"));
     skip(3_000);
@@ -319,8 +361,13 @@ public class HostCoreTest {
 
   @Test
   public void usesATrustedPrivateCaAndNamesAnUntrustedOne() throws IOException {
-    okhttp3.tls.HeldCertificate certificate = new okhttp3.tls.HeldCertificate.Builder().addSubjectAlternativeName("127.0.0.1").build();
-    okhttp3.tls.HandshakeCertificates tls = new okhttp3.tls.HandshakeCertificates.Builder().heldCertificate(certificate).addTrustedCertificate(certificate.certificate()).build();
+    okhttp3.tls.HeldCertificate certificate =
+        new okhttp3.tls.HeldCertificate.Builder().addSubjectAlternativeName("127.0.0.1").build();
+    okhttp3.tls.HandshakeCertificates tls =
+        new okhttp3.tls.HandshakeCertificates.Builder()
+            .heldCertificate(certificate)
+            .addTrustedCertificate(certificate.certificate())
+            .build();
     server.useHttps(tls.sslSocketFactory());
     String url = "https://127.0.0.1:" + server.getPort() + "/";
     Json info = Json.of("method", "GET", "path", "info");
@@ -354,9 +401,12 @@ public class HostCoreTest {
     Json info = Json.of("method", "GET", "path", "info");
     server.close();
     assertEquals("refused", call("request", info).string("failure"));
-    boot(new OkHttpClient.Builder().dns(name -> {
-      throw new UnknownHostException(name);
-    }));
+    boot(
+        new OkHttpClient.Builder()
+            .dns(
+                name -> {
+                  throw new UnknownHostException(name);
+                }));
     configure("https://nowhere.invalid/");
     assertEquals("dns", call("request", info).string("failure"));
   }

@@ -3,21 +3,22 @@ package app.holdfast.stream.core;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.Comparator;
-import java.io.File;
-import java.nio.file.Files;
 import java.util.HashSet;
-import java.io.IOException;
 import java.util.List;
-import java.nio.file.Path;
 import java.util.Random;
-import org.junit.Rule;
-import org.junit.rules.TemporaryFolder;
-import org.junit.Test;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.Rule;
+import org.junit.Test;
+import org.junit.rules.TemporaryFolder;
 
 public class JournalTest {
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
@@ -41,7 +42,8 @@ public class JournalTest {
     Position after = from;
     for (boolean more = true; more; ) {
       Json page = journal.read(after, null);
-      page.objects("entries").forEach(entry -> seen.add(entry.string("data", "!" + entry.string("stream"))));
+      page.objects("entries")
+          .forEach(entry -> seen.add(entry.string("data", "!" + entry.string("stream"))));
       after = Position.from(page.object("last"));
       more = page.flag("more");
     }
@@ -95,9 +97,13 @@ public class JournalTest {
       Files.write(victim, bytes);
 
       List<String> seen = read(open(folder), null);
-      // Up to the first gap it is exactly what was written, and after it nothing is invented or repeated.
+      // Up to the first gap it is exactly what was written, and after it nothing is invented or
+      // repeated.
       int gap = seen.indexOf("!*");
-      assertEquals("Round " + round, gap < 0 ? written : written.subList(0, gap), gap < 0 ? seen : seen.subList(0, gap));
+      assertEquals(
+          "Round " + round,
+          gap < 0 ? written : written.subList(0, gap),
+          gap < 0 ? seen : seen.subList(0, gap));
       seen.removeIf("!*"::equals);
       assertTrue(written.containsAll(seen));
       assertEquals(seen.size(), new HashSet<>(seen).size());
@@ -178,8 +184,10 @@ public class JournalTest {
       Files.copy(file.toPath(), temporary.getRoot().toPath().resolve(file.getName()));
     }
     Journal journal = open();
-    List<String> types = journal.lines().stream().map(line -> line.kind() + " " + line.type()).toList();
-    assertEquals(List.of("event delta", "event end"), types.subList(types.size() - 2, types.size()));
+    List<String> types =
+        journal.lines().stream().map(line -> line.kind() + " " + line.type()).toList();
+    assertEquals(
+        List.of("event delta", "event end"), types.subList(types.size() - 2, types.size()));
     assertFalse(read(journal, null).contains("!*"));
     assertFalse(journal.meta.markNotified(journal.lines().getLast().stream()));
   }

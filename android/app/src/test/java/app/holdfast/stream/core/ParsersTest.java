@@ -6,16 +6,17 @@ import static org.junit.Assert.assertNotNull;
 import static org.junit.Assert.assertNull;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.stream.Collectors;
-import java.io.File;
-import okhttp3.HttpUrl;
-import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.nio.charset.StandardCharsets;
+import java.util.stream.Collectors;
+import okhttp3.HttpUrl;
 import org.junit.Test;
 
 public class ParsersTest {
@@ -40,20 +41,61 @@ public class ParsersTest {
       for (int id = 0; id < 4; id++) {
         String data = List.of("{}", "你好 🌍", "a: b\nc", "").get(random.nextInt(4));
         expected.add(new SseEvent("delta", "c" + id, data));
-        text.append("id" + colon + "c" + id + end + (random.nextBoolean() ? ": note" + end + "retry: 1" + end : ""));
-        text.append("event" + colon + "delta" + end + "data" + colon + data.replace("\n", end + "data" + colon) + end + end);
+        text.append(
+            "id"
+                + colon
+                + "c"
+                + id
+                + end
+                + (random.nextBoolean() ? ": note" + end + "retry: 1" + end : ""));
+        text.append(
+            "event"
+                + colon
+                + "delta"
+                + end
+                + "data"
+                + colon
+                + data.replace("\n", end + "data" + colon)
+                + end
+                + end);
       }
-      assertEquals(expected, parse((text + "data: unfinished" + end).getBytes(StandardCharsets.UTF_8), random));
+      assertEquals(
+          expected,
+          parse((text + "data: unfinished" + end).getBytes(StandardCharsets.UTF_8), random));
     }
   }
 
   @Test
   public void survivesNoise() throws IOException {
     Random random = new Random(2);
-    String[] pieces = {"data:", "id:", "event:", "\n", "\r", "\n\n", "{", "}", "[", "]", "\"", "\\", "\\u", "\"type\":", "1e999", ",", "'", "\0", "é"};
+    String[] pieces = {
+      "data:",
+      "id:",
+      "event:",
+      "\n",
+      "\r",
+      "\n\n",
+      "{",
+      "}",
+      "[",
+      "]",
+      "\"",
+      "\\",
+      "\\u",
+      "\"type\":",
+      "1e999",
+      ",",
+      "'",
+      "\0",
+      "é"
+    };
     int events = 0;
     for (int round = 0; round < 20_000; round++) {
-      String noise = random.ints(random.nextInt(30), 0, pieces.length).mapToObj(at -> pieces[at]).collect(Collectors.joining());
+      String noise =
+          random
+              .ints(random.nextInt(30), 0, pieces.length)
+              .mapToObj(at -> pieces[at])
+              .collect(Collectors.joining());
       events += parse(noise.getBytes(StandardCharsets.UTF_8), random).size();
       assertNull(JournalLine.decode(noise));
       assertNotNull(new JournalMeta(noise).encode());
@@ -63,7 +105,8 @@ public class ParsersTest {
 
   @Test
   public void refusesAnEndlessEventAndEndlessNesting() {
-    byte[] endless = ("data: " + "x".repeat(SseParser.FRAME_BYTES)).getBytes(StandardCharsets.UTF_8);
+    byte[] endless =
+        ("data: " + "x".repeat(SseParser.FRAME_BYTES)).getBytes(StandardCharsets.UTF_8);
     assertThrows(SseParser.TooLarge.class, () -> new SseParser().feed(endless, endless.length));
     assertFalse(Json.parse("{\"a\":" + "[".repeat(1_000_000)).has("a"));
     assertFalse(Json.parse("{'\"':" + "[".repeat(1_000_000)).has("a"));
@@ -77,7 +120,8 @@ public class ParsersTest {
       assertFalse(urls.isEmpty());
       for (String text : urls) {
         HttpUrl url = HttpUrl.parse(text);
-        assertEquals(text, exposure, url == null ? Cleartext.Exposure.FORBIDDEN : Cleartext.exposureOf(url));
+        assertEquals(
+            text, exposure, url == null ? Cleartext.Exposure.FORBIDDEN : Cleartext.exposureOf(url));
       }
     }
   }

@@ -1,17 +1,20 @@
 package app.holdfast.stream.core;
 
 import java.io.BufferedReader;
-import java.util.concurrent.CompletableFuture;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import org.json.JSONObject;
-import java.util.List;
-import okhttp3.OkHttpClient;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import okhttp3.OkHttpClient;
+import org.json.JSONObject;
 
-/** The real core in a process of its own, driven by lines of JSON on standard input. See {@code e2e/rig}. */
+/**
+ * The real core in a process of its own, driven by lines of JSON on standard input. See {@code
+ * e2e/rig}.
+ */
 public final class Rig extends FakePhone {
   private final PrintStream out = new PrintStream(System.out, true, StandardCharsets.UTF_8);
   private Host host;
@@ -21,11 +24,21 @@ public final class Rig extends FakePhone {
   public static void main(String[] args) throws IOException {
     Rig rig = new Rig();
     rig.host = new HostCore(new File(args[0]), rig, rig, rig, new OkHttpClient.Builder());
-    BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+    BufferedReader in =
+        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line; (line = in.readLine()) != null; ) {
       Json command = Json.parse(line);
-      rig.run(command).whenComplete((result, failure) ->
-          rig.out.println(Json.of("id", command.number("id"), "result", result, "error", failure == null ? null : failure.toString())));
+      rig.run(command)
+          .whenComplete(
+              (result, failure) ->
+                  rig.out.println(
+                      Json.of(
+                          "id",
+                          command.number("id"),
+                          "result",
+                          result,
+                          "error",
+                          failure == null ? null : failure.toString())));
     }
     System.exit(0);
   }
@@ -53,7 +66,16 @@ public final class Rig extends FakePhone {
       case "sync" -> {}
       default -> throw new IllegalArgumentException(command.toString());
     }
-    return host.onAlarm().thenApply(done -> Json.of("bytesWritten", bytesWritten.get(), "flushes", flushes.get(), "hints", hints.size()));
+    return host.onAlarm()
+        .thenApply(
+            done ->
+                Json.of(
+                    "bytesWritten",
+                    bytesWritten.get(),
+                    "flushes",
+                    flushes.get(),
+                    "hints",
+                    hints.size()));
   }
 
   @Override
@@ -67,7 +89,16 @@ public final class Rig extends FakePhone {
 
   @Override
   void changed(Notice notice) {
-    out.println(Json.of("event", "phone", "service", describe(service), "wakeLock", wakeLockHeld, "notice", describe(notice)));
+    out.println(
+        Json.of(
+            "event",
+            "phone",
+            "service",
+            describe(service),
+            "wakeLock",
+            wakeLockHeld,
+            "notice",
+            describe(notice)));
   }
 
   @Override
