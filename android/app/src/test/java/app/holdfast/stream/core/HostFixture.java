@@ -1,0 +1,153 @@
+package app.holdfast.stream.core;
+
+import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import mockwebserver3.Dispatcher;
+import mockwebserver3.MockResponse;
+import mockwebserver3.MockResponseBody;
+import mockwebserver3.MockWebServer;
+import mockwebserver3.RecordedRequest;
+import okhttp3.OkHttpClient;
+import okio.BufferedSink;
+import org.junit.After;
+import org.junit.Before;
+import org.junit.Rule;
+import org.junit.rules.TemporaryFolder;
+
+/** The real host on a fake phone, signed in to a loopback server whose streams a test writes. */
+public abstract class HostFixture {
+  @Rule public final TemporaryFolder temporary = new TemporaryFolder();
+  final MockWebServer server = new MockWebServer();
+  final Map<String, BufferedSink> streams = new ConcurrentHashMap<>();
+  final List<String> requests = new CopyOnWriteArrayList<>();
+  private final CountDownLatch over = new CountDownLatch(1);
+  FakePhone phone;
+  Host host;
+
+  @Before
+  public void start() throws IOException {
+    server.setDispatcher(
+        new Dispatcher() {
+          @Override
+          public MockResponse dispatch(RecordedRequest request) {
+            String body = request.getBody() == null ? "" : request.getBody().utf8();
+            requests.add(
+                request.getTarget() + " " + (request.getTarget().equals("/message") ? "" : body));
+            if (!request.getTarget().equals("/message")) {
+              return new MockResponse.Builder().body("{}").build();
+            }
+            String id = Json.parse(body).required("request_id");
+            return new MockResponse.Builder()
+                .setHeader("Content-Type", "text/event-stream")
+                .setHeader("X-Task-Id", "task-" + id)
+                .body(endless(id))
+                .removeHeader("Content-Length")
+                .build();
+          }
+        });
+    server.start(InetAddress.getByName("127.0.0.1"), 0);
+    boot(new OkHttpClient.Builder());
+    configure("http://127.0.0.1:" + server.getPort() + "/");
+  }
+
+  @After
+  public void stop() {
+    assertEquals(List.of(), phone.warnings);
+    call("forget", Json.of());
+    over.countDown();
+    server.close();
+  }
+
+  private MockResponseBody endless(String id) {
+    return new MockResponseBody() {
+      @Override
+      public long getContentLength() {
+        return -1;
+      }
+
+      @Override
+      public void writeTo(BufferedSink sink) throws IOException {
+        streams.put(id, sink);
+        try {
+          over.await();
+        } catch (InterruptedException ended) {
+          throw new InterruptedIOException();
+        }
+      }
+    };
+  }
+
+  void boot(OkHttpClient.Builder client) {
+    phone = new FakePhone();
+    phone.clockStopped = true;
+    host = new HostCore(temporary.getRoot(), phone, phone, phone, client);
+  }
+
+  void configure(String baseUrl) {
+    host.setForeground(true);
+    call("configure", Json.of("baseUrl", baseUrl, "token", "secret-token", "canCancel", true));
+  }
+
+  Json call(String method, Json options) {
+    Json result = new Json(host.call(method, options.put("serverId", "s").raw).join());
+    skip(0);
+    return result;
+  }
+
+  void submit(String id, boolean byUser) {
+    Json request =
+        Json.of(
+            "protocol",
+            "task",
+            "serverId",
+            "s",
+            "requestId",
+            id,
+            "conversationId",
+            "c-" + id,
+            "title",
+            "Title " + id,
+            "text",
+            "Go");
+    call("submit", Json.of("request", request, "userInitiated", byUser));
+  }
+
+  void say(String id, String events) throws IOException {
+    await(() -> streams.containsKey(id));
+    streams.get(id).writeUtf8(events).flush();
+  }
+
+  void skip(long millis) {
+    phone.skipped.addAndGet(millis);
+    host.onAlarm().join();
+  }
+
+  void background() {
+    host.setForeground(false);
+    skip(0);
+  }
+
+  static void await(BooleanSupplier condition) {
+    long limit = System.nanoTime() + TimeUnit.SECONDS.toNanos(30);
+    while (!condition.getAsBoolean()) {
+      assertTrue("The condition never held", System.nanoTime() < limit);
+      LockSupport.parkNanos(2_000_000);
+    }
+  }
+
+  String journal() {
+    return call("readJournal", Json.of()).toString();
+  }
+}
