@@ -55,3 +55,22 @@ test('shows the reply when Stop comes too late', async ({ app, agent, gateway, n
   await app.hurry(app.expectSettled('Work', 'Half done'), 3000);
   await expect(app.text(STATUS.stopped)).toBeHidden();
 });
+
+test('shows a Stop that waits for sign-in, and delivers it afterwards', async ({
+  app,
+  agent,
+  gateway,
+  network,
+}) => {
+  const run = await app.begin(agent, 'Work', 'Half');
+  const refusal = network.inject({ kind: 'status', status: 401 }, { on: CANCEL });
+  await app.stopButton.click();
+  await expect(app.text(STATUS.needsSignIn)).toBeVisible();
+  await expect(app.text(STATUS.stopping)).toBeVisible();
+
+  refusal.lift();
+  await app.button('Sign in').click();
+  await app.signIn(gateway.token);
+  await app.expectSettled('Work');
+  await expect.poll(() => run.state).toBe('cancelled');
+});

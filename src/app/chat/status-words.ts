@@ -14,12 +14,16 @@ export interface StatusWords {
 export function statusWords({ progress, link, stopping }: TaskView): StatusWords {
   const sent = progress !== 'unsent';
   if (progress === 'finishing') return { text: $localize`Finishing…`, tone: 'live' };
-  if (link.kind === 'needs_sign_in')
-    return { text: $localize`Sign in again to continue`, tone: 'problem', action: 'sign_in' };
+  // A stored Stop always shows, or the user would press again and stop the follow-up too.
+  if (link.kind === 'needs_sign_in') {
+    const need = $localize`Sign in again to continue`;
+    const words = stopping ? { text: $localize`Stopping…`, detail: need } : { text: need };
+    return { ...words, tone: 'problem', action: 'sign_in' };
+  }
   if (link.kind === 'refused') {
     const detail = link.error ?? `HTTP ${link.status}`;
     return {
-      text: $localize`Failed`,
+      text: stopping ? $localize`Stopping…` : $localize`Failed`,
       tone: 'problem',
       detail,
       traceId: link.traceId,
