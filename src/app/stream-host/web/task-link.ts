@@ -35,7 +35,8 @@ export class TaskLink extends HeldRequest<TaskRequest> {
   }
 
   answer(answer: Answer): void {
-    if (this.#answers.add(answer)) this.journal({ kind: 'answer', ...answer });
+    if (!this.#answers.add(answer)) return;
+    this.journal({ kind: 'answer', ...answer });
     this.#answers.restart();
   }
 

@@ -64,9 +64,9 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   void answer(String askId, String body) {
     if (answers.add(askId, body)) {
       account.recordNow(id, Json.of("kind", "answer", "askId", askId, "body", body));
+      answers.restart();
     }
     gist.closed(askKey(id, askId), account.notifier);
-    answers.restart();
   }
 
   /** Attaches again from an earlier cursor. */
