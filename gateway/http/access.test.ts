@@ -154,13 +154,11 @@ test('keeps any file name inside its folder, and the first upload of an id', asy
       [names[at], 'First', join(data, 'attachments')],
     );
   }
-  const declared = { method: 'PUT', body: Buffer.alloc(26 << 20) };
-  assert.equal(
-    await client.fetch('attachments/big', undefined, declared).then(
-      ({ status }) => status,
-      () => 413,
-    ),
-    413,
-  );
+  const big = Buffer.alloc(26 << 20);
+  // With its length declared, and then without.
+  for (const body of [big, new Blob([big]).stream()]) {
+    const init = { method: 'PUT', body, duplex: 'half' as const };
+    assert.equal((await client.fetch('attachments/big', undefined, init)).status, 413);
+  }
   assert.equal(readdirSync(join(data, 'attachments')).length, names.length);
 });

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Database } from './database.ts';
 
@@ -31,7 +31,13 @@ export class Attachments {
   }
 
   /** Stores a file. The first upload of an id wins. */
-  async put(user: string, id: string, name: string, type: string, bytes: Buffer): Promise<void> {
+  async put(
+    user: string,
+    id: string,
+    name: string,
+    type: string,
+    bytes: AsyncIterable<Buffer>,
+  ): Promise<void> {
     if (this.get(user, id)) return;
     const file = join(randomUUID(), safeName(name));
     const path = join(this.#root, file);
@@ -39,7 +45,7 @@ export class Attachments {
     try {
       await mkdir(dirname(path), { recursive: true });
       await writeFile(path, bytes, { flush: true });
-      const row = [user, id, name, type, bytes.length, file, Date.now()];
+      const row = [user, id, name, type, (await stat(path)).size, file, Date.now()];
       kept = this.#db.run('INSERT OR IGNORE INTO attachments VALUES (?,?,?,?,?,?,?)', ...row) > 0;
     } finally {
       if (!kept) await rm(dirname(path), { recursive: true, force: true });

@@ -3,6 +3,7 @@ import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { LIMITS, type Feature, type ServerInfo } from '../../src/protocol/task-api.ts';
 import { describe, Refusal } from '../errors.ts';
+import { limitedBody } from '../http/limited-body.ts';
 import { AttachmentIds, Id, optional, Path } from '../http/schemas.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Services } from '../services.ts';
@@ -121,14 +122,15 @@ export function taskRoutes(server: FastifyInstance, services: Services): void {
 
   void server.register(async (uploads) => {
     uploads.removeAllContentTypeParsers();
-    uploads.addContentTypeParser('*', { parseAs: 'buffer' }, (_, bytes, done) => done(null, bytes));
-    uploads.put('/attachments/:id', { bodyLimit: LIMITS.attachmentBytes }, async (request) => {
+    // The body stays unread, to go straight to disk.
+    uploads.addContentTypeParser('*', (_request, _body, done) => done(null));
+    uploads.put('/attachments/:id', async (request) => {
       const { id } = Params.parse(request.params);
       const { name } = z
         .object({ name: z.string().max(1000).default('file') })
         .parse(request.query);
       const type = request.headers['content-type']?.replace(/;.*/, '').trim().toLowerCase();
-      const bytes = (request.body as Buffer | undefined) ?? Buffer.alloc(0);
+      const bytes = limitedBody(request.raw, LIMITS.attachmentBytes);
       const { user } = doorman.admit(request);
       await store.attachments.put(user, id, name, type || 'application/octet-stream', bytes);
       return { id };
