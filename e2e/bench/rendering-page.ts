@@ -20,7 +20,7 @@ async function stream(
     scrollTo(0, document.body.scrollHeight);
     await new Promise(requestAnimationFrame);
   }
-  if (kind === 'streaming') renderer.finish(text);
+  if (kind === 'streaming') renderer.finish(text).forEach((step) => step());
   await new Promise(requestAnimationFrame);
 }
 

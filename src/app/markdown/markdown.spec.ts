@@ -48,7 +48,7 @@ describe('streaming markdown', () => {
             renderer.stream(text.slice(0, (at += sizes[turn % sizes.length])));
           for (const word of [/word/g, /line \d/g, /item \d/g])
             expect(host.textContent.match(word)?.length).toBe(text.match(word)?.length);
-          renderer.finish(text);
+          renderer.finish(text).forEach((step) => step());
           expect(
             [...host.querySelectorAll(':scope > * > *')].map(({ outerHTML }) => outerHTML),
           ).toEqual(oneShot(text));
@@ -113,6 +113,15 @@ describe('hf-markdown', () => {
     expect([String(getSelection()), selected.slice(0, 6)]).toEqual([selected, 'chosen']);
     getSelection()!.removeAllRanges();
     await until(() => host.querySelectorAll('pre').length === 1);
+  });
+
+  it('shows the end of a long reply at once, and then mends its start', async () => {
+    const start = `[early][ref] $x$\n\n${'Filler\n\n'.repeat(100)}`;
+    const { host, set } = await show(start, true);
+    await set(`${start}Last\n\n[ref]: https://example.com`, false);
+    expect(host.textContent).toMatch(/(Filler){100}Last$/);
+    await until(() => host.querySelector('a') && host.querySelector('math'));
+    expect(host.textContent.match(/Filler/g).length).toBe(100);
   });
 
   it('keeps HTML as text, drops script links, and loads an image only on a tap', async () => {

@@ -11,6 +11,8 @@ import { Sharing } from '../common/sharing';
 import { loadExtra } from './extras';
 import { StreamingRenderer } from './streaming-renderer';
 
+const SLICE_MS = 8;
+
 /** Shows an agent's markdown, which is untrusted, while it arrives and once it is whole. */
 @Component({
   selector: 'hf-markdown',
@@ -45,7 +47,7 @@ export class Markdown {
         if (!this.streaming()) onCleanup(this.#whenDeselected());
       } else {
         streamed = false;
-        this.#renderer.finish(this.text());
+        onCleanup(this.#inSlices(this.#renderer.finish(this.text())));
       }
       this.#loadMissing();
     });
@@ -69,6 +71,18 @@ export class Markdown {
         .join('')
         .replace(/\n$/, ''),
     );
+  }
+
+  /** Takes the steps a few at a time, so that the end of a long reply does not hold up the page. */
+  #inSlices(steps: (() => void)[]): () => void {
+    const slice = (): void => {
+      const until = performance.now() + SLICE_MS;
+      while (steps.length && performance.now() < until) steps.shift()?.();
+      this.#loadMissing();
+      if (steps.length) timer = setTimeout(slice);
+    };
+    let timer = steps.length ? setTimeout(slice) : undefined;
+    return () => clearTimeout(timer);
   }
 
   #holdsSelection(): boolean {

@@ -63,21 +63,28 @@ export class StreamingRenderer {
     this.#tail.replaceChildren(this.#fragment(blocks.flat(), true));
   }
 
-  /** Shows a whole text, exactly as one parse of it gives. Groups that are right already stay. */
-  finish(text: string): void {
+  /**
+   * Shows a whole text. The end of it is shown at once. Each step that it returns checks one
+   * earlier group, and after the last the DOM is exactly what one parse gives.
+   */
+  finish(text: string): (() => void)[] {
     this.#context = { missing: new Set() };
     this.#open = undefined;
     this.#tail.remove();
     const blocks = blocksOf(text, this.#context);
     const old = [...this.#host.children];
-    for (let at = 0; at < blocks.length; at += GROUP) {
+    const count = Math.ceil(blocks.length / GROUP);
+    const settle = (at: number): void => {
       const group = newGroup();
-      group.append(this.#fragment(blocks.slice(at, at + GROUP).flat(), false));
-      const before = old.shift();
+      group.append(this.#fragment(blocks.slice(at * GROUP, (at + 1) * GROUP).flat(), false));
+      const before = old[at];
       if (!before) this.#host.append(group);
       else if (!before.isEqualNode(group)) before.replaceWith(group);
-    }
-    for (const surplus of old) surplus.remove();
+    };
+    for (const surplus of old.splice(count)) surplus.remove();
+    const earlier = [...old.keys()].slice(0, -1);
+    for (let at = earlier.length; at < count; at++) settle(at);
+    return earlier.reverse().map((at) => () => settle(at));
   }
 
   #reset(): void {
