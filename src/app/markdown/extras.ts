@@ -13,9 +13,8 @@ export const renderers: Renderers = {};
 
 export async function loadExtra(extra: Extra): Promise<void> {
   if (extra === 'code') {
-    const { default: hljs } = await import('highlight.js/lib/common');
-    renderers.code = (code, language) =>
-      hljs.getLanguage(language) && hljs.highlight(code, { language, ignoreIllegals: true }).value;
+    const { loadHighlighter } = await import('./highlighter');
+    renderers.code = await loadHighlighter();
   } else {
     const { default: temml } = await import('temml');
     renderers.maths = (tex, displayMode) =>

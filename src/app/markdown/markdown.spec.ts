@@ -121,7 +121,7 @@ describe('hf-markdown', () => {
     await set(`${start}Last\n\n[ref]: https://example.com`, false);
     expect(host.textContent).toMatch(/(Filler){100}Last$/);
     await until(() => host.querySelector('a') && host.querySelector('math'));
-    expect(host.textContent.match(/Filler/g).length).toBe(100);
+    expect(host.textContent.match(/Filler/g)?.length).toBe(100);
   });
 
   it('keeps HTML as text, drops script links, and loads an image only on a tap', async () => {

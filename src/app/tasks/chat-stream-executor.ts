@@ -10,18 +10,10 @@ import { Attention } from './attention';
 import { ChatStreamCoordinator } from './chat-stream-coordinator';
 import { checkpointStatements } from './checkpoint';
 import { Ledger, sessionKey, type Work } from './ledger';
+import { yieldToBrowser } from './yield-to-browser';
 
 const CHECKPOINT_MS = 10_000;
-const PUBLISH_MS = 100;
-
-/** Lets the browser paint and take input. Unlike a timer, this is not slowed in a hidden tab. */
-function yieldToBrowser(): Promise<void> {
-  return new Promise((resolve) => {
-    const { port1, port2 } = new MessageChannel();
-    port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(null);
-  });
-}
+const PUBLISH_MS = 50;
 
 /**
  * Pulls the journal, folds it into the ledger, and checkpoints. Everything that touches the ledger
