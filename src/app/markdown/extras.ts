@@ -13,8 +13,8 @@ export const renderers: Renderers = {};
 
 export async function loadExtra(extra: Extra): Promise<void> {
   if (extra === 'code') {
-    const { loadHighlighter } = await import('./highlighter');
-    renderers.code = await loadHighlighter();
+    const { highlighter } = await import('./highlighter');
+    renderers.code = await highlighter;
   } else {
     const { default: temml } = await import('temml');
     renderers.maths = (tex, displayMode) =>

@@ -67,13 +67,14 @@ const LANGUAGES = {
 };
 
 /** Builds the grammars one at a time. The library's own bundle of them holds up the page for 50 ms. */
-export async function loadHighlighter(): Promise<
-  (code: string, language: string) => string | undefined
-> {
+async function load(): Promise<(code: string, language: string) => string | undefined> {
   for (const [name, grammar] of Object.entries(LANGUAGES)) {
-    if (!hljs.getLanguage(name)) hljs.registerLanguage(name, grammar);
+    hljs.registerLanguage(name, grammar);
     await yieldToBrowser();
   }
   return (code, language) =>
     hljs.getLanguage(language) && hljs.highlight(code, { language, ignoreIllegals: true }).value;
 }
+
+/** One load, shared by all the replies that wait for it. */
+export const highlighter = load();
