@@ -19,7 +19,10 @@ import markdown from 'highlight.js/lib/languages/markdown';
 import objectivec from 'highlight.js/lib/languages/objectivec';
 import perl from 'highlight.js/lib/languages/perl';
 import php from 'highlight.js/lib/languages/php';
+import phpTemplate from 'highlight.js/lib/languages/php-template';
+import plaintext from 'highlight.js/lib/languages/plaintext';
 import python from 'highlight.js/lib/languages/python';
+import pythonRepl from 'highlight.js/lib/languages/python-repl';
 import r from 'highlight.js/lib/languages/r';
 import ruby from 'highlight.js/lib/languages/ruby';
 import rust from 'highlight.js/lib/languages/rust';
@@ -28,6 +31,8 @@ import shell from 'highlight.js/lib/languages/shell';
 import sql from 'highlight.js/lib/languages/sql';
 import swift from 'highlight.js/lib/languages/swift';
 import typescript from 'highlight.js/lib/languages/typescript';
+import vbnet from 'highlight.js/lib/languages/vbnet';
+import wasm from 'highlight.js/lib/languages/wasm';
 import xml from 'highlight.js/lib/languages/xml';
 import yaml from 'highlight.js/lib/languages/yaml';
 import { yieldToBrowser } from '../tasks/yield-to-browser';
@@ -53,7 +58,10 @@ const LANGUAGES = {
   objectivec,
   perl,
   php,
+  'php-template': phpTemplate,
+  plaintext,
   python,
+  'python-repl': pythonRepl,
   r,
   ruby,
   rust,
@@ -62,6 +70,8 @@ const LANGUAGES = {
   sql,
   swift,
   typescript,
+  vbnet,
+  wasm,
   xml,
   yaml,
 };
