@@ -112,8 +112,8 @@ public class HostCoreTest extends HostFixture {
     say(
         "r",
         "event: delta\ndata: {\"text\":\"a\"}\n\n".repeat(50)
-            + "event: delta\ndata: {\"text\":\"last\"}\n\n");
-    await(() -> journal().contains("last"));
+            + "event: delta\ndata: {\"text\":\"Omega\"}\n\n");
+    await(() -> journal().contains("Omega"));
     assertEquals(List.of(7_000L), phone.wakeLocks);
     skip(5_000);
     assertEquals(flushes + 1, phone.flushes.get());
