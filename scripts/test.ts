@@ -1,4 +1,5 @@
 // `npm test` runs every suite. `npm test -- <suite> [arguments for its runner]` runs one.
+import { resolve } from 'node:path';
 import { buildRig, linkResources, maven } from './lib/android.ts';
 import { provideChromium } from './lib/chromium.ts';
 import { provide } from './lib/install.ts';
@@ -6,6 +7,9 @@ import { fail, run } from './lib/run.ts';
 import { buildWeb } from './lib/web-build.ts';
 
 const [only, ...args] = process.argv.slice(2);
+
+// Nearly every test starts a gateway, and compiling its modules is a third of that.
+process.env['NODE_COMPILE_CACHE'] ??= resolve('.tools/compile-cache');
 
 function playwright(project: string): void {
   provideChromium();
@@ -20,6 +24,7 @@ const SUITES: Record<string, () => void> = {
     run(
       'node',
       '--test',
+      '--test-concurrency=2',
       ...(args.length ? args : ['{gateway,src/protocol,e2e/support}/**/*.test.ts']),
     );
   },

@@ -18,6 +18,8 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>21</maven.compiler.release>
+    <!-- For the tests' JVMs, which end before the optimising compiler would pay. -->
+    <quick.start>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quick.start>
     <app.src>${project.basedir}/../../app/src</app.src>
 
     <!-- The same names and values as in ../variables.gradle. -->
@@ -87,6 +89,7 @@
           <configuration>
             <!-- Where Gradle runs them, so that relative paths mean the same. -->
             <workingDirectory>${app.src}/..</workingDirectory>
+            <argLine>${quick.start}</argLine>
           </configuration>
         </plugin>
       </plugins>

@@ -14,15 +14,11 @@ test('has the whole text once, after being frozen from event 10 of 100', async (
   expect(agent.prompts).toEqual(['Count']);
 });
 
-test('notifies once from a hidden tab, after five silent minutes', async ({
-  app,
-  agent,
-  context,
-}) => {
-  await context.grantPermissions(['notifications']);
-  const run = await app.begin(agent, 'Build it', 'Building');
+test('notifies once from a hidden tab, after five silent minutes', async ({ app, agent }) => {
   const shown = await app.page.evaluateHandle(() => {
     const bodies: string[] = [];
+    // Chromium's headless shell cannot be made to grant it.
+    Object.defineProperty(Notification, 'permission', { value: 'granted' });
     window.Notification = new Proxy(Notification, {
       construct(Real, [title, options]) {
         bodies.push(`${title} ${options?.body}`);
@@ -32,6 +28,7 @@ test('notifies once from a hidden tab, after five silent minutes', async ({
     return bodies;
   });
 
+  const run = await app.begin(agent, 'Build it', 'Building');
   await setHidden(app.page, true);
   await app.page.clock.fastForward('05:00');
   run.finish(' is done');
