@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { globSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { WebSocket } from 'ws';
 import { Access } from '../store/access.ts';
 import { Client } from '../testing/client.ts';
@@ -79,6 +80,20 @@ test('refuses a missing or revoked token on every route, and closes a revoked de
     }
     assert.equal(await (await client.socket()).closed, 1003);
   }
+});
+
+test('cuts off the upload of a device that is revoked', { timeout: 30_000 }, async (t) => {
+  const { access, paired, data, store } = await start(t);
+  const body = new ReadableStream({ start: (stream) => stream.enqueue(Buffer.from('No end')) });
+  const init = { method: 'PUT', body, duplex: 'half' as const };
+  const upload = paired('ada').fetch('attachments/a', undefined, init);
+  const stored = () => globSync('attachments/*', { cwd: data }).length;
+  while (stored() === 0) await setTimeout(10, null, t);
+
+  access.revoke(access.devices()[0].id);
+  await assert.rejects(upload);
+  while (stored() > 0) await setTimeout(10, null, t);
+  assert.equal(store.attachments.get('ada', 'a'), undefined);
 });
 
 test('keeps users apart on every route and frame', async (t) => {

@@ -124,15 +124,19 @@ export function taskRoutes(server: FastifyInstance, services: Services): void {
     uploads.removeAllContentTypeParsers();
     // The body stays unread, to go straight to disk.
     uploads.addContentTypeParser('*', (_request, _body, done) => done(null));
-    uploads.put('/attachments/:id', async (request) => {
+    uploads.put('/attachments/:id', async (request, reply) => {
       const { id } = Params.parse(request.params);
       const { name } = z
         .object({ name: z.string().max(1000).default('file') })
         .parse(request.query);
       const type = request.headers['content-type']?.replace(/;.*/, '').trim().toLowerCase();
       const bytes = limitedBody(request.raw, LIMITS.attachmentBytes);
-      const { user } = doorman.admit(request);
-      await store.attachments.put(user, id, name, type || 'application/octet-stream', bytes);
+      const caller = doorman.admit(request);
+      reply.raw.on(
+        'close',
+        doorman.watch(caller, () => request.raw.destroy()),
+      );
+      await store.attachments.put(caller.user, id, name, type || 'application/octet-stream', bytes);
       return { id };
     });
   });
