@@ -1,5 +1,5 @@
 import type { BrowserContext } from '@playwright/test';
-import { copyFileSync, globSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { copyFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { App } from '../support/app.ts';
 import { freeze } from '../support/freeze.ts';
@@ -66,12 +66,7 @@ export async function rig(
       timeout: () => tell('timeout'),
       fillDisk: () => tell('diskFull', true),
       jumpClock: () => tell('jumpClock', (random.below(96) - 48) * 3_600_000),
-      async tearJournal() {
-        const cut = random.below(100) / 100;
-        await phone.kill();
-        for (const file of globSync(join(phone.folder, 'journals/*/*.jsonl')))
-          truncateSync(file, Math.floor(statSync(file).size * cut));
-      },
+      tearJournal: () => phone.tearJournal(random.below(100) / 100),
     },
     heal: () => tell('diskFull', false),
     exportDatabase: async (file) => copyFileSync(join(phone.folder, 'holdfastSQLite.db'), file),

@@ -125,3 +125,19 @@ test('stops a run and its follow-up from the notification, on the gateway’s se
   await phone.app.expectSettled('Work', 'Never');
   expect(agent.prompts).toEqual(['Work']);
 });
+
+test('finds its session again when a torn journal has lost it', async ({ phone, agent }) => {
+  await phone.app.share();
+  await phone.setOnline(false);
+  await phone.app.send('Work');
+  const route = new URL(phone.app.page.url()).hash;
+  await phone.background();
+  await phone.setOnline(true);
+  const run = await agent.run('Work');
+  await phone.tearJournal(0);
+  run.finish('Done');
+
+  await (await phone.launch(route)).expectSettled('Work', 'Done');
+  await expect(phone.app.row('Work')).toHaveCount(1);
+  expect(agent.prompts).toEqual(['Work']);
+});

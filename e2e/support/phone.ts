@@ -1,7 +1,7 @@
 import files from '@fastify/static';
 import type { BrowserContext, Page } from '@playwright/test';
 import Fastify from 'fastify';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { globSync, mkdtempSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { App } from './app.ts';
@@ -116,6 +116,13 @@ export class Phone implements AsyncDisposable {
   async kill(): Promise<void> {
     await this.host.kill();
     await this.destroyPage();
+  }
+
+  /** Kills the process, and leaves only this share of each journal file. */
+  async tearJournal(share: number): Promise<void> {
+    await this.kill();
+    for (const file of globSync(join(this.folder, 'journals/*/*.jsonl')))
+      truncateSync(file, Math.floor(statSync(file).size * share));
   }
 
   async setOnline(online: boolean): Promise<void> {

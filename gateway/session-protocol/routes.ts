@@ -18,6 +18,7 @@ const CODES: Readonly<Record<string, [status: number, code: number]>> = {
 const UNEXPECTED = 5001;
 
 const NewSession = z.object({
+  conversationId: optional(Id),
   agentId: optional(z.union([Id, z.number().transform(String)])),
   title: optional(z.string()),
   workspace: optional(Path),
@@ -83,10 +84,20 @@ export function sessionRoutes(server: FastifyInstance, services: Services): void
     store.conversations.roots(user).map((root) => views.session(root)),
   );
   route('POST', 'sessions', ({ body }, user) => {
-    const { agentId, title, workspace, agentSession } = NewSession.parse(body ?? {});
+    const {
+      conversationId: key,
+      agentId,
+      title,
+      workspace,
+      agentSession,
+    } = NewSession.parse(body ?? {});
+    const known = key === undefined ? undefined : store.conversations.byKey(user, key);
+    if (known) return views.session(known);
     const agent = roster.get(agentId).id;
     const folder = roster.folder(agent, workspace);
-    return views.session(store.conversations.create({ user, agent, title, folder, agentSession }));
+    return views.session(
+      store.conversations.create({ user, agent, key, title, folder, agentSession }),
+    );
   });
 
   sessionRoute('GET', '', (session) => views.session(session));

@@ -37,6 +37,22 @@ test('acknowledges a repeated eventId without running it, and snapshots the text
   assert.equal(agent.runs.length, 1);
 });
 
+test('makes one session for each user’s conversationId', async (t) => {
+  const { client, paired } = await start(t);
+  const ids = [];
+  for (const [who, conversationId] of [
+    [client, 'a'],
+    [client, 'a'],
+    [client, 'b'],
+    [paired('guest'), 'a'],
+    [client],
+    [client],
+  ] as const) {
+    ids.push((await who.json('api/v1/sessions', { conversationId })).data.id);
+  }
+  assert.deepEqual(ids, [1, 1, 2, 3, 4, 5]);
+});
+
 test('pages a conversation of the task protocol backwards, oldest first in each page', async (t) => {
   const { client, agent } = await start(t);
   for (let round = 0; round < 3; round++) {

@@ -28,7 +28,7 @@ export interface ServerConfig extends AccountRef, Tokens {
   readonly headers: Readonly<Record<string, string>>;
   /** The user accepted plain HTTP to this private address. Loopback needs no consent, and a public address has none. */
   readonly allowCleartext: boolean;
-  /** Whether the task protocol's cancel routes exist. */
+  /** Whether the task protocol's cancel routes exist. Such a server also takes a new session's conversation id. */
   readonly canCancel: boolean;
   /** Whether to keep a session-protocol socket. */
   readonly sessions: boolean;

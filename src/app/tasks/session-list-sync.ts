@@ -26,10 +26,11 @@ export class SessionListSync {
     const sessions = await this.#rest.api(serverId, 'sessions', listOf(Session));
     await this.#executor.run(async () => {
       if (!current() || this.#latest.get(serverId) !== fetch) return;
-      // One that this device runs over the task protocol is here already.
-      const shared = sessions.filter(
-        ({ conversationId }) => !this.#conversations.all().has(conversationId ?? ''),
-      );
+      // One that this device runs over the task protocol, or has yet to link, is here already.
+      const shared = sessions.filter(({ id, conversationId }) => {
+        const own = this.#conversations.all().get(conversationId ?? '');
+        return !own || own.sessionId === id;
+      });
       await this.#db.write(shared.flatMap((session) => this.statementsFor(serverId, session)));
     });
   }

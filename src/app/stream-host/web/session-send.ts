@@ -131,7 +131,9 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   async #createSession(signal: AbortSignal): Promise<void> {
     const { conversationId, title, agent, folder: workspace, agentSession } = this.request;
     const agentId = agent && /^\d+$/.test(agent) ? Number(agent) : agent;
-    const body = JSON.stringify({ title, agentId, workspace, agentSession });
+    // A server that has the task protocol too makes one session for each conversation id.
+    const key = this.account.endpoint.config.canCancel ? conversationId : undefined;
+    const body = JSON.stringify({ conversationId: key, title, agentId, workspace, agentSession });
     const { id } = Session.parse(
       await this.account.endpoint.api({ method: 'POST', path: 'sessions', body, signal }),
     );
@@ -176,8 +178,10 @@ export class SessionSend extends HeldRequest<SessionRequest> {
         const newer = messages.filter(({ id, role }) => role === 'USER' && id > (after ?? 0));
         const same = newer.find(({ content }) => content.trim() === text.trim());
         const complete = !hasMore || messages.some(({ id }) => id <= (after ?? 0));
+        // An empty session with no `sending` may stand in for one that the journal has lost.
+        const sameSession = after !== undefined || messages.length > 0;
         if (same && after !== undefined) this.#accept(same.id);
-        else if (this.stopped || (!same && complete && session.run.kind === 'idle'))
+        else if (this.stopped || (!same && complete && sameSession && session.run.kind === 'idle'))
           this.#settle('unsent');
         else this.show({ kind: 'unconfirmed' });
       });

@@ -176,8 +176,12 @@ final class SessionSend extends HeldRequest {
   private void createSession(Attempt attempt) {
     Object agentId =
         request.number("agent") == null ? request.string("agent") : request.number("agent");
+    // A server that has the task protocol too makes one session for each conversation id.
+    String key = account.endpoint.config.flag("canCancel") ? conversationId : null;
     Json body =
         Json.of(
+            "conversationId",
+            key,
             "title",
             request.string("title"),
             "agentId",
@@ -282,9 +286,11 @@ final class SessionSend extends HeldRequest {
             .orElse(null);
     boolean complete =
         !page.flag("hasMore") || messages.stream().anyMatch(each -> each.number("id", 0) <= after);
+    // An empty session with no `sending` may stand in for one that the journal has lost.
+    boolean sameSession = afterMessageId != null || !messages.isEmpty();
     if (same != null && afterMessageId != null) {
       accept(same.number("id"));
-    } else if (stopped || (same == null && complete && session.run.isIdle())) {
+    } else if (stopped || (same == null && complete && sameSession && session.run.isIdle())) {
       settle(Delivery.UNSENT);
     } else {
       show("unconfirmed");
