@@ -217,8 +217,7 @@ export async function campaign(chromium: Browser, plan: Plan) {
     await phone.background();
     await phone.foreground();
     const remains = async () => {
-      const [serverId] = Object.keys((await phone.host.call('getState', {})).accounts);
-      const { head } = await phone.host.call('getJournalHead', { serverId });
+      const head = await phone.host.journalHead();
       return [
         phone.host.service && 'the service',
         phone.host.wakeLock && 'the wake lock',

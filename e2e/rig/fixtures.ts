@@ -24,12 +24,6 @@ export async function notice(phone: Phone, count = 1): Promise<any> {
   return phone.host.notices[count - 1];
 }
 
-/** How many entries this process has journalled, while the app has yet to acknowledge the last. */
-export async function journalled({ host }: Phone): Promise<number> {
-  const [serverId] = Object.keys((await host.call('getState', {})).accounts);
-  return (await host.call('getJournalHead', { serverId })).head?.seq ?? 0;
-}
-
 /** Waits until neither the service nor its wake lock is left. */
 export async function expectAtRest({ host }: Phone): Promise<void> {
   await expect.poll(() => [host.service, host.wakeLock]).toEqual([undefined, false]);

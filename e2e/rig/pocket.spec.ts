@@ -1,6 +1,6 @@
 import { MESSAGE } from '../support/faults.ts';
 import { STATUS } from '../support/status.ts';
-import { expect, expectAtRest, journalled, notice, test } from './fixtures.ts';
+import { expect, expectAtRest, notice, test } from './fixtures.ts';
 
 test('runs a whole task with the page frozen, notifies once, and shows the reply offline', async ({
   phone,
@@ -104,7 +104,7 @@ test('mends a journal that overflowed while the page was frozen', async ({
   await phone.background();
   run.say(...Array.from({ length: 7000 }, (_, at) => ` ${at}`));
   // What is still in the socket when the page thaws would wait for room, and overflow nothing.
-  await expect.poll(() => journalled(phone)).toBeGreaterThan(7000);
+  await expect.poll(async () => (await phone.host.journalHead())?.seq ?? 0).toBeGreaterThan(7000);
 
   await phone.foreground();
   await expect(phone.app.arriving).toHaveText(run.reply);

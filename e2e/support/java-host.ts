@@ -75,6 +75,12 @@ export class JavaHost extends EventEmitter<{ hint: [string, object] }> {
     return this.#send({ op: 'call', method, value });
   }
 
+  /** Where the first account's journal ends. Nothing, once the app has acknowledged it all. */
+  async journalHead(): Promise<{ seq: number } | undefined> {
+    const [serverId] = Object.keys((await this.call('getState', {})).accounts);
+    return (await this.call('getJournalHead', { serverId })).head;
+  }
+
   /** Resolves, with the host's counters, once it has done all that this set off. */
   tell(
     op: Operation,
