@@ -42,6 +42,8 @@ final class Account {
     notifier = new Notifier(environment, journal, id);
     flush = environment.loop.timer();
     sessions = new SessionLink(this);
+    // Claims the space for the notified marks while there is some.
+    journal.saveMeta();
   }
 
   /** Whether an attempt is worth making. */

@@ -3,6 +3,7 @@ package app.holdfast.stream.core;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +23,15 @@ class Disk {
     }
   }
 
+  /** Writes from the start without truncating, so the file keeps the space that it has. */
+  void overwrite(File file, byte[] bytes) throws IOException {
+    file.getParentFile().mkdirs();
+    try (RandomAccessFile out = new RandomAccessFile(file, "rw")) {
+      out.write(bytes);
+      out.getFD().sync();
+    }
+  }
+
   /** Replaces a file whole, or leaves it as it was. */
   final void replace(File file, byte[] bytes) throws IOException {
     File temporary = new File(file.getPath() + ".tmp");
@@ -31,12 +41,16 @@ class Disk {
     }
   }
 
-  /** Empty if the file is missing or cannot be read. */
   static String read(File file) {
+    return new String(readBytes(file), StandardCharsets.UTF_8);
+  }
+
+  /** Empty if the file is missing or cannot be read. */
+  static byte[] readBytes(File file) {
     try (BufferedSource source = Okio.buffer(Okio.source(file))) {
-      return source.readUtf8();
+      return source.readByteArray();
     } catch (IOException unreadable) {
-      return "";
+      return new byte[0];
     }
   }
 

@@ -18,6 +18,7 @@ final class Journal {
   private static final long COMPACT_BYTES = 1 << 20;
 
   final JournalMeta meta;
+  final NotifiedMarks notified;
   private final JournalFiles files;
   private final BiConsumer<String, Throwable> warn;
   private final Backlog backlog = new Backlog();
@@ -34,6 +35,7 @@ final class Journal {
     this.warn = warn;
     files = new JournalFiles(folder, disk, wallClock);
     meta = files.meta;
+    notified = files.notified;
     boolean torn =
         files.load(
             line -> {

@@ -9,12 +9,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import okio.Buffer;
 
-/** A journal's folder: {@code meta.json}, and one append-only file of lines for each epoch. */
+/**
+ * A journal's folder: {@code meta.json}, the {@link NotifiedMarks}, and one append-only file of
+ * lines for each epoch.
+ */
 final class JournalFiles {
   private static final long ORPHAN_MS = TimeUnit.HOURS.toMillis(24);
   private static final String SUFFIX = ".jsonl";
 
   final JournalMeta meta;
+  final NotifiedMarks notified;
   private final File folder;
   private final Disk disk;
 
@@ -30,6 +34,8 @@ final class JournalFiles {
     if (meta.version > JournalMeta.VERSION) {
       throw new IllegalStateException("The journal is from a newer version");
     }
+    notified = new NotifiedMarks(folder, disk);
+    meta.formerlyNotified.forEach(notified::add);
     List<File> files = Disk.list(folder);
     files.sort(Comparator.comparingLong(File::lastModified));
     for (File file : files) {
@@ -38,6 +44,7 @@ final class JournalFiles {
         meta.epochs.put(epoch, 0L);
       } else if (!meta.epochs.containsKey(epoch)
           && !file.equals(metaFile())
+          && !file.getName().equals(NotifiedMarks.FILE_NAME)
           && file.lastModified() < wallClock - ORPHAN_MS) {
         file.delete();
       }
@@ -97,7 +104,9 @@ final class JournalFiles {
     written(epoch, lines);
   }
 
+  /** The marks go first: they can be written when {@code meta.json} cannot. */
   void saveMeta() throws IOException {
+    notified.save();
     disk.replace(metaFile(), meta.encode());
   }
 

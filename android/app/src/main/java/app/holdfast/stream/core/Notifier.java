@@ -78,7 +78,7 @@ final class Notifier {
 
   private void once(String key, Target target, Notice notice) {
     environment.wakeLock.holdToWork();
-    boolean fresh = journal.meta.markNotified(key);
+    boolean fresh = journal.notified.add(key);
     journal.commit();
     if (fresh
         && !(environment.foreground && tagOf(target).equals(environment.visibleConversation))) {

@@ -47,6 +47,15 @@ class FakePhone extends Disk implements Platform, Clock {
   }
 
   @Override
+  void overwrite(File file, byte[] bytes) throws IOException {
+    if (diskFull && bytes.length > file.length()) {
+      throw new IOException("No space left on device");
+    }
+    super.overwrite(file, bytes);
+    bytesWritten.addAndGet(bytes.length);
+  }
+
+  @Override
   public long elapsed() {
     clockReads.incrementAndGet();
     return (clockStopped ? 0 : (System.nanoTime() - born) / 1_000_000) + skipped.get();

@@ -8,6 +8,7 @@ import static org.junit.Assert.assertTrue;
 
 import java.io.File;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import okhttp3.OkHttpClient;
@@ -90,6 +91,31 @@ public class HostCoreTest extends HostFixture {
     say("r", "event: end\ndata: {}\n\n");
     await(() -> phone.service == null);
     assertEquals(List.of(), phone.notices);
+  }
+
+  @Test
+  public void notifiesOnceThoughTheDiskIsFullAndTheProcessThenDies() throws IOException {
+    phone.diskFull = true;
+    assertEquals(List.of(Notice.Ask.class, Notice.Result.class), kindsShownByARun());
+    assertFalse(phone.warnings.isEmpty());
+
+    streams.clear();
+    boot(new OkHttpClient.Builder());
+    configure("http://127.0.0.1:" + server.getPort() + "/");
+    assertEquals(List.of(), kindsShownByARun());
+  }
+
+  private List<Class<?>> kindsShownByARun() throws IOException {
+    submit("r", true);
+    background();
+    say("r", ASK);
+    await(() -> journal().contains("Run it?"));
+    // The end withdraws the ask.
+    List<Notice> shown = new ArrayList<>(phone.notices);
+    say("r", "event: end\ndata: {}\n\n");
+    await(() -> phone.service == null);
+    shown.addAll(phone.notices);
+    return shown.stream().<Class<?>>map(Notice::getClass).toList();
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.Rule;
@@ -67,7 +68,7 @@ public class JournalTest {
     assertEquals("A lost tail must not hide a new entry", List.of("3"), read(second, lost));
     second.acknowledge(second.head());
     assertEquals(List.of(), read(open(), null));
-    assertEquals(List.of("meta.json"), List.of(temporary.getRoot().list()));
+    assertEquals(Set.of("meta.json", "notified.bin"), Set.of(temporary.getRoot().list()));
   }
 
   @Test
@@ -85,6 +86,7 @@ public class JournalTest {
         journal.commit();
       }
       List<File> files = Disk.list(folder);
+      files.remove(new File(folder, NotifiedMarks.FILE_NAME));
       files.sort(Comparator.comparing(Disk::read, Comparator.comparingInt(String::length)));
       Path victim = files.get(random.nextInt(files.size())).toPath();
       byte[] bytes = Files.readAllBytes(victim);
@@ -165,30 +167,53 @@ public class JournalTest {
   }
 
   @Test
-  public void remembersWhatWasNotifiedAndSweepsOldOrphans() throws IOException {
+  public void remembersTheNewestMarksAndSweepsOnlyOldOrphans() throws IOException {
     Journal journal = open();
-    assertTrue(journal.meta.markNotified("request"));
+    for (int key = 0; key <= 512; key++) {
+      assertTrue(journal.notified.add("request " + key));
+    }
     journal.commit();
     File old = temporary.newFile("old.jsonl");
+    for (File file : Disk.list(temporary.getRoot())) {
+      assertTrue(file.setLastModified(disk.wall() - TimeUnit.HOURS.toMillis(25)));
+    }
     File recent = temporary.newFile("recent.jsonl");
-    assertTrue(old.setLastModified(disk.wall() - TimeUnit.HOURS.toMillis(25)));
 
-    assertFalse(open().meta.markNotified("request"));
+    assertFalse(open().notified.add("request 1"));
+    assertFalse(open().notified.add("request 512"));
+    assertTrue(open().notified.add("request 0"));
     assertFalse(old.exists());
     assertTrue(recent.exists());
   }
 
   @Test
-  public void opensVersion1() throws IOException {
-    for (File file : Disk.list(new File("../../e2e/formats/journal-v1"))) {
-      Files.copy(file.toPath(), temporary.getRoot().toPath().resolve(file.getName()));
-    }
+  public void claimsTheSpaceForItsMarksAgainWhenTheirFileIsCut() throws IOException {
+    Files.write(temporary.newFile(NotifiedMarks.FILE_NAME).toPath(), new byte[13]);
     Journal journal = open();
-    List<String> types =
-        journal.lines().stream().map(line -> line.kind() + " " + line.type()).toList();
-    assertEquals(
-        List.of("event delta", "event end"), types.subList(types.size() - 2, types.size()));
-    assertFalse(read(journal, null).contains("!*"));
-    assertFalse(journal.meta.markNotified(journal.lines().getLast().stream()));
+    journal.commit();
+    disk.diskFull = true;
+    assertTrue(journal.notified.add("request"));
+    journal.commit();
+    assertFalse(open().notified.add("request"));
+  }
+
+  @Test
+  public void opensEveryVersionAndLosesNothingBySavingIt() throws IOException {
+    for (int version = 1; version <= JournalMeta.VERSION; version++) {
+      File folder = temporary.newFolder();
+      for (File file : Disk.list(new File("../../e2e/formats/journal-v" + version))) {
+        Files.copy(file.toPath(), folder.toPath().resolve(file.getName()));
+      }
+      for (int starts = 0; starts < 2; starts++) {
+        Journal journal = open(folder);
+        assertEquals(starts == 0 ? version : JournalMeta.VERSION, journal.meta.version);
+        List<String> types =
+            journal.lines().stream().map(line -> line.kind() + " " + line.type()).toList();
+        assertEquals(List.of("event delta", "event end"), types);
+        assertFalse(read(journal, null).contains("!*"));
+        assertFalse(journal.notified.add(journal.lines().getLast().stream()));
+        journal.commit();
+      }
+    }
   }
 }
