@@ -1,4 +1,5 @@
 // One server of the gateway's benchmark, in a process of its own: `bare`, or the gateway on a data folder.
+import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { Roster } from '../../gateway/agents/roster.ts';
 import { startGateway } from '../../gateway/gateway.ts';
@@ -8,9 +9,15 @@ const [data, events] = [process.argv[2], Number(process.argv[3])];
 const go = Promise.withResolvers<undefined>();
 process.on('message', () => {
   go.resolve(undefined);
-  process.send!(process.resourceUsage());
+  process.send!({ ...process.resourceUsage(), maxRSS: peakKilobytes() });
 });
 process.on('disconnect', () => process.exit());
+
+/** On Linux `maxRSS` starts at the parent's, which hides whatever stays below it. */
+function peakKilobytes(): number {
+  if (process.platform !== 'linux') return process.resourceUsage().maxRSS;
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))![1]);
+}
 
 /** Fifty events a second. */
 async function tick(emit: (text: string) => void): Promise<undefined> {

@@ -9,8 +9,10 @@ import { median, type Figure } from './measure.ts';
 const STREAMS = 200;
 const EVENTS = 400;
 
-async function serve(data: string, events: number) {
-  const server = fork(join(import.meta.dirname, 'gateway-server.ts'), [data, `${events}`]);
+async function serve(data: string, events: number, execArgv: string[] = []) {
+  const server = fork(join(import.meta.dirname, 'gateway-server.ts'), [data, `${events}`], {
+    execArgv,
+  });
   const [{ url, tokens }] = await once(server, 'message');
   return {
     client: (user: number) => new Client(url, tokens[user % tokens.length]),
@@ -65,23 +67,38 @@ export async function gateway(): Promise<Figure[]> {
   ];
 }
 
-/** A message, its file and its reply at their limits, against a tenth of that. */
+/** What a message, its file and its reply cost at this many tenths of their limits. */
+async function cost(tenths: number, execArgv: string[]) {
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'holdfast-bench-'));
+  await using server = await serve(folder.path, 0, execArgv);
+  const before = await server.usage();
+  await server.client(0).upload('f', 'f', 'image/png', Buffer.alloc(tenths * 2_500_000));
+  await server
+    .client(0)
+    .run({ request_id: 'r', text: 'x'.repeat(tenths * 100_000), attachments: ['f'] });
+  const [ms, mb] = (await server.usage()).map((used, at) => (used - before[at]) / 1000);
+  return { ms, mb };
+}
+
+/** The largest input, against a tenth of it. */
 export async function scaling(): Promise<Figure[]> {
-  const cost = async (tenths: number) => {
-    using folder = mkdtempDisposableSync(join(tmpdir(), 'holdfast-bench-'));
-    await using server = await serve(folder.path, 0);
-    const before = await server.usage();
-    await server.client(0).upload('f', 'f', 'image/png', Buffer.alloc(tenths * 2_500_000));
-    await server
-      .client(0)
-      .run({ request_id: 'r', text: 'x'.repeat(tenths * 100_000), attachments: ['f'] });
-    return (await server.usage()).map((used, at) => used - before[at]);
-  };
-  const [usual, tenfold] = [await cost(1), await cost(10)];
-  return ['CPU', 'peak memory'].map((what, at) => ({
-    name: `Gateway ${what} at ten times the size`,
-    value: tenfold[at] / usual[at],
-    goal: 12,
-    detail: `${(usual[at] / 1000) | 0} to ${(tenfold[at] / 1000) | 0} ${at ? 'MB' : 'ms'}`,
-  }));
+  const [usual, tenfold] = [await cost(1, []), await cost(10, [])];
+  // By default V8 enlarges its young generation under load, and the peak is mostly garbage.
+  const prompt = ['--max-semi-space-size=1'];
+  const [held, heldTenfold] = [await cost(1, prompt), await cost(10, prompt)];
+  const span = (from: number, to: number) => `${from.toFixed(1)} to ${to.toFixed(1)} MB`;
+  return [
+    {
+      name: 'Gateway CPU at ten times the size',
+      value: tenfold.ms / usual.ms,
+      goal: 12,
+      detail: `${usual.ms | 0} to ${tenfold.ms | 0} ms`,
+    },
+    {
+      name: 'Gateway peak memory at ten times the size, collected promptly',
+      value: heldTenfold.mb / held.mb,
+      goal: 12,
+      detail: `${span(held.mb, heldTenfold.mb)}; ${span(usual.mb, tenfold.mb)} with Node's defaults`,
+    },
+  ];
 }
