@@ -42,8 +42,7 @@ final class Account {
     notifier = new Notifier(environment, journal, id);
     flush = environment.loop.timer();
     sessions = new SessionLink(this);
-    // Claims the space for the notified marks while there is some.
-    journal.saveMeta();
+    journal.reserveMarks();
   }
 
   /** Whether an attempt is worth making. */

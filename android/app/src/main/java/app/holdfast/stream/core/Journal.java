@@ -151,13 +151,22 @@ final class Journal {
     releaseWaiting();
   }
 
-  boolean saveMeta() {
+  private boolean saveMeta() {
     try {
       files.saveMeta();
       return true;
     } catch (IOException full) {
       warn.accept("Cannot write the journal's metadata", full);
       return false;
+    }
+  }
+
+  /** Claims the space for the notified marks while there is some. */
+  void reserveMarks() {
+    try {
+      notified.save();
+    } catch (IOException full) {
+      warn.accept("Cannot write the notified marks", full);
     }
   }
 

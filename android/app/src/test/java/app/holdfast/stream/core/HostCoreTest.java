@@ -105,6 +105,13 @@ public class HostCoreTest extends HostFixture {
     assertEquals(List.of(), kindsShownByARun());
   }
 
+  @Test
+  public void writesNothingWhenItStartsAgainWithNothingToDo() {
+    boot(new OkHttpClient.Builder());
+    configure("http://127.0.0.1:" + server.getPort() + "/");
+    assertEquals(0, phone.bytesWritten.get());
+  }
+
   private List<Class<?>> kindsShownByARun() throws IOException {
     submit("r", true);
     background();
