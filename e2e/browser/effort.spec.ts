@@ -6,7 +6,9 @@ import { expectStored, lengthen, readStored, replaceStored } from '../support/sa
 test('changes no node and saves nothing while a task is silent', async ({ app, agent }) => {
   const { page } = app;
   await app.begin(agent, 'Work', 'Started');
-  await app.hurry(expectStored(page, 'Started'), 5000);
+  // Heartbeats come in real time, so the page's clock must not run on to the limit on silence.
+  await page.clock.fastForward(10_000);
+  await expectStored(page, 'Started');
   const effort = await page.evaluateHandle(() => {
     const counts = { nodes: 0, timers: 0, saves: 0 };
     const counting = <T extends object>(real: T, what: keyof typeof counts) =>
