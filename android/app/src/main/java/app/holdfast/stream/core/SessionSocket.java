@@ -11,6 +11,7 @@ final class SessionSocket {
   private static final long PONG_MS = 40_000;
   private static final long CONNECT_MS = 10_000;
   private static final long LONGEST_BACK_OFF_MS = 30_000;
+  private static final int NORMAL = 1000;
   private static final int NOT_AUTHENTICATED = 1003;
   private static final int TOO_LARGE = 1009;
 
@@ -213,6 +214,8 @@ final class SessionSocket {
 
     @Override
     public void onClosing(WebSocket from, int code, String reason) {
+      // OkHttp has stopped reading, so a cancel alone would leave the connection in its pool.
+      from.close(NORMAL, null);
       post(
           from,
           code == NOT_AUTHENTICATED ? () -> turnedAway(token) : () -> fail(code == TOO_LARGE));
