@@ -25,6 +25,21 @@ export interface Plan {
 }
 
 const SETTLE_MS = 90_000;
+const REST_MS = 30_000;
+const QUIET_MS = 2000;
+
+/**
+ * Waits until nothing remains, and otherwise says what does. One empty look is not enough: the
+ * socket reopens just after a return to the app, and journals again.
+ */
+async function atRest<T>(remains: () => Promise<T[]>): Promise<T[]> {
+  const began = Date.now();
+  for (let quietSince = began; ; await setTimeout(100)) {
+    const left = await remains();
+    if (left.length > 0) quietSince = Date.now();
+    if (Date.now() - quietSince > QUIET_MS || quietSince - began > REST_MS) return left;
+  }
+}
 
 /** Runs one device on one protocol through a schedule of actions and faults, and then judges it. */
 export async function campaign(chromium: Browser, plan: Plan) {
@@ -224,8 +239,7 @@ export async function campaign(chromium: Browser, plan: Plan) {
         head && 'a journal entry',
       ].filter(Boolean);
     };
-    for (let tries = 0; tries < 300 && (await remains()).length; tries++) await setTimeout(100);
-    for (const what of [...(await remains()), ...phone.host.bugs])
+    for (const what of [...(await atRest(remains)), ...phone.host.bugs])
       violations.push(['stuck', `left: ${what}`]);
   }
   const verdict = await withStored((stored) =>
