@@ -5,7 +5,10 @@ import type { StoredFile } from '../store/attachments.ts';
 export type ToolEvent = Extract<TaskEvent, { type: 'tool' }>;
 
 /** What an agent may say while it works. */
-export type AgentEvent = Extract<TaskEvent, { type: 'delta' | 'thinking' | 'tool' | 'plan' }>;
+export type AgentEvent = Extract<
+  TaskEvent,
+  { type: 'delta' | 'thinking' | 'tool' | 'plan' | 'notice' }
+>;
 
 export type Question = Omit<Extract<TaskEvent, { type: 'ask' }>, 'type' | 'ask_id'>;
 export type Response = { readonly optionId: string } | { readonly text: string };
@@ -15,11 +18,13 @@ export interface Turn {
   readonly text: string;
   readonly files: readonly StoredFile[];
   readonly reply?: string;
+  /** Why `reply` is not whole, if it is not. It may then be empty. */
+  readonly unfinished?: 'stopped' | 'failed' | 'cut_off';
 }
 
 /** One task, and all that an agent can do about it. */
 export interface AgentTask extends Turn {
-  /** The conversation's completed turns, oldest first. */
+  /** The conversation's earlier turns that reached the agent, oldest first. */
   history(): Turn[];
   readonly folder: string;
   /** The agent's own id for the conversation, if it has one. */
@@ -34,12 +39,18 @@ export interface AgentTask extends Turn {
   spawn(title: string, text: string): void;
 }
 
-export type AgentResult = { readonly usage?: Record<string, unknown> } | undefined;
+/** Why a reply stops short of what the agent meant to say. */
+export type CutOff = 'max_tokens' | 'max_turn_requests' | 'content_filter';
+
+export type AgentResult =
+  { readonly usage?: Record<string, unknown>; readonly cutOff?: CutOff } | undefined;
 
 /** Anything that can do a task. The gateway calls `run` at most once for each. */
 export interface Agent {
   /** The attachments that it takes, as in HTML's `accept`. */
   readonly accepts: readonly string[];
+  /** Why it cannot take this file, whose type it accepts, in a sentence that names the file. */
+  refusalOf?(file: StoredFile): string | undefined;
   /** Resolves when the reply is whole. A rejection fails the task with its message. */
   run(task: AgentTask): Promise<AgentResult>;
   /** Its own sessions that a new conversation could continue. */

@@ -33,6 +33,7 @@ const isApproval = ({ options }: Ask): boolean =>
 export function framesOf(event: GatewayEvent, askOf: (id: string) => Ask | undefined): Frame[] {
   switch (event.type) {
     case 'ack':
+    case 'notice':
       return [];
     case 'typing':
       return statusFrames('RUNNING');

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { decodeJson, lenient, listOf, shown } from './lenient.ts';
 import { Activity, NumericId, OpaqueId, Phase, QueuedMessage, Todo } from './session-api.ts';
+import { Ask, AskDone } from './task-events.ts';
 
 const text = z.string();
 const textOrEmpty = z.catch(text, '');
@@ -8,6 +9,10 @@ const flag = z.catch(z.boolean(), false);
 
 /** What any frame may carry. */
 const origin = { sessionId: lenient(NumericId), executionId: lenient(text) };
+
+/** Our gateway adds the task protocol's event, which says more than these frames can. */
+const ask = lenient(Ask);
+const done = lenient(AskDone);
 
 export const SessionQuestion = z.object({
   question: text,
@@ -78,15 +83,18 @@ export const SessionEvent = z.discriminatedUnion('type', [
     type: z.literal('ask_user_questions'),
     requestId: text,
     questions: z.catch(listOf(SessionQuestion), []),
+    ask,
   }),
-  z.object({ ...origin, type: z.literal('ask_user_questions_cancelled'), requestId: text }),
+  z.object({ ...origin, type: z.literal('ask_user_questions_cancelled'), requestId: text, done }),
   z.object({
     ...origin,
     type: z.literal('tool_approval_request'),
     requestId: text,
     toolName: textOrEmpty,
     arguments: z.optional(shown),
+    argumentsTruncated: lenient(z.boolean()),
     dangerReason: lenient(text),
+    ask,
   }),
   z.object({
     ...origin,
@@ -95,6 +103,7 @@ export const SessionEvent = z.discriminatedUnion('type', [
     /** Absent when nobody decided. */
     approved: lenient(z.boolean()),
     alwaysAllow: lenient(z.boolean()),
+    done,
   }),
   z.object({
     ...origin,
@@ -132,7 +141,7 @@ export function decodeSessionEvent(json: string): SessionEvent | undefined {
   return frame && eventOf(frame);
 }
 
-/** The frames that answer an ask. */
+/** The frames that answer an ask. `optionId` is for our gateway, and names the option exactly. */
 export type AnswerFrame =
   | {
       type: 'tool_approval';
@@ -140,6 +149,7 @@ export type AnswerFrame =
       requestId: string;
       approved: boolean;
       alwaysAllow?: boolean;
+      optionId?: string;
     }
   | {
       type: 'ask_user_questions_result';
@@ -147,5 +157,6 @@ export type AnswerFrame =
       data: {
         requestId: string;
         answers: { question: string; selectedLabels: string[]; customInput?: string }[];
+        optionId?: string;
       };
     };

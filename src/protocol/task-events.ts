@@ -3,15 +3,29 @@ import { lenient, shown } from './lenient.ts';
 
 export const ToolStatus = z.enum(['running', 'done', 'failed']);
 
-/** One changed file. With no `old_text`, the file is new. */
+const text = z.string();
+
+/** A run of changed lines with their context. Each line starts with a space, `+` or `-`. */
+export const Hunk = z.object({
+  path: text,
+  /** The number of its first line in the old file. */
+  old_start: z.number(),
+  new_start: z.number(),
+  lines: z.array(text),
+});
+export type Hunk = z.infer<typeof Hunk>;
+
+/**
+ * One changed file. With no `old_text`, the file is new. A file that is too large to send whole has
+ * `hunks`, and its two texts then hold only the lines of those hunks.
+ */
 export const FileDiff = z.object({
-  path: z.string(),
-  old_text: z.optional(z.string()),
-  new_text: z.string(),
+  path: text,
+  old_text: z.optional(text),
+  new_text: text,
+  hunks: lenient(z.array(Hunk)),
 });
 export type FileDiff = z.infer<typeof FileDiff>;
-
-const text = z.string();
 
 export const PlanItem = z.object({
   text,
@@ -25,6 +39,40 @@ export const AskOption = z.object({
   kind: lenient(z.enum(['allow', 'allow_always', 'deny'])),
 });
 export type AskOption = z.infer<typeof AskOption>;
+
+/** The task waits for the user. */
+export const Ask = z.object({
+  type: z.literal('ask'),
+  ask_id: text,
+  title: text,
+  /** All that is being asked, as plain text. It repeats `command`, `hunks` and `input`. */
+  detail: lenient(text),
+  options: z.catch(z.array(AskOption), []),
+  free_text: lenient(z.boolean()),
+  /** The tool call that waits for this approval. */
+  tool_id: lenient(text),
+  /** The command that would run, as its lines. */
+  command: lenient(text),
+  /** The change that would be made. */
+  hunks: lenient(z.array(Hunk)),
+  /** The tool's other arguments, as plain text, when it has a `command` or `hunks`. */
+  input: lenient(text),
+  /** Some of what would be granted is left out. */
+  truncated: lenient(z.boolean()),
+});
+export type Ask = z.infer<typeof Ask>;
+
+/** An ask is over, with the answer that won. */
+export const AskDone = z.object({
+  type: z.literal('ask_done'),
+  ask_id: text,
+  option_id: lenient(text),
+  /** The answer, if it was typed. */
+  text: lenient(text),
+  /** No answer reached the agent. */
+  withdrawn: lenient(z.boolean()),
+});
+export type AskDone = z.infer<typeof AskDone>;
 
 /** An event of the task protocol: its SSE type, and the fields of its data. */
 export const TaskEvent = z.discriminatedUnion('type', [
@@ -45,25 +93,24 @@ export const TaskEvent = z.discriminatedUnion('type', [
     truncated: lenient(z.boolean()),
   }),
   z.object({ type: z.literal('plan'), items: z.array(PlanItem) }),
-  z.object({
-    type: z.literal('ask'),
-    ask_id: text,
-    title: text,
-    detail: lenient(text),
-    options: z.catch(z.array(AskOption), []),
-    free_text: lenient(z.boolean()),
-  }),
-  z.object({ type: z.literal('ask_done'), ask_id: text, option_id: lenient(text) }),
+  Ask,
+  AskDone,
+  /** The server's own word about the task. `fresh_session`: the agent has lost the earlier messages. */
+  z.object({ type: z.literal('notice'), text, code: lenient(text) }),
   z.object({
     type: z.literal('end'),
     text: lenient(text),
     usage: lenient(z.record(z.string(), z.unknown())),
+    /** Why the reply stops short: `max_tokens`, `max_turn_requests` or `content_filter`. */
+    cut_off: lenient(text),
   }),
   z.object({
     type: z.literal('error'),
     error: z.catch(text, ''),
     code: lenient(text),
     trace_id: lenient(text),
+    /** All that the agent had written. */
+    text: lenient(text),
   }),
 ]);
 export type TaskEvent = z.infer<typeof TaskEvent>;

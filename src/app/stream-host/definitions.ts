@@ -1,5 +1,5 @@
 import type { PluginListenerHandle } from '@capacitor/core';
-import type { HostState, NetworkFailure } from './host-state';
+import type { HostState, NetworkFailure, Refusal } from './host-state';
 import type { Answer, JournalPage, Position, StreamId } from './journal-entry';
 
 /** Names one account on one server. Each has its own tokens, journal and connections. */
@@ -28,8 +28,10 @@ export interface ServerConfig extends AccountRef, Tokens {
   readonly headers: Readonly<Record<string, string>>;
   /** The user accepted plain HTTP to this private address. Loopback needs no consent, and a public address has none. */
   readonly allowCleartext: boolean;
-  /** Whether the task protocol's cancel routes exist. Such a server also takes a new session's conversation id. */
+  /** Whether the task protocol's cancel routes exist. */
   readonly canCancel: boolean;
+  /** Whether `POST /sessions` takes the app's conversation id, and makes one session for it. Absent: as `canCancel`. */
+  readonly takesConversationId?: boolean;
   /** Whether to keep a session-protocol socket. */
   readonly sessions: boolean;
 }
@@ -55,6 +57,8 @@ interface RequestBase extends RequestRef {
   readonly attachments: readonly Attachment[];
   /** The user has stopped it: cancel, and never submit. */
   readonly stopped: boolean;
+  /** It was refused before it was accepted, so it waits for `retry`, `stop` or `discard`. */
+  readonly refusal?: Refusal;
 }
 
 /** A message for `POST /message`. */

@@ -2,6 +2,14 @@
 export type NetworkFailure =
   'dns' | 'refused' | 'certificate' | 'timeout' | 'cleartext' | 'unreachable';
 
+/** An error that does not end a task. */
+export interface Refusal {
+  /** The HTTP status, or 0 for a refusal on a socket. */
+  readonly status: number;
+  readonly error?: string;
+  readonly traceId?: string;
+}
+
 /** What the host is doing about one request. */
 export type LinkState =
   /** Behind an earlier request of its conversation. */
@@ -19,14 +27,8 @@ export type LinkState =
   /** `retryAt` is in milliseconds since 1970. */
   | { readonly kind: 'rate_limited'; readonly retryAt: number }
   | { readonly kind: 'needs_sign_in' }
-  /** An error that does not end the task. Waits for `retry`, `stop` or `discard`. */
-  | {
-      readonly kind: 'refused';
-      /** The HTTP status, or 0 for a refusal on a socket. */
-      readonly status: number;
-      readonly error?: string;
-      readonly traceId?: string;
-    }
+  /** Waits for `retry`, `stop` or `discard`. With `retrying`, it also tries again every half minute. */
+  | ({ readonly kind: 'refused'; readonly retrying?: boolean } & Refusal)
   /** A session server may or may not have the message. Waits for `resend`, `stop` or `discard`. */
   | { readonly kind: 'unconfirmed' };
 

@@ -1,4 +1,5 @@
 import type { EndingCode } from '../../protocol/task-api';
+import type { Refusal } from './host-state';
 
 /** A place in one account's journal. Each start of the host opens a new, random epoch. */
 export interface Position {
@@ -37,6 +38,10 @@ export type JournalRecord =
    * Session: the host is about to subscribe on a new socket, or began to follow it; earlier frames were missed.
    */
   | { readonly kind: 'attached'; readonly cursor?: string; readonly taskId?: string }
+  /** On a task's stream, once: its message is going out, so the server may have it from here on. */
+  | { readonly kind: 'posting' }
+  /** The request was refused before it was accepted, and waits for the user. */
+  | ({ readonly kind: 'refused' } & Refusal)
   /** One SSE event or WebSocket frame. `data` is untouched; `type` and `cursor` are how the host sorted it. */
   | {
       readonly kind: 'event';

@@ -62,6 +62,8 @@ export function foldTask(task: LiveTask, record: JournalRecord): LiveTask {
       if (outcome === 'failed') return { ...task, ending: { kind: 'failed', error } };
       return { ...task, ending: { kind: outcome === 'cancelled' ? 'stopped' : 'completed' } };
     }
+    case 'posting':
+    case 'refused':
     case 'stop_done':
       return task;
   }
