@@ -14,6 +14,7 @@ function blocksOf(part: ReplyPart): string[] {
     case 'text':
       return [part.text.trim()];
     case 'thinking':
+    case 'notice':
       return [];
     case 'tool':
       return [

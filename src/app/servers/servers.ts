@@ -69,6 +69,7 @@ export class Servers {
       baseUrl: server.baseUrl,
       allowCleartext: server.allowCleartext,
       canCancel: server.features.includes('cancel'),
+      takesConversationId: server.protocols.includes('task'),
       sessions: server.protocol === 'session',
     });
     this.#opened.add(server.id);

@@ -1,5 +1,6 @@
 import { inject, Injectable, signal } from '@angular/core';
-import { Database, sql, type Statement } from './database';
+import { Database } from './database';
+import { eraseConversations } from './erasure';
 import type { Conversation, ConversationStart, Protocol } from './records';
 import { CONVERSATIONS } from './tables';
 
@@ -24,14 +25,6 @@ export function sessionConversation(
     ...newConversation(`${serverId}-${sessionId}`, { serverId }, 'session', title),
     sessionId,
   };
-}
-
-/** Deletes the messages and drafts of the conversations that match a condition. */
-export function eraseContent(where: string, ...values: (string | number)[]): Statement[] {
-  const owned = `conversation_id IN (SELECT id FROM conversations WHERE ${where})`;
-  return ['messages', 'drafts'].map((table) =>
-    sql(`DELETE FROM ${table} WHERE ${owned}`, ...values),
-  );
 }
 
 /** Every conversation, kept in memory as well: the list shows them all. */
@@ -64,16 +57,8 @@ export class ConversationRepository {
     return this.#db.write([CONVERSATIONS.update({ ...changes, id })]);
   }
 
-  /**
-   * Erases a deleted conversation, unless it still owes the server a Stop. A session's
-   * row stays, hidden, or the server's list would bring it back.
-   */
-  async purge(id: string): Promise<void> {
-    const where = 'deleted AND id = ? AND id NOT IN (SELECT conversation_id FROM pending_tasks)';
-    await this.#db.write([
-      ...eraseContent(where, id),
-      sql(`DELETE FROM conversations WHERE session_id IS NULL AND ${where}`, id),
-      sql(`UPDATE conversations SET title = '' WHERE ${where}`, id),
-    ]);
+  /** Erases a conversation, unless it has been restored. */
+  erase(id: string): Promise<void> {
+    return this.#db.write(eraseConversations('deleted AND id = ?', id));
   }
 }

@@ -33,4 +33,17 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     `CREATE TABLE drafts (
       conversation_id TEXT PRIMARY KEY, text TEXT NOT NULL, attachments TEXT NOT NULL)`,
   ],
+  [
+    `ALTER TABLE pending_tasks ADD COLUMN refusal TEXT`,
+    `ALTER TABLE pending_tasks ADD COLUMN withdrawn INTEGER`,
+    `ALTER TABLE messages ADD COLUMN late TEXT`,
+    `ALTER TABLE conversations ADD COLUMN erased INTEGER`,
+    `ALTER TABLE drafts ADD COLUMN start TEXT`,
+    // Version 1 did not record where a new chat's draft would go. It used the last server used.
+    `UPDATE drafts SET start = (
+      SELECT json_object('serverId', id) FROM servers
+      ORDER BY signed_out, (SELECT max(updated_at) FROM conversations WHERE server_id = servers.id) DESC,
+        rowid DESC LIMIT 1)
+      WHERE conversation_id NOT IN (SELECT id FROM conversations)`,
+  ],
 ];

@@ -1,6 +1,7 @@
 import type { Activity, QueuedMessage, RunOutcome } from '../../protocol/session-api';
 import type { PlanItem } from '../../protocol/task-events';
 import type { Attachment } from '../stream-host/definitions';
+import type { Refusal } from '../stream-host/host-state';
 import type { Answer } from '../stream-host/journal-entry';
 import type { Protocol } from './records';
 import type { ReplyPart } from './reply-part';
@@ -16,7 +17,7 @@ export interface PendingTask {
   readonly text: string;
   readonly attachments: readonly Attachment[];
   readonly createdAt: number;
-  /** `in_doubt`: a session frame may have gone out. */
+  /** `in_doubt`: the message may have gone out, and the server has not confirmed it. */
   readonly state: 'unsent' | 'in_doubt' | 'accepted' | 'started';
   readonly taskId?: string;
   /** Meeting it again means that the server has started over. */
@@ -27,6 +28,10 @@ export interface PendingTask {
   /** Entries were missed: the draft is frozen until the host attaches at its cursor again. */
   readonly needsSync: boolean;
   readonly stopped: boolean;
+  /** It was stopped while it waited behind another task, so the user expects that it never ran. */
+  readonly withdrawn?: boolean;
+  /** It was refused before it was accepted, and is not sent again until the user says so. */
+  readonly refusal?: Refusal;
   /** Not delivered yet. */
   readonly answers: readonly Answer[];
   readonly sessionId?: number;
@@ -42,6 +47,8 @@ export interface SessionRun {
   readonly partial: boolean;
   /** It stays on screen until its messages have been fetched. */
   readonly ended: boolean;
+  /** It waits for an approval that only the user's computer can give. */
+  readonly waitsElsewhere?: boolean;
   readonly error?: { readonly error: string; readonly code?: string; readonly traceId?: string };
 }
 

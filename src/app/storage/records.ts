@@ -32,6 +32,11 @@ export interface ConversationStart {
   readonly agentSession?: string;
 }
 
+/** A new chat's start while it is being chosen. */
+export interface DraftStart extends ConversationStart {
+  readonly agentSessionTitle?: string;
+}
+
 export interface Conversation extends ConversationStart {
   readonly id: string;
   readonly protocol: Protocol;
@@ -44,6 +49,8 @@ export interface Conversation extends ConversationStart {
   readonly unread: boolean;
   /** Hidden, and still restorable. */
   readonly deleted: boolean;
+  /** Deleted for good. Only its ids are left, to deliver a Stop or to keep its session out of the list. */
+  readonly erased?: boolean;
   readonly sessionId?: number;
   /** Set for a sub-agent. */
   readonly parentSessionId?: number;
@@ -69,6 +76,9 @@ export type Outcome =
       readonly traceId?: string;
     };
 
+/** What the user did to a task when it could no longer take effect. */
+export type LateAction = 'stop' | 'withdrawal' | 'answer';
+
 export interface Message {
   /** A message sent from here has its request id, and its reply `replyId` of that. */
   readonly id: string;
@@ -78,10 +88,12 @@ export interface Message {
   readonly role: 'user' | 'assistant';
   readonly text: string;
   readonly createdAt: number;
-  /** A reply's parts, unless it is only text. Under a user's message with an outcome, the tools, plan and asks that came before it. */
+  /** A reply's parts, unless it is only text. Under a user's message with an outcome, the unfinished reply. */
   readonly parts: readonly ReplyPart[];
   readonly attachments: readonly Attachment[];
   readonly outcome?: Outcome;
+  /** On a user's message only. */
+  readonly late?: LateAction;
   /** A session server's id for it. */
   readonly remoteId?: number;
 }

@@ -1,4 +1,4 @@
-import type { AskOption, FileDiff, PlanItem } from '../../protocol/task-events';
+import type { AskOption, FileDiff, Hunk, PlanItem } from '../../protocol/task-events';
 
 export interface TextPart {
   readonly kind: 'text' | 'thinking';
@@ -27,6 +27,12 @@ export interface PlanPart {
 export interface Question {
   readonly title: string;
   readonly detail?: string;
+  /** The command that an approval would run. */
+  readonly command?: string;
+  /** The change that an approval would make. */
+  readonly hunks?: readonly Hunk[];
+  /** Some of what an approval would grant is missing. */
+  readonly truncated?: boolean;
   readonly options: readonly AskOption[];
   /** Whether several options may be chosen. */
   readonly multiple: boolean;
@@ -44,13 +50,25 @@ export interface AskPart {
   readonly id: string;
   /** Which answer the server expects: the task protocol's, or one of the session protocol's two. */
   readonly form: 'task' | 'approval' | 'questions';
+  /** On the session protocol: the options have our gateway's ids, which an answer may name. */
+  readonly hasOptionIds?: boolean;
   /** One, except in a session server's `questions`. */
   readonly questions: readonly Question[];
   /** `answered` here and not confirmed yet; `closed` by any answer, or withdrawn. */
   readonly status: 'open' | 'answered' | 'closed';
   /** One for each question, when known. */
   readonly choices?: readonly Choice[];
+  /** What was chosen on this device, if that came too late to count. */
+  readonly lateChoices?: readonly Choice[];
+}
+
+/** A word about the reply, not from the agent. */
+export interface NoticePart {
+  readonly kind: 'notice';
+  /** `cut_off` and `fresh_session` have words of the app's own. Any other shows `text`. */
+  readonly code?: string;
+  readonly text: string;
 }
 
 /** A reply is a list of these, in the order that the agent produced them. */
-export type ReplyPart = TextPart | ToolPart | PlanPart | AskPart;
+export type ReplyPart = TextPart | ToolPart | PlanPart | AskPart | NoticePart;

@@ -1,7 +1,7 @@
 import type { Attachment } from '../stream-host/definitions';
 import type { Position } from '../stream-host/journal-entry';
 import type { PendingTask, SessionState } from './pending';
-import type { Conversation, Message, Server } from './records';
+import type { Conversation, DraftStart, Message, Server } from './records';
 import { Table } from './table';
 
 /** What is in a conversation's composer. */
@@ -9,6 +9,8 @@ export interface Draft {
   readonly conversationId: string;
   readonly text: string;
   readonly attachments: readonly Attachment[];
+  /** Where it will go, if its conversation has not begun. */
+  readonly start?: DraftStart;
 }
 
 export const SERVERS = new Table<Server>('servers', ['id'], {
@@ -44,6 +46,7 @@ export const CONVERSATIONS = new Table<Conversation>('conversations', ['id'], {
   pinned: 'flag',
   unread: 'flag',
   deleted: 'flag',
+  erased: 'flag',
   agent: 'plain',
   folder: 'plain',
   agentSession: 'plain',
@@ -61,6 +64,7 @@ export const MESSAGES = new Table<Message>('messages', ['conversationId', 'id'],
   createdAt: 'plain',
   remoteId: 'plain',
   outcome: 'json',
+  late: 'plain',
   attachments: 'json',
   text: 'plain',
   parts: 'json',
@@ -82,6 +86,8 @@ export const PENDING_TASKS = new Table<PendingTask>('pending_tasks', ['requestId
   draft: 'json',
   needsSync: 'flag',
   stopped: 'flag',
+  withdrawn: 'flag',
+  refusal: 'json',
   answers: 'json',
   sessionId: 'plain',
   afterMessageId: 'plain',
@@ -104,4 +110,5 @@ export const DRAFTS = new Table<Draft>('drafts', ['conversationId'], {
   conversationId: 'plain',
   text: 'plain',
   attachments: 'json',
+  start: 'json',
 });

@@ -123,6 +123,6 @@ export class ConversationList {
     // Last first, so that no follow-up starts when the task before it stops.
     for (const { serverId, requestId } of tasks.reverse())
       await this.#controls.stop({ serverId, stream: requestId });
-    await this.#conversations.purge(id);
+    await this.#conversations.erase(id);
   }
 }

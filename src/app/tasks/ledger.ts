@@ -1,6 +1,7 @@
 import { decodeSessionEvent, type SessionEvent } from '../../protocol/session-events';
-import { eraseContent, sessionConversation } from '../storage/conversation-repository';
+import { sessionConversation } from '../storage/conversation-repository';
 import { sql, type Statement } from '../storage/database';
+import { eraseContent } from '../storage/erasure';
 import type { SessionState } from '../storage/pending';
 import { CONVERSATIONS, MESSAGES } from '../storage/tables';
 import {

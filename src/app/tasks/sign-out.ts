@@ -1,8 +1,8 @@
 import { inject, Injectable } from '@angular/core';
 import { filter, firstValueFrom, map, of, timeout } from 'rxjs';
 import { Servers } from '../servers/servers';
-import { eraseContent } from '../storage/conversation-repository';
 import { Database } from '../storage/database';
+import { eraseContent } from '../storage/erasure';
 import { CONVERSATIONS, PENDING_TASKS, POSITIONS, SERVERS, SESSIONS } from '../storage/tables';
 import { STREAM_HOST } from '../stream-host/stream-host';
 import { ChatStreamCoordinator } from './chat-stream-coordinator';

@@ -85,7 +85,7 @@ export class Startup {
   async #tidy(): Promise<void> {
     // The app may have died between a delete and the end of its undo.
     for (const conversation of this.#conversations.all().values()) {
-      if (conversation.deleted && conversation.title) await this.#list.erase(conversation);
+      if (conversation.deleted && !conversation.erased) await this.#list.erase(conversation);
     }
     await this.#host.pruneAttachments({ keep: await this.#messages.attachmentIds() });
   }

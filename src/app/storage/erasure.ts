@@ -1,0 +1,46 @@
+import { sql, type Statement, type Value } from './database';
+
+/** Deletes the messages and drafts of the conversations that match a condition. */
+export function eraseContent(where: string, ...values: Value[]): Statement[] {
+  const owned = `conversation_id IN (SELECT id FROM conversations WHERE ${where})`;
+  return ['messages', 'drafts'].map((table) =>
+    sql(`DELETE FROM ${table} WHERE ${owned}`, ...values),
+  );
+}
+
+/** Erases the conversations that match a condition, with their sub-agents. */
+export function eraseConversations(where: string, ...values: Value[]): Statement[] {
+  return [
+    sql(`UPDATE conversations SET erased = 1, deleted = 1 WHERE ${where}`, ...values),
+    ...SWEEP,
+  ];
+}
+
+const ERASED_TREES = `
+  WITH RECURSIVE tree (id, server_id, session_id) AS (
+    SELECT id, server_id, session_id FROM conversations WHERE erased
+    UNION
+    SELECT child.id, child.server_id, child.session_id FROM conversations child JOIN tree
+      ON child.server_id = tree.server_id AND child.parent_session_id = tree.session_id)
+  SELECT id FROM tree`;
+
+const ERASED_SESSIONS = `
+  (server_id, session_id) IN (SELECT server_id, session_id FROM conversations WHERE erased)`;
+
+/**
+ * Removes all that erased conversations no longer need. What delivers a Stop stays until the server
+ * confirms it. A session keeps its ids, or the server's list would bring it back.
+ */
+export const SWEEP: readonly Statement[] = [
+  sql(
+    `UPDATE conversations SET erased = 1, deleted = 1, title = '', agent = NULL, folder = NULL,
+      agent_session = NULL WHERE id IN (${ERASED_TREES}) AND id NOT IN (SELECT conversation_id FROM pending_tasks)`,
+  ),
+  sql(`UPDATE conversations SET title = '' WHERE erased`),
+  ...eraseContent('erased'),
+  sql(`DELETE FROM sessions WHERE stop IS NULL AND ${ERASED_SESSIONS}`),
+  sql(
+    `DELETE FROM conversations WHERE erased AND session_id IS NULL
+      AND id NOT IN (SELECT conversation_id FROM pending_tasks)`,
+  ),
+];
