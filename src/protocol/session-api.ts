@@ -31,6 +31,12 @@ export const Envelope = z.object({
 });
 export type Envelope = z.infer<typeof Envelope>;
 
+/** The error code in the body of an answer. Some proxies repeat the HTTP status as `code`, which is none. */
+export function apiCodeOf(body: string): number | undefined {
+  const code = decodeJson(Envelope, body)?.code;
+  return code !== undefined && code >= ApiCode.notLoggedIn ? code : undefined;
+}
+
 const text = z.string();
 const textOrEmpty = z.catch(text, '');
 
@@ -83,6 +89,15 @@ export type Login = z.infer<typeof Login>;
 /** `GET /users/me`. */
 export const SessionUser = z.object({ username: text });
 export type SessionUser = z.infer<typeof SessionUser>;
+
+/** `GET /models/default`: the model of a session that names none. */
+export const DefaultModel = z.object({ supportsVision: z.coerce.boolean() });
+
+/** The only files that Mao takes, and only for a model that can see. */
+export const MAO_IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+
+/** `POST /files/upload`. The URL is relative unless the server was told its own address. */
+export const UploadedFile = z.object({ url: text });
 
 /** One entry of `GET /agents`. */
 export const SessionAgent = z.object({

@@ -1,7 +1,7 @@
 import { inject, Injectable } from '@angular/core';
 import type * as z from 'zod/mini';
 import { decodeJson } from '../../protocol/lenient';
-import { ApiCode, Envelope, SESSION_API } from '../../protocol/session-api';
+import { ApiCode, apiCodeOf, Envelope, SESSION_API } from '../../protocol/session-api';
 import { fieldsOf, idOf } from '../../protocol/sse';
 import type { RestCall } from '../stream-host/definitions';
 import type { NetworkFailure } from '../stream-host/host-state';
@@ -21,13 +21,31 @@ export type Cause =
   | 'bad_secret'
   | 'wrong_password';
 
+/** What is known of the answer that a failed call got. */
+interface FailedAnswer {
+  readonly status?: number;
+  readonly own?: boolean;
+  readonly apiCode?: number;
+}
+
 export class ServerProblem extends Error {
+  /** The HTTP status, if an answer came. */
+  readonly status?: number;
+  /** Whether the body was an error in either protocol's shape. A proxy's bare status is not. */
+  readonly own: boolean;
+  /** The `code` of the session protocol's envelope. */
+  readonly apiCode?: number;
+
   /** `detail` is the server's own words, if it gave any. */
   constructor(
     readonly reason: Cause,
     readonly detail?: string,
+    { status, own = false, apiCode }: FailedAnswer = {},
   ) {
     super(reason);
+    this.status = status;
+    this.own = own;
+    this.apiCode = apiCode;
   }
 }
 
@@ -73,11 +91,14 @@ export class Rest {
     });
     if ('failure' in result) throw new ServerProblem(result.failure);
     if (result.status >= 300) {
-      const { error, message } = fieldsOf(result.body);
-      throw new ServerProblem(
-        causeOf(result.status),
-        idOf(error) ?? idOf(message) ?? `HTTP ${result.status}`,
-      );
+      const { status, body } = result;
+      const { error, message } = fieldsOf(body);
+      const apiCode = apiCodeOf(body);
+      throw new ServerProblem(causeOf(status), idOf(error) ?? idOf(message) ?? `HTTP ${status}`, {
+        status,
+        own: apiCode !== undefined || typeof error === 'string',
+        apiCode,
+      });
     }
     const value = decodeJson(schema, result.body);
     if (value === undefined) throw new ServerProblem('unsupported');
@@ -99,7 +120,10 @@ export class Rest {
       body,
       method,
     );
-    if (code !== ApiCode.ok) throw new ServerProblem(API_CAUSES[code] ?? 'refused_call', message);
+    if (code !== ApiCode.ok) {
+      const answer = { status: 200, own: true, apiCode: code };
+      throw new ServerProblem(API_CAUSES[code] ?? 'refused_call', message, answer);
+    }
     const result = schema.safeParse(data);
     if (!result.success) throw new ServerProblem('unsupported');
     return result.data;
