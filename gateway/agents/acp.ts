@@ -45,7 +45,7 @@ export class AcpAgent implements Agent {
         await setImmediate();
         if (stopReason === 'refusal') throw new Error('The agent refused this task');
         if (stopReason === 'cancelled') throw new Error('The agent cancelled this task');
-        return undefined;
+        return stopReason === 'end_turn' ? undefined : { cutOff: stopReason };
       } finally {
         clearTimeout(grace);
         task.signal.removeEventListener('abort', cancel);

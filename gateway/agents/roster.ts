@@ -41,9 +41,10 @@ export class Roster {
   folder(id: string, path?: string): string | undefined {
     if (path === undefined) return undefined;
     const real = this.#allowed(id, path);
-    if (!real)
-      throw new Refusal(400, 'unknown_folder', `${path} is not one of the agent's folders`);
-    return real;
+    if (real) return real;
+    const missing = isAbsolute(path) && this.#covers(id, path) && !realFolder(path);
+    const cause = missing ? missingFolder(path) : `${path} is not one of the agent's folders`;
+    throw new Refusal(400, 'unknown_folder', cause);
   }
 
   /** The agent's roots, or the visible subfolders of `path`. */
@@ -67,12 +68,20 @@ export class Roster {
   }
 
   #allowed(id: string, path: string): string | undefined {
-    const { folder, roots } = this.get(id);
     const real = isAbsolute(path) ? realFolder(path) : undefined;
-    if (!real) return undefined;
-    const under = (root: string): boolean => relative(root, real).split(sep)[0] !== '..';
-    return real === folder || roots.some(under) ? real : undefined;
+    return real && this.#covers(id, real) ? real : undefined;
   }
+
+  /** Whether a path, taken as it is written, is the agent's folder or lies under its roots. */
+  #covers(id: string, path: string): boolean {
+    const { folder, roots } = this.get(id);
+    return path === folder || roots.some((root) => relative(root, path).split(sep)[0] !== '..');
+  }
+}
+
+/** What the user is told of a folder that is gone. */
+export function missingFolder(path: string): string {
+  return `The folder ${path} is missing on the gateway's machine`;
 }
 
 /** The real path of a folder, or undefined when there is none. */

@@ -117,7 +117,7 @@ export class Views {
     const failure = ending?.type === 'error' && {
       ...ending,
       outcome: task.status,
-      events: parts.filter(({ type }) => type !== 'delta'),
+      events: parts,
     };
     const message = (
       offset: number,
@@ -138,7 +138,8 @@ export class Views {
     const events = parts.some(({ type }) => !['ack', 'typing', 'delta'].includes(type))
       ? parts
       : undefined;
-    return [asked, message(1, 'ASSISTANT', ending.text ?? '', task.endedAt ?? 0, { events })];
+    const metadata = { events, cut_off: ending.cut_off };
+    return [asked, message(1, 'ASSISTANT', ending.text ?? '', task.endedAt ?? 0, metadata)];
   }
 
   #treeRunning({ id }: Conversation): boolean {

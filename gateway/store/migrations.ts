@@ -72,4 +72,24 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
   `,
+  `
+  CREATE TABLE agent_sessions (
+    id TEXT NOT NULL,
+    agent TEXT NOT NULL,
+    user TEXT NOT NULL,
+    PRIMARY KEY (id, agent)
+  ) STRICT;
+  INSERT OR IGNORE INTO agent_sessions
+    SELECT agent_session, agent, user FROM conversations WHERE agent_session NOT NULL ORDER BY id;
+
+  -- The error of a task that had started gains its text. The deltas are joined as JSON, between
+  -- their quotes, because a delta may end in half a character.
+  UPDATE tasks SET ending = json_set(ending, '$.text', json('"' || (
+    SELECT coalesce(group_concat(substr(piece, 2, length(piece) - 2), '' ORDER BY id), '')
+    FROM (SELECT id, data -> 'text' AS piece FROM events WHERE task_seq = seq AND type = 'delta')
+  ) || '"'))
+  WHERE status = 'failed' OR (
+    status = 'cancelled' AND EXISTS (SELECT 1 FROM events WHERE task_seq = seq AND type = 'typing')
+  );
+  `,
 ];

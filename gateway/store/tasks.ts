@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { TaskEvent } from '../../src/protocol/task-events.ts';
 import type { Database } from './database.ts';
 
-/** A task's last event. */
+/** A task's last event. It has a `text`, if only an empty one, exactly when the task had started. */
 export type Ending = Extract<TaskEvent, { type: 'end' | 'error' }>;
 
 /** What the gateway logs. Readers of the task protocol skip `subagent`. */

@@ -65,7 +65,9 @@ export function taskRoutes(server: FastifyInstance, services: Services): void {
       task_id: task.id,
       request_id: task.requestId,
       status: scheduler.runOf(task)?.waiting ? 'waiting' : task.status,
-      ...(ending?.type === 'end' ? { text: ending.text } : { error: ending?.error }),
+      started: task.status === 'running' || ending?.text !== undefined,
+      text: ending?.text,
+      ...(ending?.type === 'end' ? { cut_off: ending.cut_off } : { error: ending?.error }),
     };
   };
 
@@ -117,7 +119,7 @@ export function taskRoutes(server: FastifyInstance, services: Services): void {
     if (scheduler.runOf(task)?.answer(answer.ask_id, response) === false) {
       throw new Refusal(400, 'bad_answer', 'The ask does not offer that answer');
     }
-    return {};
+    return { task_id: task.id, ask_id: answer.ask_id };
   });
 
   void server.register(async (uploads) => {

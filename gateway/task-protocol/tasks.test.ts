@@ -89,7 +89,13 @@ test('runs a conversation in order with its history, and cancels a running or a 
   const four = await agent.nth(2);
   assert.deepEqual(
     [four.text, four.history()],
-    ['Four', [{ text: 'One', reply: 'Uno', files: [] }]],
+    [
+      'Four',
+      [
+        { text: 'One', reply: 'Uno', files: [] },
+        { text: 'Two', reply: '', files: [], unfinished: 'stopped' },
+      ],
+    ],
   );
   assert.equal((await client.json(`tasks/${streams[0].taskId}/cancel`, {})).status, 'completed');
 });

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AskOption } from '../../src/protocol/task-events.ts';
-import type { AgentEvent, Question, Response } from '../agents/agent.ts';
+import type { AgentEvent, AgentResult, Question, Response } from '../agents/agent.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Ending, Task } from '../store/tasks.ts';
 import type { EventLog } from './event-log.ts';
@@ -41,6 +41,7 @@ export class Run {
     if (kept.type === 'delta') this.#reply += kept.text;
     const { replyChars, taskOutputChars } = GATEWAY_LIMITS;
     if (this.#reply.length > replyChars) {
+      this.#reply = this.#reply.slice(0, replyChars).toWellFormed();
       this.fail('agent_failed', `The reply passed the limit of ${replyChars} characters`);
     } else if (this.#outputChars > taskOutputChars) {
       this.fail('agent_failed', `The output passed the limit of ${taskOutputChars} characters`);
@@ -71,24 +72,27 @@ export class Run {
     if (option_id === undefined ? !free_text : !options.some(({ id }) => id === option_id)) {
       return false;
     }
-    this.#log.commit((write) => write(this.task, { type: 'ask_done', ask_id: askId, option_id }));
+    const text = 'text' in response ? response.text : undefined;
+    this.#log.commit((write) =>
+      write(this.task, { type: 'ask_done', ask_id: askId, option_id, text }),
+    );
     this.#asks.delete(askId);
     ask.settle(response);
     return true;
   }
 
-  complete(usage?: Record<string, unknown>): void {
-    this.#end({ type: 'end', text: this.#reply, usage });
+  complete(result: AgentResult): void {
+    this.#end({ type: 'end', text: this.#reply, usage: result?.usage, cut_off: result?.cutOff });
   }
 
   fail(code: string, error: string): void {
-    this.#end({ type: 'error', error, code, trace_id: this.task.traceId });
+    this.#end({ type: 'error', error, code, trace_id: this.task.traceId, text: this.#reply });
   }
 
   #end(ending: Ending): void {
     if (this.signal.aborted) return;
     for (const [id, { settle }] of this.#asks) {
-      this.#log.append(this.task, { type: 'ask_done', ask_id: id });
+      this.#log.append(this.task, { type: 'ask_done', ask_id: id, withdrawn: true });
       settle(undefined);
     }
     this.#asks.clear();

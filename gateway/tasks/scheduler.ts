@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import type { FastifyBaseLogger } from 'fastify';
 import type { AgentTask, Turn } from '../agents/agent.ts';
-import type { Roster } from '../agents/roster.ts';
+import { missingFolder, realFolder, type Roster } from '../agents/roster.ts';
 import { describe } from '../errors.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Conversation } from '../store/conversations.ts';
 import type { Store } from '../store/store.ts';
-import type { Task } from '../store/tasks.ts';
+import { parseEvent, type Ending, type GatewayEvent, type Task } from '../store/tasks.ts';
 import type { EventLog } from './event-log.ts';
 import { Run } from './run.ts';
 
@@ -35,8 +35,7 @@ export class Scheduler {
     const unfinished = this.#store.tasks.unfinished();
     this.#log.commit((write) => {
       for (const task of unfinished.filter(({ status }) => status === 'running')) {
-        const { traceId: trace_id } = task;
-        write(task, { type: 'error', error: INTERRUPTED, code: 'interrupted', trace_id });
+        write(task, ...this.#interruptionOf(task));
       }
     });
     for (const { conversationId } of unfinished) if (conversationId) this.advance(conversationId);
@@ -55,6 +54,16 @@ export class Scheduler {
       const task = this.#store.tasks.queueOf(conversationId).find((t) => t.status === 'queued');
       const conversation = this.#store.conversations.byId(conversationId);
       if (!task || !conversation) return;
+      const folder = this.#folderOf(task, conversation);
+      if (folder !== undefined && !realFolder(folder)) {
+        const failure = {
+          error: missingFolder(folder),
+          code: 'agent_failed',
+          trace_id: task.traceId,
+        };
+        this.#log.commit((write) => write(task, { type: 'error', ...failure }));
+        return this.advance(conversationId);
+      }
       // `running` is on disk before the agent hears of the task, so a crash cannot repeat it.
       this.#log.commit((write) => write(task, { type: 'typing' }));
       const run = new Run(task, this.#log);
@@ -72,13 +81,35 @@ export class Scheduler {
     for (const run of this.#runs.values()) run.fail('interrupted', INTERRUPTED);
   }
 
+  /** The events that end a task which the last process left running. */
+  #interruptionOf(task: Task): GatewayEvent[] {
+    let text = '';
+    const openAsks = new Set<string>();
+    for (const stored of this.#store.tasks.eventsAfter(task, 0)) {
+      const event = parseEvent(stored);
+      if (event.type === 'delta') text += event.text;
+      else if (event.type === 'ask') openAsks.add(event.ask_id);
+      else if (event.type === 'ask_done') openAsks.delete(event.ask_id);
+    }
+    return [
+      ...[...openAsks].map((ask_id) => ({ type: 'ask_done' as const, ask_id, withdrawn: true })),
+      { type: 'error', error: INTERRUPTED, code: 'interrupted', trace_id: task.traceId, text },
+    ];
+  }
+
+  /** Where a task works. Undefined if it would be the folder of an agent that is no longer served. */
+  #folderOf({ agent }: Task, conversation: Conversation): string | undefined {
+    const chosen = agent === conversation.agent ? conversation.folder : null;
+    return chosen ?? this.#roster.all.find(({ id }) => id === agent)?.folder;
+  }
+
   async #execute(run: Run, conversation: Conversation): Promise<void> {
     const logger = this.#logger.child({ trace_id: run.task.traceId, task_id: run.task.id });
     logger.info('Task started');
     try {
       const { agent, folder } = this.#roster.get(run.task.agent ?? undefined);
       const result = await agent.run(this.#brief(run, conversation, folder));
-      run.complete(result?.usage);
+      run.complete(result);
     } catch (error) {
       if (!run.signal.aborted) logger.warn({ cause: describe(error) }, 'The agent failed');
       run.fail('agent_failed', describe(error));
@@ -97,10 +128,10 @@ export class Scheduler {
       history: () =>
         tasks
           .before(conversation.id, run.task.seq)
-          .filter(({ status }) => status === 'completed')
           .map((task) => this.#turn(task))
+          .filter(({ reply }) => reply !== undefined)
           .reverse(),
-      folder: (own && conversation.folder) || defaultFolder,
+      folder: this.#folderOf(run.task, conversation) ?? defaultFolder,
       agentSession: (own && conversation.agentSession) || undefined,
       keepAgentSession: (id) => own && conversations.setAgentSession(conversation.id, id),
       signal: run.signal,
@@ -113,7 +144,8 @@ export class Scheduler {
   #turn(task: Task): Turn {
     const { text, attachments, ending } = this.#store.tasks.content(task);
     const files = attachments.flatMap((id) => this.#store.attachments.get(task.user, id) ?? []);
-    return { text, files, reply: ending?.type === 'end' ? ending.text : undefined };
+    const unfinished = ending && unfinishedOf(ending);
+    return { text, files, reply: ending?.text, ...(unfinished && { unfinished }) };
   }
 
   #spawn({ task, signal }: Run, parent: Conversation, title: string, text: string): void {
@@ -133,4 +165,9 @@ export class Scheduler {
     });
     this.advance(childId);
   }
+}
+
+function unfinishedOf(ending: Ending): Turn['unfinished'] {
+  if (ending.type === 'end') return ending.cut_off ? 'cut_off' : undefined;
+  return ending.code === 'cancelled' ? 'stopped' : 'failed';
 }

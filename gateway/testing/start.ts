@@ -2,7 +2,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestContext } from 'node:test';
-import type { Agent, AgentTask } from '../agents/agent.ts';
+import type { Agent, AgentResult, AgentTask } from '../agents/agent.ts';
 import { Roster } from '../agents/roster.ts';
 import { startGateway, type GatewayOptions } from '../gateway.ts';
 import { Client, until } from './client.ts';
@@ -17,16 +17,19 @@ export function temporaryFolder(t: TestContext): string {
 /** An agent that does only what the test does through its tasks. */
 class PuppetAgent implements Agent {
   readonly accepts = ['text/*'];
-  readonly runs: (AgentTask & { finish(text?: string): void })[] = [];
+  readonly runs: (AgentTask & {
+    finish(text?: string, result?: AgentResult): void;
+    fail(message: string): void;
+  })[] = [];
 
-  run(task: AgentTask): Promise<undefined> {
-    return new Promise((resolve) => {
+  run(task: AgentTask): Promise<AgentResult> {
+    return new Promise((resolve, reject) => {
       task.signal.addEventListener('abort', () => resolve(undefined));
-      const finish = (text = '') => {
+      const finish = (text = '', result?: AgentResult) => {
         task.emit({ type: 'delta', text });
-        resolve(undefined);
+        resolve(result);
       };
-      this.runs.push({ ...task, finish });
+      this.runs.push({ ...task, finish, fail: (message) => reject(new Error(message)) });
     });
   }
 
