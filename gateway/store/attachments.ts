@@ -3,11 +3,13 @@ import { rmSync } from 'node:fs';
 import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Database } from './database.ts';
+import { mediaTypeOf } from './media-type.ts';
 
 export interface StoredFile {
   readonly id: string;
   /** As the user gave it. It is never used as a path. */
   readonly name: string;
+  /** As it was declared, unless the bytes say otherwise. */
   readonly type: string;
   readonly size: number;
   readonly path: string;
@@ -35,7 +37,7 @@ export class Attachments {
     user: string,
     id: string,
     name: string,
-    type: string,
+    declaredType: string,
     bytes: AsyncIterable<Buffer>,
   ): Promise<void> {
     if (this.get(user, id)) return;
@@ -45,6 +47,7 @@ export class Attachments {
     try {
       await mkdir(dirname(path), { recursive: true });
       await writeFile(path, bytes, { flush: true });
+      const type = await mediaTypeOf(path, declaredType);
       const row = [user, id, name, type, (await stat(path)).size, file, Date.now()];
       kept = this.#db.run('INSERT OR IGNORE INTO attachments VALUES (?,?,?,?,?,?,?)', ...row) > 0;
     } finally {

@@ -123,9 +123,10 @@ export class TaskService {
     for (const id of attachments) {
       const file = this.#store.attachments.get(user, id);
       if (!file) throw new Refusal(400, 'unknown_attachment', `Attachment ${id} was not uploaded`);
-      if (!accepts(agent.accepts, file.type)) {
-        throw new Refusal(415, 'unsupported_attachment', `${name} cannot take ${file.name}`);
-      }
+      const refusal = accepts(agent.accepts, file.type)
+        ? agent.refusalOf?.(file)
+        : `${name} cannot take ${file.name}`;
+      if (refusal) throw new Refusal(415, 'unsupported_attachment', refusal);
     }
     if (this.#store.tasks.countUnfinished(user) >= LIMITS.unfinishedTasksPerUser) {
       const limit = LIMITS.unfinishedTasksPerUser;
