@@ -8,6 +8,10 @@ export const GATEWAY_LIMITS = {
   taskOutputChars: 64 * MB,
   /** Characters of a tool's input or output, or of one side of a diff, before it is cut. */
   toolChars: 32 * 1024,
+  /** Characters of a tool's diffs, after which its further files are left out. */
+  toolDiffChars: 1.25 * MB,
+  /** Bytes of an ask, which says everything twice. Android cannot read a stored row past 2 MB. */
+  askBytes: MB,
   /** Bytes of a JSON body or a frame: the longest text, with every character escaped. */
   bodyBytes: 6 * MB + 64 * 1024,
   /** Bytes waiting on a WebSocket before its reader is dropped. */

@@ -3,7 +3,9 @@ import { pathToFileURL } from 'node:url';
 import type * as acp from '@agentclientprotocol/sdk';
 import { shown } from '../../src/protocol/lenient.ts';
 import type { StoredFile } from '../store/attachments.ts';
+import { approvalOf, type ToolCall } from './acp-approval.ts';
 import type { AgentTask, ToolEvent } from './agent.ts';
+import { isRecord } from './tool-arguments.ts';
 
 const STATUSES = {
   pending: 'running',
@@ -23,7 +25,7 @@ const OPTION_KINDS = {
 export class AcpTurn {
   readonly #task: AgentTask;
   /** What is known of each tool call: a permission request may name one by its id alone. */
-  readonly #calls = new Map<string, { title?: string; input?: string }>();
+  readonly #calls = new Map<string, ToolCall>();
 
   constructor(task: AgentTask) {
     this.#task = task;
@@ -63,12 +65,12 @@ export class AcpTurn {
     toolCall,
     options,
   }: acp.RequestPermissionRequest): Promise<acp.RequestPermissionOutcome> {
-    const { diff } = this.#tool(toolCall);
-    const { title, input } = this.#calls.get(toolCall.toolCallId) ?? {};
-    if (diff) this.#task.emit({ type: 'tool', tool_id: toolCall.toolCallId, title, diff });
+    const { diff, tool_id } = this.#tool(toolCall);
+    const call = this.#calls.get(tool_id) ?? {};
+    if (diff) this.#task.emit({ type: 'tool', tool_id, title: call.title, diff });
     const response = await this.#task.ask({
-      title: title ?? 'The agent asks for permission',
-      detail: input,
+      ...approvalOf(call, this.#task.folder),
+      tool_id,
       options: options.map(({ optionId, name, kind }) => ({
         id: optionId,
         label: name,
@@ -90,10 +92,18 @@ export class AcpTurn {
     );
     const title = call.title ?? undefined;
     const input = shown.parse(call.rawInput)?.replace(/^\{\}$/, '') || undefined;
-    const known = this.#calls.get(call.toolCallId);
+    const known = this.#calls.get(call.toolCallId) ?? {};
+    const over = call.status === 'completed' || call.status === 'failed';
     this.#calls.set(call.toolCallId, {
-      title: title ?? known?.title,
-      input: input ?? known?.input,
+      title: title ?? known.title,
+      // The arguments and the diffs can be whole files, so they are let go with the call.
+      ...(!over && {
+        kind: call.kind ?? known.kind,
+        rawInput: merged(known.rawInput, call.rawInput),
+        diff: diff.length ? diff : known.diff,
+        texts: call.content ? texts : known.texts,
+        paths: call.locations?.map(({ path }) => path) ?? known.paths,
+      }),
     });
     return {
       type: 'tool',
@@ -106,6 +116,11 @@ export class AcpTurn {
       diff: diff.length ? diff : undefined,
     };
   }
+}
+
+/** A later update may repeat only some of the arguments. */
+function merged(earlier: unknown, later: unknown): unknown {
+  return isRecord(earlier) && isRecord(later) ? { ...earlier, ...later } : (later ?? earlier);
 }
 
 function textOf(block: acp.ContentBlock): string {

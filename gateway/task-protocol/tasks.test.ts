@@ -115,9 +115,17 @@ test('takes the first answer to an ask, and cuts very large tool output', async 
   assert.deepEqual([await answer('other'), await answer('y'), await answer('n')], [400, 200, 200]);
   assert.deepEqual(await response, { optionId: 'y' });
 
-  run.emit({ type: 'tool', tool_id: 't', output: 'x'.repeat(1e6) });
+  run.emit({
+    type: 'tool',
+    tool_id: 't',
+    output: `First\n${'A passing test\n'.repeat(1e5)}FAILED`,
+  });
   const { output, truncated } = (await stream.until('tool')).data;
-  assert.deepEqual([output.length, truncated], [GATEWAY_LIMITS.toolChars, true]);
+  assert.match(
+    output,
+    /^First\n(A passing test\n)+\[… [\d,]+ characters left out …\]\n(A passing test\n)+FAILED$/,
+  );
+  assert.ok(truncated && output.length <= GATEWAY_LIMITS.toolChars);
   run.finish();
   await stream.until();
   assert.equal(await answer('n'), 200);

@@ -1,26 +1,39 @@
+import type { FileDiff } from '../../src/protocol/task-events.ts';
 import type { ToolEvent } from '../agents/agent.ts';
+import { compareDeadline, hunksOf, sideOf } from '../changes/hunks.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
-
-const MOST_DIFFS = 20;
+import { Shortener } from './shortener.ts';
 
 /** Cuts a tool's texts to what a phone can show, and marks the event if it did. */
 export function cutTool(tool: ToolEvent): ToolEvent {
-  let truncated = (tool.diff?.length ?? 0) > MOST_DIFFS;
-  const cut = <Text extends string | undefined>(text: Text): Text => {
-    if (text === undefined || text.length <= GATEWAY_LIMITS.toolChars) return text;
-    truncated = true;
-    return text.slice(0, GATEWAY_LIMITS.toolChars).toWellFormed() as Text;
-  };
+  const shortener = new Shortener(GATEWAY_LIMITS.toolChars);
   const kept = {
     ...tool,
-    title: cut(tool.title),
-    input: cut(tool.input),
-    output: cut(tool.output),
-    diff: tool.diff?.slice(0, MOST_DIFFS).map(({ path, old_text, new_text }) => ({
-      path,
-      old_text: cut(old_text),
-      new_text: cut(new_text),
-    })),
+    title: shortener.text(tool.title),
+    input: shortener.text(tool.input),
+    output: shortener.text(tool.output),
+    diff: tool.diff && cutDiffs(tool.diff, shortener),
   };
+  const truncated = shortener.truncated || kept.diff?.length !== tool.diff?.length;
   return truncated ? { ...kept, truncated } : kept;
+}
+
+/** The files that fit, in their order. A large one is reduced to its change. */
+function cutDiffs(diffs: readonly FileDiff[], shortener: Shortener): FileDiff[] {
+  const { toolChars, toolDiffChars } = GATEWAY_LIMITS;
+  const deadline = compareDeadline();
+  const kept: FileDiff[] = [];
+  let size = 0;
+  for (const diff of diffs) {
+    if (size > toolDiffChars) break;
+    const { path, old_text, new_text } = diff;
+    const large = Math.max(old_text?.length ?? 0, new_text.length) > toolChars;
+    const hunks = large ? shortener.hunks(hunksOf(diff, deadline)) : undefined;
+    const file = hunks
+      ? { path, old_text: old_text && sideOf(hunks, '-'), new_text: sideOf(hunks, '+'), hunks }
+      : diff;
+    kept.push(file);
+    size += JSON.stringify(file).length;
+  }
+  return kept;
 }

@@ -4,6 +4,7 @@ import type { AgentEvent, AgentResult, Question, Response } from '../agents/agen
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Ending, Task } from '../store/tasks.ts';
 import type { EventLog } from './event-log.ts';
+import { cutAsk } from './cut-ask.ts';
 import { cutTool } from './cut-tool.ts';
 
 interface OpenAsk {
@@ -53,8 +54,7 @@ export class Run {
   ask(question: Question): Promise<Response | undefined> {
     if (this.signal.aborted) return Promise.resolve(undefined);
     const id = randomUUID();
-    const detail = question.detail?.slice(0, GATEWAY_LIMITS.toolChars);
-    this.#log.append(this.task, { type: 'ask', ask_id: id, ...question, detail });
+    this.#log.append(this.task, { type: 'ask', ask_id: id, ...cutAsk(question) });
     return new Promise((settle) => this.#asks.set(id, { question, settle }));
   }
 

@@ -5,7 +5,10 @@ export const ToolStatus = z.enum(['running', 'done', 'failed']);
 
 const text = z.string();
 
-/** A run of changed lines with their context. Each line starts with a space, `+` or `-`. */
+/**
+ * A run of changed lines with their context. Each line starts with a space, `+` or `-`, except a
+ * unified diff's `\ No newline at end of file`. A line keeps its carriage return.
+ */
 export const Hunk = z.object({
   path: text,
   /** The number of its first line in the old file. */
