@@ -42,8 +42,14 @@ function pick(actual: any, wanted: any): any {
     : actual;
 }
 
-async function play(host: DrivenHost, { config, steps }: { config?: object; steps: any[] }) {
-  await using server = await scriptedServer();
+interface Scenario {
+  config?: object;
+  probes?: boolean;
+  steps: any[];
+}
+
+async function play(host: DrivenHost, { config, probes, steps }: Scenario) {
+  await using server = await scriptedServer(probes);
   const named = new Map<string, Arrival>();
   const configure = (more?: object) =>
     host.call('configure', { ...CONFIG, baseUrl: `${server.url}base/`, ...config, ...more });
@@ -68,10 +74,10 @@ async function play(host: DrivenHost, { config, steps }: { config?: object; step
     const { response } = named.get(step.on ?? step.as ?? 'http') ?? {};
     const { socket } = named.get('socket') ?? {};
     if (step.answer) {
-      const { status = 200, headers, body = {} } = step.answer;
+      const { status = 200, headers, body = {}, text } = step.answer;
       response!
         .writeHead(status, { 'content-type': 'application/json', ...headers })
-        .end(JSON.stringify(body));
+        .end(text ?? JSON.stringify(body));
     }
     if (step.open)
       response!

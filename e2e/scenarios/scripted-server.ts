@@ -12,12 +12,16 @@ export interface Arrival {
   readonly socket?: WebSocket;
 }
 
-/** A server that answers nothing by itself: it lists what arrives, for a scenario to answer. */
-export async function scriptedServer() {
+/**
+ * A server that answers nothing by itself: it lists what arrives, for a scenario to answer.
+ * Unless `probes` is set, it cuts an offline host's probe, as a missing network would.
+ */
+export async function scriptedServer(probes = false) {
   const arrivals: Arrival[] = [];
   const server = createServer(async (request, response) => {
     response.shouldKeepAlive = false;
     if (request.url!.endsWith('/barrier')) return void response.end();
+    if (request.url!.endsWith('/info') && !probes) return void response.destroy();
     const body = await text(request).catch(() => '');
     const json = request.headers['content-type']?.startsWith('application/json');
     arrivals.push({

@@ -10,6 +10,7 @@ const TARGET = join(import.meta.dirname, '../../android/jvm/core/target');
 type Operation =
   | 'foreground'
   | 'online'
+  | 'unplugged'
   | 'timeout'
   | 'action'
   | 'share'

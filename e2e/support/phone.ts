@@ -44,6 +44,7 @@ export class Phone implements AsyncDisposable {
   #retained: [string, string, object][] = [];
   #thaw?: () => Promise<void>;
   #online = true;
+  #unplugged = false;
 
   private constructor(context: BrowserContext) {
     this.#context = context;
@@ -125,9 +126,11 @@ export class Phone implements AsyncDisposable {
       truncateSync(file, Math.floor(statSync(file).size * share));
   }
 
-  async setOnline(online: boolean): Promise<void> {
+  /** With no network nothing is reached, unless the server is on `loopback`. */
+  async setOnline(online: boolean, { loopback = false } = {}): Promise<void> {
     this.#online = online;
-    if (this.host.alive) await this.host.tell('online', online);
+    this.#unplugged = !online && !loopback;
+    if (this.host.alive) await this.#reportNetwork();
   }
 
   /** Presses a notification's button. Android starts the process for it if need be. */
@@ -163,6 +166,11 @@ export class Phone implements AsyncDisposable {
   async #ensureProcess(): Promise<void> {
     if (this.host.alive) return;
     this.host.start();
+    await this.#reportNetwork();
+  }
+
+  async #reportNetwork(): Promise<void> {
+    await this.host.tell('unplugged', this.#unplugged);
     await this.host.tell('online', this.#online);
   }
 

@@ -71,6 +71,11 @@ export interface TaskRequest extends RequestBase {
   readonly accepted: boolean;
   /** Not delivered yet. */
   readonly answers: readonly Answer[];
+  /**
+   * With `stopped`: the stopped follow-ups that will be handed over after it, newest first. They are
+   * cancelled before it is, or its end would start them.
+   */
+  readonly withdrawFirst?: readonly string[];
 }
 
 /** A message for `send_message`. Its request id is the frame's `eventId`. */

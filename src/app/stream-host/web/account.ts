@@ -6,6 +6,7 @@ import { Endpoint } from './endpoint';
 import type { Environment } from './environment';
 import type { HeldRequest, RequestKeeper } from './held-request';
 import { Journal } from './journal';
+import { OfflineProbe } from './offline-probe';
 import { SessionLink } from './session-link';
 import { SessionSend } from './session-send';
 import { TaskLink } from './task-link';
@@ -21,6 +22,7 @@ export class Account implements RequestKeeper {
   readonly environment: Environment;
   readonly endpoint: Endpoint;
   readonly journal: Journal;
+  readonly probe: OfflineProbe;
   readonly sessions: SessionLink;
   /** In the order that they were submitted. */
   readonly requests = new Map<string, HeldRequest>();
@@ -33,11 +35,12 @@ export class Account implements RequestKeeper {
     this.environment = environment;
     this.endpoint = new Endpoint(config, environment);
     this.journal = new Journal(onAppend);
+    this.probe = new OfflineProbe(environment, this.endpoint, () => this.advance());
     this.sessions = new SessionLink(this);
   }
 
   get reachable(): boolean {
-    return this.environment.online && !this.needsSignIn && !this.#closed;
+    return !this.needsSignIn && !this.#closed && this.probe.check();
   }
 
   get state(): AccountState {
@@ -69,6 +72,7 @@ export class Account implements RequestKeeper {
           ? new TaskLink(this, request)
           : new SessionSend(this, request, this.sessions);
       this.requests.set(request.requestId, link);
+      this.probe.recheck();
     }
     this.advance();
   }
@@ -94,6 +98,8 @@ export class Account implements RequestKeeper {
 
   /** Cuts every back-off short, and with `drop` also gives up the connections that are open. */
   hurry(drop: boolean): void {
+    if (drop) this.probe.reset();
+    else this.probe.recheck();
     for (const request of this.requests.values()) request.hurry(drop);
     this.sessions.socket.hurry(drop);
     this.advance();
@@ -118,6 +124,7 @@ export class Account implements RequestKeeper {
 
   close(): void {
     this.#closed = true;
+    this.probe.reset();
     for (const request of this.requests.values()) request.close();
     this.requests.clear();
     this.sessions.socket.want(false);

@@ -1,9 +1,10 @@
+import { fieldsOf, idOf } from '../../../protocol/sse';
 import type { Answer } from '../journal-entry';
 import type { AccountContext } from './account-context';
 import { Errand } from './errand';
-import { Setback, verdictOf } from './setback';
+import { expectSuccess, Setback, verdictOf } from './setback';
 
-/** Answers that the server will never take, however often they are sent. */
+/** With these the server says that it will never take an answer, however often it is sent. */
 const HOPELESS = [400, 404, 405, 409, 410, 413, 422];
 
 interface AskingTask {
@@ -11,11 +12,14 @@ interface AskingTask {
   readonly taskId?: string;
 }
 
-/** Delivers a task's answers, beside its stream. */
+/** Delivers a task's answers, beside its stream. Each is kept until the server itself has spoken. */
 export class AnswerCourier extends Errand {
   readonly #task: AskingTask;
   readonly #seen = new Set<string>();
-  readonly #waiting: Answer[] = [];
+  readonly #closedAsks = new Set<string>();
+  /** The one that was tried longest ago comes first, so that none holds up the rest. */
+  #waiting: Answer[] = [];
+  readonly #tried = new Set<Answer>();
 
   constructor(account: AccountContext, task: AskingTask) {
     super(account);
@@ -30,35 +34,66 @@ export class AnswerCourier extends Errand {
     return true;
   }
 
+  /** The stream says that an ask is over. */
+  askClosed(askId: string): void {
+    this.#closedAsks.add(askId);
+    this.#done(askId);
+  }
+
+  override advance(): void {
+    if (this.#waiting.length) super.advance();
+  }
+
+  protected override isInsistent(): boolean {
+    return true;
+  }
+
   protected step(): void {
-    const [answer] = this.#waiting;
+    const answer = this.#untried ?? this.#waiting[0];
     const { taskId } = this.#task;
     if (!answer || !taskId) return;
+    if (this.#closedAsks.has(answer.askId)) {
+      this.#done(answer.askId);
+      return this.advance();
+    }
     this.attempt(async (signal) => {
-      const path = `tasks/${encodeURIComponent(taskId)}/answers`;
-      await this.account.endpoint
-        .expect({ method: 'POST', path, body: answer.body, signal })
-        .catch((error: unknown) => {
-          const verdict = verdictOf(error);
-          if (verdict.kind !== 'refused') throw error;
-          if (!HOPELESS.includes(verdict.status)) throw new Setback({ kind: 'transport' });
-        });
+      const settled = await this.#post(taskId, answer, signal).catch((error: unknown) => {
+        const verdict = verdictOf(error);
+        if (verdict.kind !== 'refused') throw error;
+        return verdict.code !== undefined && HOPELESS.includes(verdict.status);
+      });
       signal.throwIfAborted();
-      this.#done();
+      if (settled) return this.#done(answer.askId);
+      if (!this.#waiting.includes(answer)) return;
+      this.#tried.add(answer);
+      this.#waiting = [...this.#waiting.filter((other) => other !== answer), answer];
+      if (!this.#untried) throw new Setback({ kind: 'transport' });
     });
   }
 
+  /** The server no longer has the task, so it wants none of its answers. */
   protected rejected(): void {
-    this.#done();
+    for (const { askId } of this.#waiting) this.#done(askId);
   }
 
-  #done(): void {
-    const answer = this.#waiting.shift();
-    if (answer)
-      this.account.journal.append(this.#task.request.requestId, {
-        kind: 'answer_done',
-        askId: answer.askId,
-      });
+  get #untried(): Answer | undefined {
+    return this.#waiting.find((answer) => !this.#tried.has(answer));
+  }
+
+  /** Whether the success was the server's own: it names the task, or is `{}` with a trace id. */
+  async #post(taskId: string, { body }: Answer, signal: AbortSignal): Promise<boolean> {
+    const { endpoint, environment } = this.account;
+    const path = `tasks/${encodeURIComponent(taskId)}/answers`;
+    const { response, text } = await endpoint.call({ method: 'POST', path, body, signal });
+    await expectSuccess(response, environment.clock.now());
+    const traced = response.headers.has('x-trace-id') && text.trim() === '{}';
+    return traced || idOf(fieldsOf(text)['task_id']) === taskId;
+  }
+
+  #done(askId: string): void {
+    if (!this.#waiting.some((answer) => answer.askId === askId)) return;
+    this.#waiting = this.#waiting.filter((answer) => answer.askId !== askId);
+    this.account.journal.append(this.#task.request.requestId, { kind: 'answer_done', askId });
     this.progressed();
   }
 }

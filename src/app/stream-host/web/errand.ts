@@ -1,10 +1,12 @@
 import type { LinkState } from '../host-state';
 import type { AccountContext } from './account-context';
 import { Timer } from './clock';
-import { verdictOf, type Verdict } from './setback';
+import { verdictOf, type Refused, type Verdict } from './setback';
 
 const QUICK_RETRIES_MS = [1000, 3000, 8000];
 const SLOW_RETRY_MS = 30_000;
+
+const slowRetryMs = (): number => SLOW_RETRY_MS * (0.8 + Math.random() * 0.4);
 
 /**
  * Something that the host keeps trying until the server has it. This class is the reconnect rule:
@@ -12,35 +14,39 @@ const SLOW_RETRY_MS = 30_000;
  *     attempt ── transport error ─▶ 1, 3, 8 s (`reconnecting`), then every 30 s (`lost`)
  *             ── 429 ─▶ as long as the server says
  *             ── 401 ─▶ until the account is configured again
- *             ── any other error ─▶ until the user says (`refused`)
+ *             ── any other error ─▶ as `refused` decides
  */
 export abstract class Errand<Owner extends AccountContext = AccountContext> {
   protected readonly account: Owner;
-  #state: LinkState = { kind: 'connecting' };
+  #state: LinkState;
   #failures = 0;
   #attempt?: AbortController;
   #closed = false;
   readonly #backOff: Timer;
 
-  constructor(account: Owner) {
+  constructor(account: Owner, state: LinkState = { kind: 'connecting' }) {
     this.account = account;
+    this.#state = state;
     this.#backOff = new Timer(account.environment.clock);
   }
 
   get state(): LinkState {
     if (this.account.needsSignIn) return { kind: 'needs_sign_in' };
-    return this.account.environment.online || this.parked ? this.#state : { kind: 'offline' };
+    const failing = this.#state.kind === 'reconnecting' || this.#state.kind === 'lost';
+    const connected = failing ? this.account.environment.online : this.account.probe.connected;
+    return connected || this.parked ? this.#state : { kind: 'offline' };
   }
 
   /** Whether it waits for the user's word. */
   get parked(): boolean {
-    return this.#state.kind === 'refused' || this.#state.kind === 'unconfirmed';
+    const state = this.#state;
+    return state.kind === 'refused' ? !state.retrying : state.kind === 'unconfirmed';
   }
 
   /** Takes the next step, unless it is busy or waiting. */
   advance(): void {
-    const waiting = this.#attempt || this.#backOff.pending || this.parked;
-    if (!waiting && !this.#closed && this.account.reachable) this.step();
+    if (this.#attempt || this.parked || this.#closed || !this.account.reachable) return;
+    if (this.account.probe.confirmed && !this.#backOff.pending) this.step();
   }
 
   /** Cuts short a back-off. A new network also makes the attempt under way worthless. */
@@ -50,13 +56,19 @@ export abstract class Errand<Owner extends AccountContext = AccountContext> {
     if (newNetwork) this.interrupt();
   }
 
-  /** Starts over, whatever it was doing or waiting for. */
+  /** Starts over now, whatever it was doing or waiting for. */
   restart(): void {
+    this.startOver();
+    this.advance();
+  }
+
+  /** Has the next `advance` start over. */
+  startOver(): void {
     this.interrupt();
     this.#backOff.clear();
     this.#failures = 0;
+    this.account.probe.recheck();
     this.show({ kind: 'connecting' });
-    this.advance();
   }
 
   close(): void {
@@ -69,6 +81,11 @@ export abstract class Errand<Owner extends AccountContext = AccountContext> {
   interrupt(): void {
     this.#attempt?.abort();
     this.#attempt = undefined;
+  }
+
+  /** Whether it is about a Stop or an answer, which no word from a proxy may hold up for good. */
+  protected isInsistent(): boolean {
+    return false;
   }
 
   /** Decides what to do next, and does it through `attempt`. */
@@ -103,23 +120,35 @@ export abstract class Errand<Owner extends AccountContext = AccountContext> {
 
   protected setBack(verdict: Verdict): void {
     switch (verdict.kind) {
-      case 'transport': {
-        const quick = QUICK_RETRIES_MS[this.#failures++];
-        this.show(quick ? { kind: 'reconnecting' } : { kind: 'lost', cause: verdict.cause });
-        return this.#wait(quick ?? SLOW_RETRY_MS * (0.8 + Math.random() * 0.4));
-      }
+      case 'transport':
+        this.account.probe.recheck();
+        return this.#retry({ kind: 'reconnecting' }, { kind: 'lost', cause: verdict.cause });
       case 'rate_limited': {
         const retryAt = this.account.environment.clock.now() + verdict.afterMs;
         this.show({ kind: 'rate_limited', retryAt });
         return this.#wait(verdict.afterMs);
       }
       case 'sign_in':
+        if (verdict.byProxy && this.isInsistent()) return this.#retry({ kind: 'needs_sign_in' });
         return this.account.requireSignIn();
       case 'refused':
-        return this.show(verdict);
+        if (this.isInsistent()) return this.#retry({ kind: 'reconnecting' }, { kind: 'lost' });
+        return this.refused(verdict);
       case 'rejected':
         return this.rejected(verdict);
     }
+  }
+
+  /** Shows a refusal, and waits for the user's word or else for the slow retry. */
+  protected refused({ status, error, traceId }: Refused, retrying?: true): void {
+    this.show({ kind: 'refused', status, error, traceId, retrying });
+    if (retrying) this.#wait(slowRetryMs());
+  }
+
+  #retry(whileQuick: LinkState, whileSlow = whileQuick): void {
+    const quick = QUICK_RETRIES_MS[this.#failures++];
+    this.show(quick ? whileQuick : whileSlow);
+    this.#wait(quick ?? slowRetryMs());
   }
 
   #wait(ms: number): void {

@@ -1,7 +1,7 @@
 import type { HostRequest } from '../definitions';
 import type { Answer, JournalRecord } from '../journal-entry';
 import type { AccountContext } from './account-context';
-import { Errand } from './errand';
+import { RefusableRequest } from './refusable-request';
 import { Setback, type Verdict } from './setback';
 
 /** An account, with the requests that it holds in the order they were submitted. */
@@ -13,13 +13,13 @@ export interface RequestKeeper extends AccountContext {
 /** A message in the host's care, in either protocol. */
 export abstract class HeldRequest<
   Request extends HostRequest = HostRequest,
-> extends Errand<RequestKeeper> {
+> extends RefusableRequest<RequestKeeper> {
   readonly request: Request;
   stopped: boolean;
   #uploaded = 0;
 
   constructor(account: RequestKeeper, request: Request) {
-    super(account);
+    super(account, request);
     this.request = request;
     this.stopped = request.stopped;
   }

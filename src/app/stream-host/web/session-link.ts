@@ -60,7 +60,7 @@ export class SessionLink implements SocketListener {
 
   /** Settles which sessions are tracked and whether the socket is open, and lets each session act. */
   advance(): void {
-    const { environment, endpoint, reachable } = this.#account;
+    const { environment, endpoint } = this.#account;
     for (const session of this.#followed.values()) {
       if (environment.foreground || this.#tracked.has(session.id)) session.advance();
     }
@@ -75,7 +75,7 @@ export class SessionLink implements SocketListener {
     }
     const watching = endpoint.config.sessions || this.#followed.size > 0;
     const wanted = tracked.size > 0 || (watching && environment.foreground);
-    this.socket.want(wanted && reachable);
+    this.socket.want(wanted && this.#account.reachable);
   }
 
   onOpen(): void {

@@ -50,6 +50,10 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     return this.parked ? undefined : this.#session?.id;
   }
 
+  get accepted(): boolean {
+    return this.#delivery === 'accepted';
+  }
+
   override get state(): LinkState {
     const { state, failures } = this.#sessions.socket;
     const own = super.state;
@@ -101,7 +105,8 @@ export class SessionSend extends HeldRequest<SessionRequest> {
       session.run = { kind: 'idle' };
       this.#settle('unsent');
       if (event.code === 'cancelled') this.end({ kind: 'finished', outcome: 'cancelled' });
-      else this.show({ kind: 'refused', status: 0, error: event.message, traceId: event.trace_id });
+      else
+        this.setBack({ kind: 'refused', status: 0, error: event.message, traceId: event.trace_id });
     } else if (event.executionId === requestId) {
       this.#accept();
     } else if (event.type === 'session_already_running') {

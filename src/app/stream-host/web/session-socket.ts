@@ -70,7 +70,8 @@ export class SessionSocket {
       this.want(this.#wanted),
     );
     this.#drop(tooLarge);
-    this.#account.environment.changed();
+    this.#account.probe.recheck();
+    this.#account.advance();
   }
 
   #connect(): void {

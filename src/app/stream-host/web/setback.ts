@@ -1,22 +1,35 @@
 import { fieldsOf, idOf } from '../../../protocol/sse';
-import { ENDING_CODES } from '../../../protocol/task-api';
-import type { NetworkFailure } from '../host-state';
+import { ENDING_CODES, type EndingCode } from '../../../protocol/task-api';
+import type { NetworkFailure, Refusal } from '../host-state';
 import type { JournalRecord } from '../journal-entry';
 
 const DEFAULT_RETRY_MS = 30_000;
 const LONGEST_RETRY_MS = 86_400_000;
 
+/** The status that each code comes with. */
+const ENDING_STATUS: Record<EndingCode, number> = {
+  unknown_task: 404,
+  request_conflict: 409,
+  expired: 410,
+};
+
+/** An error that does not end a task. */
+export interface Refused extends Refusal {
+  readonly kind: 'refused';
+  /**
+   * The server's own name for it, or its envelope's number. Absent for a bare status, which a proxy
+   * or a tunnel may have sent in the server's place.
+   */
+  readonly code?: string;
+}
+
 /** What a failed attempt means. */
 export type Verdict =
   | { readonly kind: 'transport'; readonly cause?: NetworkFailure }
-  | { readonly kind: 'sign_in' }
+  /** `byProxy`: a redirect or a page came, which a tunnel whose back end is away sends too. */
+  | { readonly kind: 'sign_in'; readonly byProxy?: boolean }
   | { readonly kind: 'rate_limited'; readonly afterMs: number }
-  | {
-      readonly kind: 'refused';
-      readonly status: number;
-      readonly error?: string;
-      readonly traceId?: string;
-    }
+  | Refused
   | Extract<JournalRecord, { kind: 'rejected' }>;
 
 export class Setback extends Error {
@@ -42,12 +55,13 @@ export function contentTypeOf(response: Response): string {
   return response.headers.get('content-type')?.trim().toLowerCase() ?? '';
 }
 
-/** Throws unless the answer is a success from the server itself, and not a proxy's login page. */
+/** Throws unless the answer is a success, and not a proxy's login page. */
 export async function expectSuccess(response: Response, now: number): Promise<void> {
   const status = statusOf(response);
   const loginPage = response.ok && contentTypeOf(response).startsWith('text/html');
-  if (status === 401 || status === 444 || (status >= 300 && status < 400) || loginPage) {
-    throw new Setback({ kind: 'sign_in' });
+  if (status === 401 || status === 444) throw new Setback({ kind: 'sign_in' });
+  if ((status >= 300 && status < 400) || loginPage) {
+    throw new Setback({ kind: 'sign_in', byProxy: true });
   }
   if (response.ok) return;
   if (status >= 502 && status <= 504) throw new Setback({ kind: 'transport' });
@@ -57,11 +71,12 @@ export async function expectSuccess(response: Response, now: number): Promise<vo
   const body = fieldsOf(await response.text());
   const error = idOf(body['error']) ?? idOf(body['message']);
   const traceId = idOf(body['trace_id']) ?? response.headers.get('x-trace-id') ?? undefined;
-  const code = ENDING_CODES.find((ending) => ending === body['code']);
+  const own = ['error', 'code', 'trace_id'].every((field) => idOf(body[field]));
+  const ending = ENDING_CODES.find((each) => each === body['code']);
   throw new Setback(
-    code
-      ? { kind: 'rejected', code, error: error ?? '', traceId }
-      : { kind: 'refused', status, error, traceId },
+    ending && (own || status === ENDING_STATUS[ending])
+      ? { kind: 'rejected', code: ending, error: error ?? '', traceId }
+      : { kind: 'refused', status, error, traceId, code: own ? idOf(body['code']) : undefined },
   );
 }
 

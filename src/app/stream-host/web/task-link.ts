@@ -2,36 +2,44 @@ import { fieldsOf, idOf, sortEvent, type SortedEvent } from '../../../protocol/s
 import type { MessageBody } from '../../../protocol/task-api';
 import { isTerminal } from '../../../protocol/task-events';
 import type { TaskRequest } from '../definitions';
+import type { LinkState } from '../host-state';
 import type { Answer } from '../journal-entry';
 import { AnswerCourier } from './answer-courier';
 import { SILENCE_MS } from './endpoint';
 import { Timer } from './clock';
 import { readEvents } from './event-stream';
 import { HeldRequest, type RequestKeeper } from './held-request';
-import { contentTypeOf, expectSuccess, Setback, verdictOf } from './setback';
+import { contentTypeOf, expectSuccess, Setback, type Verdict } from './setback';
+import { StopSender, type CancelledTask, type StoppedTask } from './stop-sender';
 
 /** A stream that lasted this long was working, even if its task said nothing. */
 const HEALTHY_MS = 15_000;
 
 /** One request of the task protocol, from its submit or cancel to its terminal event. */
-export class TaskLink extends HeldRequest<TaskRequest> {
+export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
   taskId?: string;
   accepted: boolean;
   #cursor?: string;
-  #cancelled = false;
+  #posted = false;
   readonly #answers: AnswerCourier;
+  readonly #stop: StopSender;
 
   constructor(account: RequestKeeper, request: TaskRequest) {
     super(account, request);
     this.taskId = request.taskId;
     this.accepted = request.accepted;
     this.#cursor = request.cursor;
+    this.#stop = new StopSender(account, this);
     this.#answers = new AnswerCourier(account, this);
     for (const answer of request.answers) this.#answers.add(answer);
   }
 
   get blocking(): boolean {
     return !this.accepted && !this.stopped;
+  }
+
+  override get state(): LinkState {
+    return this.#owesCancel ? this.#stop.state : super.state;
   }
 
   answer(answer: Answer): void {
@@ -43,19 +51,45 @@ export class TaskLink extends HeldRequest<TaskRequest> {
   /** Attaches again from an earlier cursor. */
   rewind(cursor: string | undefined): void {
     this.#cursor = cursor;
-    this.restart();
+    // For a refused message that would be a submit, which only the user may ask for.
+    if (this.accepted || !this.parked) this.restart();
+  }
+
+  onCancelled({ taskId, neverRan }: CancelledTask): void {
+    this.taskId ??= taskId;
+    // Without a task id, attaching could be a submit.
+    if (!this.taskId || (!this.accepted && neverRan)) {
+      return this.end({ kind: 'finished', outcome: 'cancelled' });
+    }
+    this.accepted = true;
+    this.startOver();
+    this.account.advance();
+  }
+
+  abandon(): void {
+    this.end({ kind: 'abandoned' });
+  }
+
+  override rejected(verdict: Extract<Verdict, { kind: 'rejected' }>): void {
+    super.rejected(verdict);
+  }
+
+  override startOver(): void {
+    this.#stop.startOver();
+    super.startOver();
   }
 
   override advance(): void {
     // This needs no network, so it must not wait for one.
-    if (this.stopped && !this.account.endpoint.config.canCancel)
-      return this.end({ kind: 'abandoned' });
+    if (this.stopped && !this.account.endpoint.config.canCancel) return this.abandon();
+    if (this.#owesCancel && !this.#aheadOfCancel) this.#stop.advance();
     super.advance();
     this.#answers.advance();
   }
 
   override hurry(newNetwork: boolean): void {
     super.hurry(newNetwork);
+    this.#stop.hurry(newNetwork);
     this.#answers.hurry(newNetwork);
   }
 
@@ -66,14 +100,12 @@ export class TaskLink extends HeldRequest<TaskRequest> {
 
   override close(): void {
     super.close();
+    this.#stop.close();
     this.#answers.close();
   }
 
   protected step(): void {
-    if (this.#owesCancel) {
-      if (!this.#aheadOfCancel) this.attempt((signal) => this.#cancel(signal));
-      return;
-    }
+    if (this.#owesCancel && !(this.#stop.inDoubt && this.accepted && this.taskId)) return;
     if (!this.accepted && this.behind) return this.show({ kind: 'queued' });
     if (!this.accepted && this.upload()) return;
     const ready = ['queued', 'uploading'].includes(this.state.kind);
@@ -86,7 +118,7 @@ export class TaskLink extends HeldRequest<TaskRequest> {
   }
 
   get #owesCancel(): boolean {
-    return this.stopped && !this.#cancelled;
+    return this.stopped && !this.#stop.confirmed;
   }
 
   /** A stopped follow-up is cancelled first, or the end of this task would start it. */
@@ -100,32 +132,6 @@ export class TaskLink extends HeldRequest<TaskRequest> {
           later.request.conversationId === this.request.conversationId &&
           later.#owesCancel,
       );
-  }
-
-  async #cancel(signal: AbortSignal): Promise<void> {
-    const { requestId } = this.request;
-    const path = `${this.taskId ? 'tasks' : 'requests'}/${encodeURIComponent(this.taskId ?? requestId)}/cancel`;
-    let task: Record<string, unknown>;
-    try {
-      task = fieldsOf(
-        await this.account.endpoint.expect({ method: 'POST', path, body: '{}', signal }),
-      );
-    } catch (error) {
-      const verdict = verdictOf(error);
-      if (verdict.kind !== 'refused') throw error;
-      if (verdict.status === 404 || verdict.status === 405) return this.end({ kind: 'abandoned' });
-      // Stop always arrives: no error parks it.
-      throw new Setback({ kind: 'transport' });
-    }
-    signal.throwIfAborted();
-    this.#cancelled = true;
-    this.taskId ??= idOf(task['task_id']);
-    // Without a task id, attaching could be a submit.
-    if (!this.taskId || (!this.accepted && task['status'] === 'cancelled')) {
-      return this.end({ kind: 'finished', outcome: 'cancelled' });
-    }
-    this.accepted = true;
-    this.progressed();
   }
 
   async #attach(interrupted: AbortSignal): Promise<void> {
@@ -171,6 +177,7 @@ export class TaskLink extends HeldRequest<TaskRequest> {
       ...(cursor && { 'last-event-id': headerValue(cursor) }),
     };
     const body = JSON.stringify(message);
+    this.#notePosting();
     const response = await account.endpoint.open({
       method: 'POST',
       path: 'message',
@@ -191,12 +198,21 @@ export class TaskLink extends HeldRequest<TaskRequest> {
     return response.body;
   }
 
+  #notePosting(): void {
+    if (this.#posted || this.accepted) return;
+    // This throws for an address that the message may not go to.
+    this.account.endpoint.resolve('message');
+    this.#posted = true;
+    this.journal({ kind: 'posting' });
+  }
+
   #receive({ type, cursor, data, taskId }: SortedEvent): void {
     this.#cursor = cursor ?? this.#cursor;
     this.progressed();
     const record = { kind: 'event', type, cursor, data } as const;
     if (isTerminal(type)) return this.end(record);
     this.journal(record);
+    if (type === 'ask_done') this.#answers.askClosed(idOf(fieldsOf(data)['ask_id']) ?? '');
     if (taskId && !this.taskId) {
       this.taskId = taskId;
       this.#answers.advance();

@@ -91,7 +91,8 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
   }
 
   async stop({ serverId, stream, executionId }: Options<'stop'>): Promise<void> {
-    this.#change(serverId, ({ sessions, requests }) => {
+    this.#change(serverId, ({ sessions, requests, probe }) => {
+      probe.recheck();
       const sessionId = sessionOf(stream);
       if (sessionId === undefined) requests.get(stream)?.stop();
       else sessions.follow(sessionId).stop(executionId);
@@ -100,7 +101,8 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
   }
 
   async answer({ serverId, stream, answer }: Options<'answer'>): Promise<void> {
-    this.#change(serverId, ({ sessions, requests }) => {
+    this.#change(serverId, ({ sessions, requests, probe }) => {
+      probe.recheck();
       const sessionId = sessionOf(stream);
       (sessionId === undefined ? requests.get(stream) : sessions.follow(sessionId))?.answer(answer);
       sessions.socket.hurry(false);

@@ -23,6 +23,7 @@ final class Account {
   final Endpoint endpoint;
   final Journal journal;
   final Notifier notifier;
+  final OfflineProbe probe;
   final SessionLink sessions;
 
   /** In the order that they were submitted. */
@@ -41,13 +42,14 @@ final class Account {
     endpoint = new Endpoint(environment, baseUrl);
     notifier = new Notifier(environment, journal, id);
     flush = environment.loop.timer();
+    probe = new OfflineProbe(environment, endpoint, this::advance);
     sessions = new SessionLink(this);
     journal.reserveMarks();
   }
 
-  /** Whether an attempt is worth making. */
+  /** Whether an attempt is worth making. With no network, asking this has the server probed. */
   boolean isReachable() {
-    return environment.online && !environment.suspended && !needsSignIn && !closed;
+    return !environment.suspended && !needsSignIn && !closed && probe.check();
   }
 
   /** The plugin's {@code AccountState}. */
@@ -104,6 +106,7 @@ final class Account {
           "task".equals(request.string("protocol"))
               ? new TaskLink(this, request)
               : new SessionSend(this, request));
+      probe.recheck();
       // A notification's button may have been pressed since the app read the journal.
       unacknowledged.stream()
           .filter(line -> !line.kind().equals("event"))
@@ -145,6 +148,7 @@ final class Account {
           held == null ? sessions.follow(sessionId)::answer : held::answer;
       answer.accept(entry.required("askId"), entry.required("body"));
     }
+    probe.recheck();
     sessions.socket.hurry(false);
     advance();
     return true;
@@ -195,6 +199,11 @@ final class Account {
    * Cuts every back-off short, and with {@code drop} also gives up the connections that are open.
    */
   void hurry(boolean drop) {
+    if (drop) {
+      probe.reset();
+    } else {
+      probe.recheck();
+    }
     new ArrayList<>(requests.values()).forEach(request -> request.hurry(drop));
     sessions.socket.hurry(drop);
     advance();
@@ -226,6 +235,7 @@ final class Account {
 
   void close() {
     closed = true;
+    probe.reset();
     new ArrayList<>(requests.values()).forEach(this::release);
     sessions.socket.want(false);
     flush.clear();

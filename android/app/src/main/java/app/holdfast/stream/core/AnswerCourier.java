@@ -1,5 +1,6 @@
 package app.holdfast.stream.core;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -7,14 +8,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Delivers a task's answers, beside its stream. */
+/**
+ * Delivers a task's answers, beside its stream. Each is kept until the server itself has spoken.
+ */
 final class AnswerCourier extends Errand {
-  /** Answers that the server will never take, however often they are sent. */
+  /** With these the server says that it will never take an answer, however often it is sent. */
   private static final List<Integer> HOPELESS = Arrays.asList(400, 404, 405, 409, 410, 413, 422);
 
   private final TaskLink task;
   private final Set<String> seen = new HashSet<>();
+  private final Set<String> closedAsks = new HashSet<>();
+
+  /** By ask. The one that was tried longest ago comes first, so that none holds up the rest. */
   private final Map<String, String> waiting = new LinkedHashMap<>();
+
+  private final Set<String> tried = new HashSet<>();
 
   AnswerCourier(Account account, TaskLink task) {
     super(account);
@@ -30,37 +38,83 @@ final class AnswerCourier extends Errand {
     return seen.contains(askId);
   }
 
+  /** The stream says that an ask is over. */
+  void askClosed(String askId) {
+    closedAsks.add(askId);
+    done(askId);
+  }
+
+  @Override
+  void advance() {
+    if (!waiting.isEmpty()) {
+      super.advance();
+    }
+  }
+
+  @Override
+  boolean isInsistent() {
+    return true;
+  }
+
   @Override
   void step() {
-    if (waiting.isEmpty() || task.taskId == null) {
-      return;
+    String askId = untried() == null ? waiting.keySet().iterator().next() : untried();
+    if (closedAsks.contains(askId)) {
+      done(askId);
+      advance();
+    } else if (task.taskId != null) {
+      Attempt attempt = attempt();
+      String path = "tasks/" + TaskLink.segment(task.taskId) + "/answers";
+      account.endpoint.call(
+          account.endpoint.post(path, waiting.get(askId)),
+          attempt,
+          reply -> onReply(askId, reply, attempt));
     }
-    Attempt attempt = attempt();
-    String path = "tasks/" + TaskLink.segment(task.taskId) + "/answers";
-    account.endpoint.call(
-        account.endpoint.post(path, waiting.values().iterator().next()),
-        attempt,
-        reply -> {
-          Verdict verdict = reply.verdict(account.environment.loop.clock.wall());
-          if (verdict == null || HOPELESS.contains(reply.status())) {
-            delivered();
-            attempt.done();
-          } else {
-            attempt.fail(
-                verdict instanceof Verdict.Refused ? new Verdict.Transport(null) : verdict);
-          }
-        });
   }
 
+  /** The server no longer has the task, so it wants none of its answers. */
   @Override
   void rejected(Verdict.Rejected verdict) {
-    delivered();
+    new ArrayList<>(waiting.keySet()).forEach(this::done);
   }
 
-  private void delivered() {
-    String askId = waiting.keySet().iterator().next();
-    waiting.remove(askId);
-    account.record(task.id, Json.of("kind", "answer_done", "askId", askId));
-    progressed();
+  private void onReply(String askId, Reply reply, Attempt attempt) {
+    Verdict verdict = reply.verdict(account.environment.loop.clock.wall());
+    if (verdict != null && !(verdict instanceof Verdict.Refused)) {
+      attempt.fail(verdict);
+      return;
+    }
+    boolean settled =
+        verdict instanceof Verdict.Refused refused
+            ? refused.code() != null && HOPELESS.contains(refused.status())
+            : isOwnSuccess(reply);
+    if (settled || !waiting.containsKey(askId)) {
+      done(askId);
+      attempt.done();
+      return;
+    }
+    tried.add(askId);
+    waiting.put(askId, waiting.remove(askId));
+    attempt.fail(untried() == null ? new Verdict.Transport(null) : null);
+  }
+
+  /** The server's own success names the task, or is an empty object with a trace id. */
+  private boolean isOwnSuccess(Reply reply) {
+    boolean traced = reply.headers().get("X-Trace-Id") != null && reply.body().trim().equals("{}");
+    return traced || task.taskId.equals(Json.parse(reply.body()).id("task_id"));
+  }
+
+  private String untried() {
+    return waiting.keySet().stream()
+        .filter(askId -> !tried.contains(askId))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private void done(String askId) {
+    if (waiting.remove(askId) != null) {
+      account.record(task.id, Json.of("kind", "answer_done", "askId", askId));
+      progressed();
+    }
   }
 }

@@ -9,7 +9,7 @@ import java.util.Arrays;
  * attempt -- transport error --> 1, 3, 8 s (reconnecting), then every 30 s (lost)
  *         -- 429 --------------> as long as the server says
  *         -- 401 --------------> until the account is configured again
- *         -- any other error --> until the user says (refused)
+ *         -- any other error --> as {@link #refused} decides
  * </pre>
  */
 abstract class Errand {
@@ -18,13 +18,19 @@ abstract class Errand {
 
   final Account account;
   private final Loop.Timer backOff;
-  private Json state = Json.of("kind", "connecting");
+  private Json state;
   private Attempt attempt;
   private int failures;
   private boolean closed;
 
   Errand(Account account) {
+    this(account, null);
+  }
+
+  /** It starts parked, unless {@code refusal} is null. */
+  Errand(Account account, Verdict.Refused refusal) {
     this.account = account;
+    state = refusal == null ? Json.of("kind", "connecting") : refusal.toJson();
     backOff = account.environment.loop.timer();
   }
 
@@ -34,12 +40,19 @@ abstract class Errand {
   /** Takes the server's word that this will never succeed. */
   abstract void rejected(Verdict.Rejected verdict);
 
+  /** Whether it is about a Stop or an answer, which no word from a proxy may hold up for good. */
+  boolean isInsistent() {
+    return false;
+  }
+
   /** The plugin's {@code LinkState}. */
   Json state() {
     if (account.needsSignIn) {
       return Json.of("kind", "needs_sign_in");
     }
-    return account.environment.online || isParked() ? state : Json.of("kind", "offline");
+    boolean connected =
+        is("reconnecting", "lost") ? account.environment.online : account.probe.isConnected();
+    return connected || isParked() ? state : Json.of("kind", "offline");
   }
 
   final boolean is(String... kinds) {
@@ -48,12 +61,13 @@ abstract class Errand {
 
   /** Whether it waits for the user's word. */
   final boolean isParked() {
-    return is("refused", "unconfirmed");
+    return is("refused", "unconfirmed") && !state.flag("retrying");
   }
 
   /** Takes the next step, unless it is busy or waiting. */
   void advance() {
-    if (attempt == null && !backOff.pending() && !isParked() && !closed && account.isReachable()) {
+    boolean ready = attempt == null && !isParked() && !closed && account.isReachable();
+    if (ready && account.probe.isConfirmed() && !backOff.pending()) {
       step();
     }
   }
@@ -70,10 +84,11 @@ abstract class Errand {
   }
 
   /** Starts over, whatever it was doing or waiting for. */
-  final void restart() {
+  void restart() {
     interrupt();
     backOff.clear();
     failures = 0;
+    account.probe.recheck();
     show("connecting");
     account.advance();
   }
@@ -114,39 +129,45 @@ abstract class Errand {
 
   final void setBack(Verdict verdict) {
     if (verdict instanceof Verdict.Transport transport) {
-      boolean quick = failures < QUICK_RETRIES_MS.length;
-      show(
-          quick
-              ? Json.of("kind", "reconnecting")
-              : Json.of("kind", "lost", "cause", transport.cause()));
-      pause(
-          quick
-              ? QUICK_RETRIES_MS[failures++]
-              : (long) (SLOW_RETRY_MS * (0.8 + Math.random() * 0.4)));
+      account.probe.recheck();
+      retry(Json.of("kind", "reconnecting"), Json.of("kind", "lost", "cause", transport.cause()));
     } else if (verdict instanceof Verdict.RateLimited limited) {
-      show(
-          Json.of(
-              "kind",
-              "rate_limited",
-              "retryAt",
-              account.environment.loop.clock.wall() + limited.afterMillis()));
+      long retryAt = account.environment.loop.clock.wall() + limited.afterMillis();
+      show(Json.of("kind", "rate_limited", "retryAt", retryAt));
       pause(limited.afterMillis());
+    } else if (verdict instanceof Verdict.Refused && isInsistent()) {
+      retry(Json.of("kind", "reconnecting"), Json.of("kind", "lost"));
     } else if (verdict instanceof Verdict.Refused refused) {
-      show(
-          Json.of(
-              "kind",
-              "refused",
-              "status",
-              refused.status(),
-              "error",
-              refused.error(),
-              "traceId",
-              refused.traceId()));
+      refused(refused);
     } else if (verdict instanceof Verdict.Rejected rejected) {
       rejected(rejected);
+    } else if (verdict instanceof Verdict.SignIn signIn && signIn.byProxy() && isInsistent()) {
+      Json signInPrompt = Json.of("kind", "needs_sign_in");
+      retry(signInPrompt, signInPrompt);
     } else {
       account.requireSignIn();
     }
+  }
+
+  /** Shows a refusal, and waits for the user's word. */
+  void refused(Verdict.Refused verdict) {
+    show(verdict.toJson());
+  }
+
+  /** Shows a refusal, and tries again all the same. */
+  final void retrySlowly(Verdict.Refused verdict) {
+    show(verdict.toJson().put("retrying", true));
+    pause(slowRetryMillis());
+  }
+
+  private void retry(Json whileQuick, Json whileSlow) {
+    boolean quick = failures < QUICK_RETRIES_MS.length;
+    show(quick ? whileQuick : whileSlow);
+    pause(quick ? QUICK_RETRIES_MS[failures++] : slowRetryMillis());
+  }
+
+  private static long slowRetryMillis() {
+    return (long) (SLOW_RETRY_MS * (0.8 + Math.random() * 0.4));
   }
 
   private void pause(long millis) {

@@ -7,29 +7,23 @@ import java.util.stream.Collectors;
 import okhttp3.Request;
 
 /** A message in the host's care, in either protocol. */
-abstract class HeldRequest extends Errand {
+abstract class HeldRequest extends RefusableRequest {
   /** The plugin's {@code HostRequest}. */
   final Json request;
 
-  final String id;
   final String conversationId;
   final List<Json> attachments;
-  boolean stopped;
   private int uploaded;
 
   HeldRequest(Account account, Json request) {
-    super(account);
+    super(account, request);
     this.request = request;
-    id = request.required("requestId");
     conversationId = request.required("conversationId");
     attachments = request.objects("attachments");
-    stopped = request.flag("stopped");
   }
 
   /** Whether the later messages of its conversation must wait for it. */
   abstract boolean isBlocking();
-
-  abstract boolean isAccepted();
 
   /** What it has shown of itself so far. */
   abstract Gist gist();

@@ -1,9 +1,7 @@
 package app.holdfast.stream.core;
 
 import java.io.IOException;
-import java.util.Arrays;
 import java.util.Date;
-import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import okhttp3.Headers;
@@ -11,8 +9,6 @@ import okhttp3.Response;
 
 /** A server's answer. For an event stream, the body is empty. */
 record Reply(int status, Headers headers, String body) {
-  private static final List<String> ENDING_CODES =
-      Arrays.asList("unknown_task", "expired", "request_conflict");
   private static final long DEFAULT_RETRY_MS = 30_000;
   private static final long BODY_BYTES = 64L << 20;
 
@@ -25,13 +21,12 @@ record Reply(int status, Headers headers, String body) {
     return type == null ? "" : type.trim().toLowerCase(Locale.ROOT);
   }
 
-  /** Null if it is a success from the server itself, and not a proxy's login page. */
+  /** Null if it is a success, and not a proxy's login page. */
   Verdict verdict(long wallClock) {
-    if (status == 401
-        || status == 444
-        || status / 100 == 3
-        || (status / 100 == 2 && contentType().startsWith("text/html"))) {
+    if (status == 401 || status == 444) {
       return new Verdict.SignIn();
+    } else if (status / 100 == 3 || (status / 100 == 2 && contentType().startsWith("text/html"))) {
+      return new Verdict.SignIn(true);
     } else if (status / 100 == 2) {
       return null;
     } else if (status >= 502 && status <= 504) {
@@ -43,9 +38,22 @@ record Reply(int status, Headers headers, String body) {
     Json json = Json.parse(body);
     String error = json.id("error") == null ? json.id("message") : json.id("error");
     String traceId = json.id("trace_id") == null ? headers.get("X-Trace-Id") : json.id("trace_id");
-    return ENDING_CODES.contains(json.string("code"))
-        ? new Verdict.Rejected(json.string("code"), error == null ? "" : error, traceId)
-        : new Verdict.Refused(status, error, traceId);
+    String code = json.id("code");
+    boolean own = code != null && json.id("error") != null && json.id("trace_id") != null;
+    int endingStatus = statusOfEnding(json.string("code", ""));
+    return endingStatus != 0 && (own || status == endingStatus)
+        ? new Verdict.Rejected(code, error == null ? "" : error, traceId)
+        : new Verdict.Refused(status, error, traceId, own ? code : null);
+  }
+
+  /** The status that a code which ends a task comes with, or 0 for any other code. */
+  private static int statusOfEnding(String code) {
+    return switch (code) {
+      case "unknown_task" -> 404;
+      case "request_conflict" -> 409;
+      case "expired" -> 410;
+      default -> 0;
+    };
   }
 
   private long retryAfter(long wallClock) {

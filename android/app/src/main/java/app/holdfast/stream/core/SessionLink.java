@@ -77,7 +77,7 @@ final class SessionLink implements SessionSocket.Listener {
     for (FollowedSession session : tracked) {
       boolean own = account.requests.containsKey(session.run.executionId());
       if (session.isBusy() && !own) {
-        String link = account.environment.online ? socket.link() : "offline";
+        String link = account.probe.isConnected() ? socket.link() : "offline";
         Gist gist = session.news.gist;
         Json stop =
             session.run.isIdle()

@@ -97,7 +97,8 @@ final class SessionSocket {
   private void fail(boolean tooLarge) {
     backOff.set(Math.min(1000L << Math.min(failures++, 5), LONGEST_BACK_OFF_MS), account::advance);
     drop(tooLarge);
-    account.environment.changed();
+    account.probe.recheck();
+    account.advance();
   }
 
   private void connect() {

@@ -13,10 +13,11 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
 
   String taskId;
   private final AnswerCourier answers;
+  private final StopSender stop;
   private final Gist gist = new Gist();
   private String cursor;
   private boolean accepted;
-  private boolean cancelled;
+  private boolean posted;
   private long attachedAt;
 
   TaskLink(Account account, Json request) {
@@ -24,6 +25,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     taskId = request.string("taskId");
     cursor = request.string("cursor");
     accepted = request.flag("accepted");
+    stop = new StopSender(account, this);
     answers = new AnswerCourier(account, this);
     request
         .objects("answers")
@@ -56,6 +58,11 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   }
 
   @Override
+  Json state() {
+    return owesCancel() ? stop.state() : super.state();
+  }
+
+  @Override
   Gist gist() {
     return gist;
   }
@@ -72,7 +79,36 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   /** Attaches again from an earlier cursor. */
   void rewind(String earlier) {
     cursor = earlier;
-    restart();
+    // For a refused message that would be a submit, which only the user may ask for.
+    if (accepted || !isParked()) {
+      restart();
+    }
+  }
+
+  /**
+   * The server has the cancel. {@code named} is its id for the task, or null. With {@code neverRan}
+   * there is nothing to read.
+   */
+  void onCancelled(String named, boolean neverRan) {
+    taskId = taskId == null ? named : taskId;
+    // Without a task id, attaching could be a submit.
+    if (taskId == null || (!accepted && neverRan)) {
+      endCancelled();
+    } else {
+      accepted = true;
+      restart();
+    }
+  }
+
+  /** Stops listening, because the server has no cancel route. */
+  void abandon() {
+    end(Json.of("kind", "abandoned"), null, "");
+  }
+
+  @Override
+  void restart() {
+    stop.restart();
+    super.restart();
   }
 
   @Override
@@ -82,6 +118,9 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
       abandon();
       return;
     }
+    if (owesCancel() && !isAheadOfCancel()) {
+      stop.advance();
+    }
     super.advance();
     answers.advance();
   }
@@ -89,22 +128,22 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   @Override
   void hurry(boolean newNetwork) {
     super.hurry(newNetwork);
+    stop.hurry(newNetwork);
     answers.hurry(newNetwork);
   }
 
   @Override
   void close() {
     super.close();
+    stop.close();
     answers.close();
     gist.closeAll(account.notifier);
   }
 
   @Override
   void step() {
-    if (owesCancel()) {
-      if (!isAheadOfCancel()) {
-        cancel(attempt());
-      }
+    if (owesCancel() && !(stop.inDoubt && accepted && taskId != null)) {
+      return;
     } else if (!accepted && isBehind()) {
       show("queued");
     } else if (accepted || !upload()) {
@@ -152,7 +191,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   }
 
   private boolean owesCancel() {
-    return stopped && !cancelled;
+    return stopped && !stop.confirmed;
   }
 
   /** A stopped follow-up is cancelled first, or the end of this task would start it. */
@@ -168,43 +207,6 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
       later |= other == this;
     }
     return false;
-  }
-
-  private void abandon() {
-    end(Json.of("kind", "abandoned"), null, "");
-  }
-
-  private void cancel(Attempt attempt) {
-    String path =
-        (taskId == null ? "requests/" + segment(id) : "tasks/" + segment(taskId)) + "/cancel";
-    account.endpoint.call(
-        account.endpoint.post(path, "{}"),
-        attempt,
-        reply -> {
-          Verdict verdict = reply.verdict(account.environment.loop.clock.wall());
-          if (verdict instanceof Verdict.Refused
-              && (reply.status() == 404 || reply.status() == 405)) {
-            abandon();
-          } else if (verdict != null) {
-            // Stop always arrives: no error parks it.
-            attempt.fail(
-                verdict instanceof Verdict.Refused ? new Verdict.Transport(null) : verdict);
-          } else {
-            onCancelled(Json.parse(reply.body()));
-            attempt.done();
-          }
-        });
-  }
-
-  private void onCancelled(Json task) {
-    cancelled = true;
-    taskId = taskId == null ? task.id("task_id") : taskId;
-    // Without a task id, attaching could be a submit.
-    if (taskId == null || (!accepted && "cancelled".equals(task.string("status")))) {
-      endCancelled();
-    }
-    accepted = true;
-    progressed();
   }
 
   private void attach(Attempt attempt) {
@@ -225,7 +227,14 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
             .put("folder", request.string("folder"))
             .put("agent_session", request.string("agentSession"));
     Request.Builder post =
-        account.endpoint.post("message", message.toString()).header("Accept", "text/event-stream");
+        account
+            .endpoint
+            .to("message")
+            .post(
+                new WatchedBody(
+                    Bodies.json(message.toString()),
+                    () -> account.environment.loop.post(this::notePosting)))
+            .header("Accept", "text/event-stream");
     if (cursor != null) {
       post.headers(
           post.build()
@@ -235,6 +244,13 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
               .build());
     }
     account.endpoint.open(post, attempt, new EventStream(account, attempt, this));
+  }
+
+  private void notePosting() {
+    if (!posted && !accepted && account.requests.get(id) == this) {
+      posted = true;
+      account.record(id, Json.of("kind", "posting"));
+    }
   }
 
   private void finish(Json record, boolean completed, Json data) {
@@ -261,7 +277,10 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
               data.string("status", "running").equals("running"));
       case "plan" -> gist.plan(data.objects("items"), "text");
       case "ask" -> asked(data.string("ask_id", ""), data);
-      case "ask_done" -> gist.closed(askKey(id, data.string("ask_id")), account.notifier);
+      case "ask_done" -> {
+        answers.askClosed(data.id("ask_id"));
+        gist.closed(askKey(id, data.string("ask_id")), account.notifier);
+      }
       default -> {}
     }
   }

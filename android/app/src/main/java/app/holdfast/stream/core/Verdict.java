@@ -31,12 +31,33 @@ sealed interface Verdict {
     }
   }
 
-  record SignIn() implements Verdict {}
+  /**
+   * {@code byProxy}: a redirect or a page came, which a tunnel whose back end is away sends too.
+   */
+  record SignIn(boolean byProxy) implements Verdict {
+    SignIn() {
+      this(false);
+    }
+  }
 
   record RateLimited(long afterMillis) implements Verdict {}
 
-  /** An error that does not end the task. */
-  record Refused(int status, String error, String traceId) implements Verdict {}
+  /**
+   * An error that does not end the task.
+   *
+   * @param code the server's own name for it, or its envelope's number; null for a bare status,
+   *     which a proxy or a tunnel may have sent in the server's place
+   */
+  record Refused(int status, String error, String traceId, String code) implements Verdict {
+    Refused(int status, String error, String traceId) {
+      this(status, error, traceId, null);
+    }
+
+    /** As a {@code LinkState}, and as a journal entry. */
+    Json toJson() {
+      return Json.of("kind", "refused", "status", status, "error", error, "traceId", traceId);
+    }
+  }
 
   /** One that does. */
   record Rejected(String code, String error, String traceId) implements Verdict {

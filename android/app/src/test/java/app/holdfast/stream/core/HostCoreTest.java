@@ -176,6 +176,7 @@ public class HostCoreTest extends HostFixture {
 
   @Test
   public void stopsAfterHalfAnHourWithNoContact() {
+    server.close();
     host.onNetworkChanged(false);
     submit("r", true);
     background();

@@ -46,7 +46,7 @@ public abstract class HostFixture {
             requests.add(
                 request.getTarget() + " " + (request.getTarget().equals("/message") ? "" : body));
             if (!request.getTarget().equals("/message")) {
-              return new MockResponse.Builder().body("{}").build();
+              return new MockResponse.Builder().setHeader("X-Trace-Id", "x").body("{}").build();
             }
             String id = Json.parse(body).required("request_id");
             return new MockResponse.Builder()

@@ -5,10 +5,13 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.net.ConnectException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
+import okhttp3.Response;
 import org.json.JSONObject;
 
 /**
@@ -19,11 +22,18 @@ public final class Rig extends FakePhone {
   private final PrintStream out = new PrintStream(System.out, true, StandardCharsets.UTF_8);
   private Host host;
   private volatile boolean refuseService;
+  private volatile boolean unplugged;
 
   /** The one argument is the host's folder. */
   public static void main(String[] args) throws IOException {
     Rig rig = new Rig();
-    rig.host = new HostCore(new File(args[0]), rig, rig, rig, new OkHttpClient.Builder());
+    rig.host =
+        new HostCore(
+            new File(args[0]),
+            rig,
+            rig,
+            rig,
+            new OkHttpClient.Builder().addInterceptor(rig::route));
     BufferedReader in =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line; (line = in.readLine()) != null; ) {
@@ -57,6 +67,7 @@ public final class Rig extends FakePhone {
       }
       case "foreground" -> host.setForeground(on);
       case "online" -> host.onNetworkChanged(on);
+      case "unplugged" -> unplugged = on;
       case "timeout" -> host.onServiceTimedOut();
       case "skip" -> skipped.addAndGet(command.number("value"));
       case "stopClock" -> clockStopped = true;
@@ -76,6 +87,13 @@ public final class Rig extends FakePhone {
                     flushes.get(),
                     "hints",
                     hints.size()));
+  }
+
+  private Response route(Interceptor.Chain chain) throws IOException {
+    if (unplugged) {
+      throw new ConnectException("Network is unreachable");
+    }
+    return chain.proceed(chain.request());
   }
 
   @Override
