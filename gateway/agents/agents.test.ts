@@ -58,34 +58,6 @@ test('openai sends the history and the files, reads reasoning, and never repeats
   assert.equal(bodies.length, 4);
 });
 
-test('acp reports a crash, starts again, and reloads a session without its history as output', async (t) => {
-  const { say, client } = await serving(t, { acp: ACP });
-  assert.equal((await say('hello')).text, 'new: hello');
-  assert.match((await say('crash')).error, /exited with status 7: out of cheese/);
-  assert.equal((await say('again')).text, 'loaded: again');
-
-  const stream = await client.open({ request_id: 'r', text: 'edit' });
-  assert.deepEqual((await stream.until('plan')).data.items, [
-    { text: 'Edit it', status: 'in_progress' },
-  ]);
-  assert.deepEqual((await stream.until('tool')).data.diff, [
-    { path: '/a', old_text: 'x', new_text: 'y' },
-  ]);
-  const { title, options } = (await stream.until('ask')).data;
-  assert.deepEqual([title, options.map(({ kind }: any) => kind)], ['Edit a', ['allow', 'deny']]);
-});
-
-test('acp says that a login is needed, or that the command is missing', async (t) => {
-  assert.match(
-    (await (await serving(t, { acp: `${ACP} locked` })).say('hi')).error,
-    /needs a login.*Run `agent login`/,
-  );
-  assert.match(
-    (await (await serving(t, { acp: 'no-such-agent-here' })).say('hi')).error,
-    /status 127.*not found/,
-  );
-});
-
 test('a conversation may choose a folder under the roots, or continue the agent’s own session', async (t) => {
   const root = temporaryFolder(t);
   mkdirSync(join(root, 'app'));

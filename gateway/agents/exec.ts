@@ -1,4 +1,6 @@
+import { TextDecoder } from 'node:util';
 import type { Agent, AgentResult, AgentTask } from './agent.ts';
+import { encodingOf } from './encoding.ts';
 import { ProcessGroup } from './process-group.ts';
 
 /** Any program: the message on its standard input, the reply from its standard output. */
@@ -13,9 +15,21 @@ export class ExecAgent implements Agent {
   async run({ text, folder, signal, emit }: AgentTask): Promise<AgentResult> {
     const group = new ProcessGroup(this.#command, folder);
     signal.addEventListener('abort', () => group.end());
-    group.stdout.setEncoding('utf8').on('data', (text: string) => emit({ type: 'delta', text }));
+    let decoder: TextDecoder | undefined;
+    let garbled = false;
+    const say = (output = ''): void => {
+      garbled ||= output.includes('\ufffd') || output.includes('\0');
+      emit({ type: 'delta', text: output });
+    };
+    group.stdout.on('data', (bytes: Buffer) => {
+      // A bad byte is replaced, since failing would end a program that is already at work.
+      decoder ??= new TextDecoder(encodingOf(bytes));
+      say(decoder.decode(bytes, { stream: true }));
+    });
     group.stdin.end(text);
     const failure = await group.failure;
+    say(decoder?.decode());
+    if (garbled) emit({ type: 'notice', text: "Some of the program's output is not UTF-8 text" });
     if (failure) throw new Error(failure);
     return undefined;
   }

@@ -1,7 +1,12 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
+import { stripVTControlCharacters } from 'node:util';
+import { codeOf, describe } from '../errors.ts';
+import { bothEndsOf } from './both-ends.ts';
+import { missingFolder, realFolder } from './roster.ts';
 
-const STDERR_CHARS = 2000;
+/** Programs put the cause first or last in their standard error, and a trace in between. */
+const STDERR_END_CHARS = 1000;
 
 /**
  * Runs the command beside a watchdog that waits on descriptor 3. When the gateway's end of that
@@ -18,6 +23,7 @@ export class ProcessGroup {
   readonly #child: ChildProcessWithoutNullStreams;
 
   constructor(command: string, cwd: string) {
+    if (!realFolder(cwd)) throw new Error(missingFolder(cwd));
     const { HOLDFAST_TOKEN, ...env } = process.env;
     this.#child = spawn('sh', ['-c', SUPERVISOR, 'sh', command], {
       cwd,
@@ -27,18 +33,17 @@ export class ProcessGroup {
     });
     let stderr = '';
     this.#child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      stderr = (stderr + text).slice(-STDERR_CHARS);
+      stderr = bothEndsOf(stderr + text, STDERR_END_CHARS);
     });
     // A program is free not to read its input.
     this.#child.stdin.on('error', () => undefined);
     this.#child.on('exit', () => this.end());
     this.failure = new Promise((resolve) => {
-      this.#child.on('error', ({ message }) => resolve(`The agent could not start: ${message}`));
+      this.#child.on('error', (error) => resolve(startFailure(error, cwd)));
       this.#child.on('close', (code, signal) => {
         const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
-        resolve(
-          code === 0 ? undefined : [`The agent ${how}`, stderr.trim()].filter(Boolean).join(': '),
-        );
+        const words = stripVTControlCharacters(stderr).trim();
+        resolve(code === 0 ? undefined : [`The agent ${how}`, words].filter(Boolean).join(': '));
       });
     });
   }
@@ -57,4 +62,13 @@ export class ProcessGroup {
     // A daemon that left the group could hold the pipes open for good.
     setTimeout(() => this.#child.stdio.forEach((pipe) => pipe?.destroy()), 3000).unref();
   }
+}
+
+/** Node blames `sh` in the same words whether the program or the folder is at fault. */
+function startFailure(error: unknown, cwd: string): string {
+  if (!realFolder(cwd)) return missingFolder(cwd);
+  const code = codeOf(error);
+  if (code === 'EACCES') return `The gateway may not enter the folder ${cwd}, or may not run sh`;
+  const cause = code === 'ENOENT' ? "sh is not on the gateway's PATH" : describe(error);
+  return `The agent could not start: ${cause}`;
 }

@@ -1,0 +1,121 @@
+import { STATUS_CODES } from 'node:http';
+import * as z from 'zod/mini';
+import { decodeJson } from '../../src/protocol/lenient.ts';
+import { codeOf, describe } from '../errors.ts';
+
+const WORDS_CHARS = 500;
+/** Where servers put the words of an error, best first. */
+const WORD_KEYS = ['error', 'message', 'detail', 'msg', 'errors', 'title', 'code', 'type'];
+/** From the first tag of a web page to the end. A model's own tokens, such as `<image>`, stay. */
+const HTML =
+  /^\s*<.*|[\s:-]{0,9}<(?:[!?]|\/?(?:html|head|body|title|meta|link|script|style|center|div|span|pre|h\d|hr|br|img|[abp])\b).*/is;
+
+/** What the gateway was told about a model server. */
+export interface ModelSettings {
+  /** The address that `/chat/completions` is added to, with nothing secret in it. */
+  readonly base: string;
+  readonly model: string;
+  readonly key?: string;
+}
+
+/** An answer that is not a reply. `body` is untrusted, and reaches the user only through `explain`. */
+export class ServerError extends Error {
+  readonly #status: number;
+  readonly #body: unknown;
+
+  constructor(status: number, body: unknown) {
+    super();
+    this.#status = status;
+    this.#body = body;
+  }
+
+  /** A plain sentence or two: what the server said, and what to do about it. */
+  explain(settings: ModelSettings): string {
+    const status = this.#status;
+    const words = presentable(wordsOf(this.#body), settings.key);
+    const advice = adviceFor(status, words, settings);
+    const said = summaryOf(status, words);
+    return advice ? `${said.replace(/\.$/, '')}. ${advice}` : said;
+  }
+}
+
+function summaryOf(status: number, words: string): string {
+  if (status === 200)
+    return words || 'The model server sent something that is not a chat completion';
+  const cause = words ? `: ${words}` : ` ${STATUS_CODES[status] ?? ''}`;
+  return `The model server answered ${status}${cause}`.trim();
+}
+
+function adviceFor(status: number, words: string, { base, model, key }: ModelSettings): string {
+  if (status === 401) {
+    return key
+      ? "Check the gateway's API key"
+      : "Give the gateway a key, in OPENAI_API_KEY or the agent's keyVariable";
+  }
+  if (status >= 502 && !words) return 'It may be down behind its proxy';
+  // LM Studio answers an unknown path with 200 and an error, and a web front end with its page.
+  const misplaced =
+    status === 200 ? !words || /endpoint/i.test(words) : [404, 405].includes(status);
+  if (!misplaced) return '';
+  const checkModel = status === 404 && `Check the model's name, ${model}, and the address`;
+  if (/\/v\d/.test(new URL(base).pathname)) return `${checkModel || 'Check the address'}, ${base}`;
+  return `${checkModel ? `${checkModel}, which` : 'The address'} may need /v1, as in ${base}/v1`;
+}
+
+/** The words of an error, however deeply servers and their proxies have wrapped them. */
+function wordsOf(value: unknown): string {
+  if (typeof value === 'number') return String(value);
+  if (typeof value === 'string') {
+    const inner = /^\s*[[{]/.test(value) ? decodeJson(z.unknown(), value) : undefined;
+    return inner ? wordsOf(inner) : value.replace(HTML, '');
+  }
+  if (Array.isArray(value)) return [...new Set(value.map(wordsOf))].filter(Boolean).join('; ');
+  if (typeof value !== 'object' || !value) return '';
+  const fields = value as Record<string, unknown> & { metadata?: { raw?: unknown } };
+  const words = WORD_KEYS.map((key) => wordsOf(fields[key])).find(Boolean);
+  // OpenRouter keeps the provider's own error apart.
+  return [words, wordsOf(fields.metadata?.raw)].filter(Boolean).join(': ');
+}
+
+function presentable(words: string, key = ''): string {
+  // A key of a letter or two is a placeholder, and would match ordinary words.
+  const safe = key.length > 3 ? words.replaceAll(key, '[key]') : words;
+  const line = safe.replace(/[\s\p{Cc}]+/gu, ' ').trim();
+  return line.length > WORDS_CHARS ? `${line.slice(0, WORDS_CHARS - 1).toWellFormed()}…` : line;
+}
+
+/** Why a request got no answer at all. */
+export function explainConnection(error: unknown, { origin, hostname, protocol }: URL): string {
+  const code = String(codeOf(error));
+  if (/CERT|UNABLE_TO_VERIFY/.test(code)) {
+    const advice = /SELF_SIGNED|UNABLE_TO/.test(code)
+      ? '. For a private CA, set NODE_EXTRA_CA_CERTS on the gateway'
+      : '';
+    const cause = (error as Error).message.replace(/;.*/s, '');
+    return `The certificate of the model server at ${origin} is not trusted (${cause})${advice}`;
+  }
+  switch (code) {
+    case 'ECONNREFUSED':
+      return `The model server at ${origin} refused the connection. Is it running?`;
+    case 'ENOTFOUND':
+    case 'EAI_AGAIN':
+      return `The model server's name, ${hostname}, cannot be found`;
+    case 'ETIMEDOUT': {
+      const advice = protocol === 'https:' ? '. If it has no certificate, try http://' : '';
+      return `The model server at ${origin} did not accept a connection in time${advice}`;
+    }
+    case 'EHOSTUNREACH':
+    case 'ENETUNREACH':
+      return `The model server at ${origin} cannot be reached from the gateway`;
+    case 'ECONNRESET':
+    case 'EPIPE':
+      return 'The model server closed the connection before it answered';
+    case 'EPROTO':
+    case 'ERR_SSL_WRONG_VERSION_NUMBER':
+      return `The model server at ${origin} does not speak HTTPS. Try http://`;
+    case 'ERR_INVALID_CHAR':
+      return 'The API key holds a line break, or another character that cannot be sent';
+    default:
+      return `Cannot reach the model server at ${origin}: ${describe(error)}`;
+  }
+}

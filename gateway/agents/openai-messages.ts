@@ -1,0 +1,62 @@
+import type { Turn } from './agent.ts';
+import { bothEndsOf } from './both-ends.ts';
+import { contentOf } from './openai-files.ts';
+
+/** How much is sent again of each end of a message that may have been too long for the model. */
+const SUSPECT_END_CHARS = 2000;
+/** A message is left out once this many requests with it have failed, and none has been answered. */
+const MOST_FAILURES = 3;
+
+const CAUSES: Record<NonNullable<Turn['unfinished']>, string> = {
+  stopped: 'the user stopped it',
+  failed: 'an error ended it',
+  cut_off: 'it was cut off',
+};
+
+/** A request's messages. Their roles alternate and none is empty, as strict templates demand. */
+export async function messagesOf(history: readonly Turn[], latest: Turn): Promise<object[]> {
+  const messages: object[] = [];
+  for (const turn of withoutSuspects(history)) {
+    messages.push(await userMessage(turn), assistantMessage(turn));
+  }
+  return [...messages, await userMessage(latest)];
+}
+
+/**
+ * A message that has never been answered may be why its requests fail, and would then fail every
+ * later one. So after one failure it goes shortened and without its files, and in the end not at all.
+ */
+function withoutSuspects(history: readonly Turn[]): Turn[] {
+  const kept: Turn[] = [];
+  let failures = 0;
+  for (const turn of history.toReversed()) {
+    if (turn.reply || !turn.unfinished || turn.unfinished === 'cut_off') failures = 0;
+    else if (turn.unfinished === 'failed') failures++;
+    if (failures < MOST_FAILURES) kept.push(failures ? reduced(turn) : turn);
+  }
+  return kept.reverse();
+}
+
+function reduced(turn: Turn): Turn {
+  const notes = turn.files.map(({ name }) => `[The file ${name} is left out after an error.]`);
+  const text = [...notes, bothEndsOf(turn.text, SUSPECT_END_CHARS)].join('\n\n');
+  return { ...turn, text, files: [] };
+}
+
+async function userMessage({ text, files }: Turn): Promise<object> {
+  const contents = await Promise.all(files.map(contentOf));
+  const prompt = [...contents.map((file) => file.text), text].filter((t) => t?.trim()).join('\n\n');
+  const images = contents.flatMap(({ imageUrl: url }) =>
+    url ? [{ type: 'image_url', image_url: { url } }] : [],
+  );
+  if (images.length === 0) {
+    return { role: 'user', content: prompt || '[This message is no longer available.]' };
+  }
+  return { role: 'user', content: prompt ? [{ type: 'text', text: prompt }, ...images] : images };
+}
+
+function assistantMessage({ reply, unfinished }: Turn): object {
+  const note = unfinished && `[This reply is unfinished: ${CAUSES[unfinished]}.]`;
+  const content = [reply, note].filter((text) => text?.trim()).join('\n\n');
+  return { role: 'assistant', content: content || '[No reply.]' };
+}
