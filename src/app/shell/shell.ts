@@ -10,11 +10,13 @@ import { Servers } from '../servers/servers';
 import { Startup } from '../tasks/startup';
 import { AndroidEntries } from './android-entries';
 import { CannotStart } from './cannot-start';
+import { DoubleTapShield } from './double-tap-shield';
 
 /** The frame around every page. It shows none until the stored work has been taken back. */
 @Component({
   selector: 'hf-shell',
   imports: [CannotStart, ConversationsPane, IonMenu, IonSplitPane, RouterOutlet],
+  hostDirectives: [DoubleTapShield],
   templateUrl: './shell.html',
   styles: `
     ion-split-pane {
