@@ -34,9 +34,21 @@ export function describeCause(cause: Cause): string {
   }
 }
 
+/** Words for an answer that was only a status. */
+export function describeStatus(status: number): string {
+  return $localize`The server, or a proxy in front of it, answered with HTTP ${status}:status:.`;
+}
+
 export function describeProblem(error: unknown): string {
   if (!(error instanceof ServerProblem))
     return $localize`Could not save. Check that this device has free space.`;
-  const told = error.reason === 'server_error' || error.reason === 'refused_call';
-  return [describeCause(error.reason), told && error.detail].filter(Boolean).join(' ');
+  const { reason, status, own, detail } = error;
+  if (reason === 'refused_call' && status && (!own || status === 403)) {
+    const next = $localize`Check the address, the token and the extra headers.`;
+    return [$localize`Refused.`, describeStatus(status), own && detail, next]
+      .filter(Boolean)
+      .join(' ');
+  }
+  const told = reason === 'server_error' || reason === 'refused_call';
+  return [describeCause(reason), told && detail].filter(Boolean).join(' ');
 }

@@ -1,7 +1,12 @@
-import { inject, Injectable } from '@angular/core';
+import { inject, Injectable, signal } from '@angular/core';
 import * as z from 'zod/mini';
 import { listOf } from '../../protocol/lenient';
-import { SessionAgent, SessionUser } from '../../protocol/session-api';
+import {
+  DefaultModel,
+  MAO_IMAGE_TYPES,
+  SessionAgent,
+  SessionUser,
+} from '../../protocol/session-api';
 import { AgentInfo, AgentSession, Folder, Identity, ServerInfo } from '../../protocol/task-api';
 import type { Protocol, Server } from '../storage/records';
 import { hasCause, Rest, ServerProblem } from './rest';
@@ -12,6 +17,13 @@ export type Offer = Pick<Server, 'name' | 'protocols' | 'features'>;
 
 /** The answers of a server that is there, but has no such route. */
 const NO_ROUTE = ['not_found', 'unsupported', 'sign_in', 'refused_call', 'proxy_login'] as const;
+
+/** How a task server usually turns down an empty message. */
+const BAD_MESSAGE = [400, 422];
+
+function statusOf(error: unknown): number | undefined {
+  return error instanceof ServerProblem ? error.status : undefined;
+}
 
 function orElse<T>(fallback: T): (error: unknown) => T {
   return (error) => {
@@ -25,6 +37,10 @@ function orElse<T>(fallback: T): (error: unknown) => T {
 export class Discovery {
   readonly #rest = inject(Rest);
   readonly #servers = inject(Servers);
+  readonly #refused = signal<ReadonlySet<string>>(new Set());
+
+  /** The accounts that were turned away at their last test, by the server or by a proxy. */
+  readonly refused = this.#refused.asReadonly();
 
   async offer(serverId: string): Promise<Offer> {
     const info = await this.#rest.call(serverId, 'info', ServerInfo).catch(orElse(undefined));
@@ -39,7 +55,8 @@ export class Discovery {
     if (mao) return { name: 'Mao', protocols: ['session'], features: ['password'] };
 
     await this.#knock(serverId).catch((error: unknown) => {
-      if (!hasCause(error, 'sign_in')) throw error;
+      // Some servers answer a missing token with 403.
+      if (!hasCause(error, 'sign_in') && statusOf(error) !== 403) throw error;
     });
     return { name: '', protocols: ['task'], features: [] };
   }
@@ -62,11 +79,24 @@ export class Discovery {
         : [];
     }
     const agents = await this.#rest.api(serverId, 'agents', listOf(SessionAgent));
-    return agents.map(({ id, name, isDefault }) => ({ id, name, default: isDefault }));
+    const model = await this.#rest
+      .api(serverId, 'models/default', DefaultModel)
+      .catch(orElse(undefined));
+    const accepts = model && (model.supportsVision ? MAO_IMAGE_TYPES : []);
+    return agents.map(({ id, name, isDefault }) => ({ id, name, default: isDefault, accepts }));
   }
 
   /** The connection test. It also brings a stored account up to date with its server. */
   async test(serverId: string): Promise<void> {
+    this.#refused.update((all) => new Set([...all].filter((id) => id !== serverId)));
+    await this.#refresh(serverId).catch((error: unknown) => {
+      if (hasCause(error, 'refused_call', 'proxy_login', 'sign_in'))
+        this.#refused.update((all) => new Set([...all, serverId]));
+      throw error;
+    });
+  }
+
+  async #refresh(serverId: string): Promise<void> {
     const offer = await this.offer(serverId);
     await this.user(serverId, offer);
     const agents = await this.agents(serverId, offer);
@@ -96,9 +126,15 @@ export class Discovery {
 
   /** Posts an empty message, which a task server refuses without running anything. */
   async #knock(serverId: string): Promise<void> {
-    await this.#rest.call(serverId, 'message', z.unknown(), {}).catch((error: unknown) => {
+    await this.#rest.call(serverId, 'message', z.unknown(), {}).catch(async (error: unknown) => {
       if (hasCause(error, 'not_found')) throw new ServerProblem('unsupported');
-      if (!hasCause(error, 'refused_call')) throw error;
+      if (!(error instanceof ServerProblem) || error.reason !== 'refused_call') throw error;
+      const { status = 0, own } = error;
+      if (own && BAD_MESSAGE.includes(status)) return;
+      if (status === 403 || (!own && !BAD_MESSAGE.includes(status))) throw error;
+      // A proxy that turns the caller away gives every route the same answer.
+      const other = await this.#rest.call(serverId, 'info', z.unknown()).catch(statusOf);
+      if (other === status) throw error;
     });
   }
 }

@@ -106,7 +106,12 @@ export class SignIn {
         },
       );
     } catch (error) {
-      throw hasCause(error, 'sign_in', 'refused_call') ? new ServerProblem('bad_secret') : error;
+      // Only the pairing route's own refusal is about the secret. Any other keeps its cause.
+      const refused =
+        hasCause(error, 'refused_call') && error instanceof ServerProblem && error.own;
+      throw ('code' in proof && refused) || hasCause(error, 'sign_in')
+        ? new ServerProblem('bad_secret')
+        : error;
     }
   }
 

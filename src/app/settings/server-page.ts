@@ -13,7 +13,7 @@ import { Secrets } from '../servers/secrets';
 import { Servers } from '../servers/servers';
 import type { Server } from '../storage/records';
 import { SignOut } from '../tasks/sign-out';
-import { serverStatus } from './server-status';
+import { ServerStatus } from './server-status';
 
 /** One account's settings. */
 @Component({
@@ -33,6 +33,7 @@ export class ServerPage {
   readonly #navigation = inject(Navigation);
 
   protected readonly server = computed(() => this.#servers.get(this.id()));
+  protected readonly status = inject(ServerStatus);
   protected readonly attempt = new Attempt();
   protected readonly passed = signal(false);
   protected readonly headers = signal('');
@@ -46,10 +47,6 @@ export class ServerPage {
       () =>
         void secrets.get(this.id()).then(({ headers }) => this.headers.set(formatHeaders(headers))),
     );
-  }
-
-  protected status(server: Server): string {
-    return serverStatus(server, this.#status.state());
   }
 
   protected test(): Promise<void> {
@@ -69,9 +66,12 @@ export class ServerPage {
   protected async save(server: Server, name: string): Promise<void> {
     const parsed = parseHeaders(this.headers());
     if ('badLine' in parsed) return this.attempt.problem.set(describeBadHeader(parsed.badLine));
+    this.passed.set(false);
     await this.attempt.run(async () => {
       await this.#servers.save({ ...server, name: titleOf(name) || server.name }, parsed);
       void this.#dialogs.toast($localize`Saved`);
+      // A wrong header would otherwise show only when the next task is refused.
+      await this.#discovery.test(server.id);
     });
   }
 

@@ -1,22 +1,26 @@
+import { inject, Injectable } from '@angular/core';
+import { Discovery } from '../servers/discovery';
+import { HostStatus } from '../servers/host-status';
 import type { Server } from '../storage/records';
-import type { HostState } from '../stream-host/host-state';
 
-/** How a server is doing, as far as the host has had reason to find out. */
-export function serverStatus(
-  { id, signedOut, protocol }: Server,
-  { online, accounts }: HostState,
-): string {
-  const account = accounts[id];
-  const links = Object.values(account?.requests ?? {}).map(({ kind }) => kind);
-  if (signedOut) return $localize`Signed out`;
-  if (account?.needsSignIn) return $localize`Sign in again to continue`;
-  if (!online) return $localize`Waiting for a network.`;
-  const away =
-    protocol === 'session'
-      ? account?.socket !== 'open'
-      : links.includes('lost') || links.includes('reconnecting');
-  if (away) return $localize`Reconnecting…`;
-  return protocol === 'session' || links.includes('live')
-    ? $localize`Connected`
-    : $localize`Signed in`;
+/** Says how a server is doing, as far as the app has had reason to find out. */
+@Injectable({ providedIn: 'root' })
+export class ServerStatus {
+  readonly #host = inject(HostStatus);
+  readonly #discovery = inject(Discovery);
+
+  of({ id, signedOut, protocol }: Server): string {
+    const { online, accounts } = this.#host.state();
+    const account = accounts[id];
+    const links = Object.values(account?.requests ?? {}).map(({ kind }) => kind);
+    if (signedOut) return $localize`Signed out`;
+    if (account?.needsSignIn) return $localize`Sign in again to continue`;
+    if (links.includes('live') && protocol === 'task') return $localize`Connected`;
+    if (this.#discovery.refused().has(id)) return $localize`Refused at the last test`;
+    if (!online) return $localize`Waiting for a network.`;
+    if (protocol === 'session')
+      return account?.socket === 'open' ? $localize`Connected` : $localize`Reconnecting…`;
+    const away = links.includes('lost') || links.includes('reconnecting');
+    return away ? $localize`Reconnecting…` : $localize`Signed in`;
+  }
 }

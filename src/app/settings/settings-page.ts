@@ -3,9 +3,8 @@ import { RouterLink } from '@angular/router';
 import { IonIcon } from '@ionic/angular/ion-icon';
 import { addOutline, pulseOutline, serverOutline } from 'ionicons/icons';
 import { Page } from '../common/page';
-import { HostStatus } from '../servers/host-status';
 import { Servers } from '../servers/servers';
-import { serverStatus } from './server-status';
+import { ServerStatus } from './server-status';
 
 @Component({
   selector: 'hf-settings-page',
@@ -20,8 +19,7 @@ import { serverStatus } from './server-status';
             <span class="row-text">
               {{ server.name }}
               <span class="hint"
-                >{{ server.user }}{{ server.user && ' · '
-                }}{{ statusOf(server, status.state()) }}</span
+                >{{ server.user }}{{ server.user && ' · ' }}{{ status.of(server) }}</span
               >
             </span>
           </a>
@@ -46,7 +44,6 @@ import { serverStatus } from './server-status';
 })
 export class SettingsPage {
   protected readonly servers = inject(Servers);
-  protected readonly status = inject(HostStatus);
-  protected readonly statusOf = serverStatus;
+  protected readonly status = inject(ServerStatus);
   protected readonly icons = { addOutline, pulseOutline, serverOutline };
 }
