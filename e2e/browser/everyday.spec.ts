@@ -1,4 +1,3 @@
-import { text } from 'node:stream/consumers';
 import { expect, test } from '../support/fixtures.ts';
 import { setHidden } from '../support/freeze.ts';
 import { expectStored } from '../support/saves.ts';
@@ -8,11 +7,6 @@ test('renames, pins, searches, exports and deletes conversations, and keeps a dr
   agent,
 }) => {
   const { page } = app;
-  const act = async (name: string) => {
-    await app.button('Conversation actions').click();
-    await app.button(name).click();
-    await expect(page.locator('ion-action-sheet')).toHaveCount(0);
-  };
   const run = await app.begin(agent, '请修复登录页面 <b>', 'On it');
   await app.composer.fill('Half a thought');
   await app.newChat();
@@ -29,19 +23,17 @@ test('renames, pins, searches, exports and deletes conversations, and keeps a dr
   await expectStored(page, 'Half a thought');
   await app.reload();
   await expect(app.composer).toHaveValue('Half a thought');
-  await act('Rename');
+  await app.act('Rename');
   await page.getByRole('textbox', { name: 'Title' }).fill(' Login / <i> ');
   await app.button('Save').click();
-  await act('Pin');
+  await app.act('Pin');
   await expect(app.row('').first()).toHaveAccessibleName(/^Login \/ <i>.*Pinned$/);
 
-  const download = page.waitForEvent('download');
-  await act('Export as Markdown');
-  expect(await text(await (await download).createReadStream())).toBe(
+  expect(await app.exported()).toBe(
     '# Login / <i>\n\n## You\n\n请修复登录页面 <b>\n\n## Agent\n\nOn it\n',
   );
 
-  await act('Delete');
+  await app.act('Delete');
   await expect(app.row('Login')).toBeHidden();
   await app.button('Undo').click();
   await app.open('Login');

@@ -14,7 +14,7 @@ test('sends a message whose page died as the composer cleared, once the server i
   await app.send('Hello');
   await app.reload();
   await expect(app.messages).toHaveText(['Hello']);
-  await app.hurry(expect(app.text(STATUS.notSent)).toBeVisible());
+  await app.hurry(expect(app.text(STATUS.notConfirmed)).toBeVisible());
   await app.page.clock.fastForward(5000);
   expect(agent.prompts).toEqual([]);
 

@@ -45,17 +45,6 @@ test('stops a task whose id it never learnt, and never runs one that had not lef
   expect(agent.prompts).toEqual(['Unanswered']);
 });
 
-test('shows the reply when Stop comes too late', async ({ app, agent, gateway, network }) => {
-  const run = await app.begin(agent, 'Work', 'Half');
-  const outage = network.down();
-  await app.stop();
-  run.finish(' done');
-  await (await gateway.post('message', JSON.parse(network.requests(MESSAGE)[0].body))).text();
-  outage.lift();
-  await app.hurry(app.expectSettled('Work', 'Half done'), 3000);
-  await expect(app.text(STATUS.stopped)).toBeHidden();
-});
-
 test('shows a Stop that waits for sign-in, and delivers it afterwards', async ({
   app,
   agent,

@@ -9,6 +9,11 @@ import type { ReceivedFile, RunWire, TestAgent } from './test-agent.ts';
 
 const BRIDGE = fileURLToPath(new URL('stdio-bridge.ts', import.meta.url));
 
+const ALLOW_OR_DENY: acp.PermissionOption[] = [
+  { optionId: 'allow', name: 'Allow', kind: 'allow_once' },
+  { optionId: 'deny', name: 'Deny', kind: 'reject_once' },
+];
+
 /** Serves a test agent over ACP. `command` is for `--acp`: it joins its stdio to this server. */
 export async function serveAcp(agent: TestAgent): Promise<Listening & { command: string }> {
   const listening = await listen(createServer((socket) => converse(agent, socket)));
@@ -65,21 +70,18 @@ function wireOf(
       });
       tools.add(id);
     },
-    async ask(title) {
+    async ask(title, { options = ALLOW_OR_DENY, ...call } = {}) {
       const answer = await client
         .request('session/request_permission', {
           sessionId,
-          toolCall: { toolCallId: randomUUID(), title },
-          options: [
-            { optionId: 'allow', name: 'Allow', kind: 'allow_once' },
-            { optionId: 'deny', name: 'Deny', kind: 'reject_once' },
-          ],
+          toolCall: { toolCallId: randomUUID(), title, ...call },
+          options,
         })
         .catch(() => undefined);
       if (answer?.outcome.outcome !== 'selected') return 'withdrawn';
-      return answer.outcome.optionId as 'allow' | 'deny';
+      return answer.outcome.optionId;
     },
-    finish: () => turn.resolve({ stopReason: 'end_turn' }),
+    finish: (stopReason = 'end_turn') => turn.resolve({ stopReason }),
     fail: (message) => turn.reject(new acp.RequestError(-32603, message)),
   };
 }

@@ -1,4 +1,5 @@
 import { expect, type Locator, type Page, type Request } from '@playwright/test';
+import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { STATUS } from './status.ts';
 import type { Run, TestAgent } from './test-agent.ts';
@@ -132,6 +133,28 @@ export class App {
   async stop(): Promise<void> {
     await this.stopButton.click();
     await expect(this.text(STATUS.stopping)).toBeVisible();
+  }
+
+  /** Taps one place twice, as a finger does: the second tap lands on whatever is there by then. */
+  async doubleTap(control: Locator, gapMs = 200): Promise<void> {
+    await control.click({ trial: true });
+    const { x, y, width, height } = (await control.boundingBox())!;
+    const tap = () => this.page.mouse.click(x + width / 2, y + height / 2);
+    await Promise.all([tap(), setTimeout(gapMs).then(tap)]);
+  }
+
+  /** Picks one of the open conversation's actions. */
+  async act(name: string): Promise<void> {
+    await this.button('Conversation actions').click();
+    await this.button(name).click();
+    await expect(this.page.locator('ion-action-sheet')).toHaveCount(0);
+  }
+
+  /** The open conversation, as its export. */
+  async exported(): Promise<string> {
+    const download = this.page.waitForEvent('download');
+    await this.act('Export as Markdown');
+    return text(await (await download).createReadStream());
   }
 
   /** Throws away everything that the page had only in memory. */

@@ -71,6 +71,11 @@ export class GatewayProcess {
     return PAIRING_LINK.exec(stdout)![2];
   }
 
+  /** The id of the task that it started last, from its log. */
+  lastTaskId(): string {
+    return [...this.output.matchAll(/"task_id":"(.+?)"/g)].at(-1)![1];
+  }
+
   /** Posts to one of its routes as the owner, as another client would. */
   post(path: string, body: object): Promise<Response> {
     return fetch(this.url + path, {

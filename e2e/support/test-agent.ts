@@ -1,3 +1,4 @@
+import type { PermissionOption, StopReason, ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { EventEmitter, once } from 'node:events';
 
 /** A tool call, as a test describes it. */
@@ -14,6 +15,11 @@ export interface ReceivedFile {
   readonly bytes: Buffer;
 }
 
+/** What a request for permission holds besides its title. */
+export interface AskDetails extends Pick<ToolCallUpdate, 'kind' | 'rawInput' | 'content'> {
+  readonly options?: PermissionOption[];
+}
+
 /** How a run's output reaches whoever started it. Only ACP carries tools and asks. */
 export interface RunWire {
   /** Called before anything else. */
@@ -21,8 +27,8 @@ export interface RunWire {
   say(text: string): void;
   think?(text: string): void;
   tool?(step: ToolStep): void;
-  ask?(title: string): Promise<'allow' | 'deny' | 'withdrawn'>;
-  finish(): void;
+  ask?(title: string, details?: AskDetails): Promise<string>;
+  finish(reason?: StopReason): void;
   fail(message: string): void;
 }
 
@@ -59,9 +65,14 @@ export class Run {
     if (this.state === 'running') this.#wire.tool!(step);
   }
 
-  /** Asks for permission, with the options "Allow" and "Deny". */
-  ask(title: string): Promise<'allow' | 'deny' | 'withdrawn'> {
-    return this.#wire.ask!(title);
+  /** Asks for permission, by default with "Allow" and "Deny". Resolves to an option's id, or `withdrawn`. */
+  ask(title: string, details?: AskDetails): Promise<string> {
+    return this.#wire.ask!(title, details);
+  }
+
+  /** Ends as a model does when it runs out of tokens. */
+  cutOff(): void {
+    if (this.#end('finished')) this.#wire.finish('max_tokens');
   }
 
   /** Says any last pieces, and ends well. */

@@ -59,10 +59,12 @@ export class Pipeline {
   }
 
   send(text: string): Promise<string> {
-    return TestBed.inject(ChatStreamLauncher).send(
-      { conversationId: 'c', text, attachments: [] },
-      { serverId: 's' },
-    );
+    return TestBed.inject(ChatStreamLauncher).send({
+      conversationId: 'c',
+      text,
+      attachments: [],
+      start: { serverId: 's' },
+    });
   }
 
   rows(query: string): Promise<any[]> {

@@ -1,14 +1,17 @@
 import { Component, computed, inject, input, signal } from '@angular/core';
-import type { AskOption } from '../../protocol/task-events';
 import type { AskPart, Choice } from '../storage/reply-part';
 import { TaskControls } from '../tasks/task-controls';
 import type { TaskView } from '../tasks/task-view';
+import { answerWords, optionLabel } from './answer-words';
+import { AskSubject } from './ask-subject';
+import { revealed } from './revealed';
 
 const NO_CHOICE: Choice = { optionIds: [] };
 
 /** A question or a request for approval. One single choice is answered by a tap; anything more, by a form. */
 @Component({
   selector: 'hf-ask-card',
+  imports: [AskSubject],
   templateUrl: './ask-card.html',
   styles: `
     .part {
@@ -19,18 +22,15 @@ const NO_CHOICE: Choice = { optionIds: [] };
       overflow-wrap: anywhere;
     }
     .open {
+      --hf-sunken: var(--hf-raised);
       border-color: var(--hf-attention);
       background: var(--hf-attention-soft);
     }
     strong {
       font-weight: 600;
     }
-    pre {
-      max-height: 40vh;
-      overflow-y: auto;
-    }
-    .open pre {
-      background: var(--hf-raised);
+    .given {
+      white-space: pre-wrap;
     }
     p {
       margin: 0;
@@ -43,6 +43,8 @@ export class AskCard {
   readonly task = input<TaskView>();
 
   readonly #controls = inject(TaskControls);
+  protected readonly label = optionLabel;
+  protected readonly revealed = revealed;
   protected readonly choices = signal<readonly Choice[]>([]);
   protected readonly open = computed(
     () => this.ask().status === 'open' && this.task() !== undefined,
@@ -60,21 +62,9 @@ export class AskCard {
     return this.choices()[at] ?? NO_CHOICE;
   }
 
-  protected label({ label, kind }: AskOption): string {
-    const words = {
-      allow: $localize`Allow`,
-      allow_always: $localize`Always allow`,
-      deny: $localize`Deny`,
-    };
-    return label || (kind ? words[kind] : '');
-  }
-
   /** What was answered to one question, if that is known. */
-  protected given(at: number): string {
-    const { questions, choices } = this.ask();
-    const { optionIds, text } = choices?.[at] ?? NO_CHOICE;
-    const chosen = questions[at]?.options.filter(({ id }) => optionIds.includes(id)) ?? [];
-    return [...chosen.map((option) => this.label(option)), text].filter(Boolean).join(', ');
+  protected given(at: number, choices?: readonly Choice[]): string {
+    return answerWords(this.ask().questions[at], choices?.[at]);
   }
 
   protected pick(at: number, id: string): void {

@@ -7,7 +7,6 @@ import {
   inject,
   Injector,
   input,
-  linkedSignal,
   signal,
   untracked,
   viewChild,
@@ -26,16 +25,20 @@ import { ConversationActions } from '../conversations/conversation-actions';
 import { headline, Notifications } from '../notifications/notifications';
 import { Servers } from '../servers/servers';
 import { ConversationRepository } from '../storage/conversation-repository';
+import { DraftRepository } from '../storage/draft-repository';
 import type { ConversationStart } from '../storage/records';
 import { Attention } from '../tasks/attention';
 import { ChatStreamCoordinator } from '../tasks/chat-stream-coordinator';
+import { ChatStreamLauncher } from '../tasks/chat-stream-launcher';
 import { ConversationList } from '../tasks/conversation-list';
 import { ConversationTimeline } from '../tasks/conversation-timeline';
 import { TaskControls } from '../tasks/task-controls';
+import type { TaskView } from '../tasks/task-view';
 import { Announcer } from './announcer';
 import { Banners } from './banners';
 import { ChatSetup } from './chat-setup';
 import { Composer } from './composer';
+import { ComposerDraft } from './composer-draft';
 import { FollowLatest } from './follow-latest';
 import { FollowUps } from './follow-ups';
 import { SessionPanel } from './session-panel';
@@ -43,6 +46,9 @@ import { TimelineRow } from './timeline-row';
 
 /** How much of a finished reply a screen reader is given unasked. */
 const ANNOUNCED_CHARS = 4000;
+
+/** The same button stops the follow-up next, so presses this close together count as one. */
+const STOP_REPEAT_MS = 1000;
 
 /** One conversation. It only watches: leaving it stops nothing. */
 @Component({
@@ -63,7 +69,7 @@ const ANNOUNCED_CHARS = 4000;
     SessionPanel,
     TimelineRow,
   ],
-  providers: [ConversationTimeline],
+  providers: [ComposerDraft, ConversationTimeline],
   host: { class: 'ion-page' },
   templateUrl: './chat-page.html',
   styleUrl: './chat-page.css',
@@ -78,12 +84,15 @@ export class ChatPage {
   readonly #servers = inject(Servers);
   readonly #conversations = inject(ConversationRepository);
   readonly #list = inject(ConversationList);
+  readonly #controls = inject(TaskControls);
   readonly #injector = inject(Injector);
+  /** The follow-ups that were queued at the last press of Stop, and when that was. */
+  #lastStop = { at: -Infinity, queued: [] as string[] };
   private readonly follow = viewChild.required(FollowLatest);
 
   protected readonly icons = { arrowDownOutline, arrowUpOutline, ellipsisVertical, menuOutline };
   protected readonly chat = inject(ConversationTimeline);
-  protected readonly controls = inject(TaskControls);
+  protected readonly draft = inject(ComposerDraft);
   protected readonly actions = inject(ConversationActions);
   protected readonly paging = new Attempt();
   protected readonly announcement = signal('');
@@ -94,31 +103,12 @@ export class ChatPage {
     return this.#conversations.bySession(serverId, parentSessionId);
   });
 
-  /** What a new chat will start with. It begins as the server and agent that were used last. */
-  protected readonly setup = linkedSignal((): ConversationStart => {
-    this.id();
-    const wanted = this.server();
-    return untracked(() => {
-      const signedIn = this.#servers.signedIn();
-      const recent = this.#list
-        .roots()
-        .map(({ conversation }) => conversation)
-        .sort((a, b) => b.updatedAt - a.updatedAt);
-      const server =
-        signedIn.find(({ id }) => id === (wanted ?? recent[0]?.serverId)) ?? signedIn.at(-1);
-      const agent = recent.find(({ serverId }) => serverId === server?.id)?.agent;
-      return {
-        serverId: server?.id ?? '',
-        agent: server?.agents.find(({ id }) => id === agent)?.id,
-      };
-    });
-  });
-
-  protected readonly start = computed(() => this.chat.conversation() ?? this.setup());
+  protected readonly start = computed(() => this.chat.conversation() ?? this.draft.start());
 
   constructor() {
     const attention = inject(Attention);
     const navigation = inject(Navigation);
+    const drafts = inject(DraftRepository);
     inject(DestroyRef).onDestroy(() => attention.conversationId.set(undefined));
     effect(() => {
       const [id, at] = [this.id(), this.at()];
@@ -126,13 +116,23 @@ export class ChatPage {
       untracked(() => void this.#open(id, at));
     });
     effect(() => {
+      const id = this.id();
+      this.server();
+      untracked(() => void this.draft.open(id, this.#suggestedStart()));
+    });
+    effect(() => {
       const conversation = this.chat.conversation();
-      const hidden = conversation ? !this.view() : this.#servers.signedIn().length === 0;
+      const owner = drafts.newChats().get(this.id());
+      const usable = this.#servers.signedIn().some(({ id }) => id === (owner ?? id));
+      const hidden = conversation ? !this.view() : !usable;
       if (hidden && this.chat.id() === this.id())
         untracked(() => void navigation.newChat({ replaceUrl: true }));
       else if (conversation?.unread && attention.sees(conversation.id))
         void this.#conversations.update(conversation.id, { unread: false });
     });
+    inject(ChatStreamLauncher)
+      .launched$.pipe(takeUntilDestroyed())
+      .subscribe((conversationId) => conversationId === this.id() && this.follow().jump());
     const notifications = inject(Notifications);
     inject(ChatStreamCoordinator)
       .milestones$.pipe(takeUntilDestroyed())
@@ -144,10 +144,31 @@ export class ChatPage {
       });
   }
 
+  protected stop(task: TaskView): void {
+    const { at, queued } = this.#lastStop;
+    if (performance.now() - at < STOP_REPEAT_MS && queued.includes(task.stream)) return;
+    const { followUps } = this.chat.timeline();
+    this.#lastStop = { at: performance.now(), queued: followUps.map((each) => each.task.stream) };
+    void this.#controls.stop(task);
+  }
+
   protected loadEarlier(): void {
     if (!this.chat.hasEarlier()) return;
     this.follow().keepPlace();
     void this.paging.run(() => this.chat.loadEarlier());
+  }
+
+  /** The server and agent that were used last. */
+  #suggestedStart(): ConversationStart {
+    const signedIn = this.#servers.signedIn();
+    const recent = this.#list
+      .roots()
+      .map(({ conversation }) => conversation)
+      .sort((a, b) => b.updatedAt - a.updatedAt);
+    const server =
+      signedIn.find(({ id }) => id === (this.server() ?? recent[0]?.serverId)) ?? signedIn.at(-1);
+    const agent = recent.find(({ serverId }) => serverId === server?.id)?.agent;
+    return { serverId: server?.id ?? '', agent: server?.agents.find(({ id }) => id === agent)?.id };
   }
 
   async #open(id: string, at?: string): Promise<void> {

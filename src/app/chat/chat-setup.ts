@@ -2,7 +2,7 @@ import { Component, computed, inject, model, signal } from '@angular/core';
 import { Attempt } from '../common/attempt';
 import { Discovery } from '../servers/discovery';
 import { Servers } from '../servers/servers';
-import type { ConversationStart } from '../storage/records';
+import type { DraftStart } from '../storage/records';
 
 /** One thing that can be chosen: a folder, or a session in its folder. */
 interface Place {
@@ -40,7 +40,7 @@ interface Place {
   `,
 })
 export class ChatSetup {
-  readonly start = model.required<ConversationStart>();
+  readonly start = model.required<DraftStart>();
 
   protected readonly servers = inject(Servers);
   protected readonly server = computed(() => this.servers.get(this.start().serverId));
@@ -51,7 +51,6 @@ export class ChatSetup {
   );
   protected readonly listing = new Attempt();
   protected readonly places = signal<readonly Place[] | undefined>(undefined);
-  protected readonly continued = signal('');
   readonly #discovery = inject(Discovery);
 
   protected reset(serverId: string, agent?: string): void {
@@ -79,8 +78,12 @@ export class ChatSetup {
   }
 
   protected choose({ name, folder, agentSession }: Place): void {
-    this.start.update((start) => ({ ...start, folder, agentSession }));
-    this.continued.set(name);
+    this.start.update((start) => ({
+      ...start,
+      folder,
+      agentSession,
+      agentSessionTitle: agentSession && name,
+    }));
     if (agentSession) this.places.set(undefined);
     else void this.listFolders(folder);
   }

@@ -1,5 +1,6 @@
 import { DestroyRef, effect, inject, Injectable, signal, untracked } from '@angular/core';
-import { MessageRepository } from '../storage/message-repository';
+import { DraftRepository } from '../storage/draft-repository';
+import type { DraftStart } from '../storage/records';
 import type { Draft } from '../storage/tables';
 import type { Attachment } from '../stream-host/definitions';
 import { Attention } from '../tasks/attention';
@@ -12,10 +13,12 @@ const PAUSE_MS = 800;
 export class ComposerDraft {
   readonly text = signal('');
   readonly attachments = signal<readonly Attachment[]>([]);
+  /** Where the message will go, if its conversation has not begun. */
+  readonly start = signal<DraftStart>({ serverId: '' });
   /** The conversation whose draft has been loaded. */
   readonly conversationId = signal<string | undefined>(undefined);
 
-  readonly #messages = inject(MessageRepository);
+  readonly #drafts = inject(DraftRepository);
   #opening?: string;
   #timer?: ReturnType<typeof setTimeout>;
 
@@ -25,15 +28,22 @@ export class ComposerDraft {
     inject(DestroyRef).onDestroy(() => this.#flush());
   }
 
-  async open(conversationId: string): Promise<void> {
+  /** `suggested` is the start of a new chat that has no draft. */
+  async open(conversationId: string, suggested: DraftStart): Promise<void> {
     this.#flush();
     this.#opening = conversationId;
     this.conversationId.set(undefined);
-    const stored = await this.#messages.draft(conversationId);
+    const stored = await this.#drafts.get(conversationId);
     if (this.#opening !== conversationId) return;
     this.text.set(stored?.text ?? '');
     this.attachments.set(stored?.attachments ?? []);
+    this.start.set(stored?.start ?? suggested);
     this.conversationId.set(conversationId);
+  }
+
+  choose(start: DraftStart): void {
+    this.start.set(start);
+    this.#saveAfter(0);
   }
 
   type(text: string): void {
@@ -67,7 +77,7 @@ export class ComposerDraft {
   #current(): Draft | undefined {
     const conversationId = this.conversationId();
     return conversationId
-      ? { conversationId, text: this.text(), attachments: this.attachments() }
+      ? { conversationId, text: this.text(), attachments: this.attachments(), start: this.start() }
       : undefined;
   }
 
@@ -81,6 +91,6 @@ export class ComposerDraft {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     // It is still on screen, and Send reports a full disk.
-    if (draft) this.#messages.saveDraft(draft).catch((error: unknown) => console.error(error));
+    if (draft) this.#drafts.save(draft).catch((error: unknown) => console.error(error));
   }
 }

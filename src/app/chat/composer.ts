@@ -40,7 +40,6 @@ function describeRefusal(refusal: FileRefusal, name: string): string {
 @Component({
   selector: 'hf-composer',
   imports: [AttachmentChip, IonIcon],
-  providers: [ComposerDraft],
   templateUrl: './composer.html',
   styleUrl: './composer.css',
   host: { '[attr.data-conversation]': 'conversationId()' },
@@ -52,7 +51,6 @@ export class Composer {
   /** Whether `start` is this conversation's yet. */
   readonly settled = input(true);
   readonly stoppable = input(false);
-  readonly sent = output();
   readonly stopped = output();
 
   protected readonly icons = { addOutline, arrowUpOutline, cameraOutline, stop };
@@ -78,8 +76,9 @@ export class Composer {
 
   constructor() {
     effect(() => {
-      const id = this.conversationId();
-      untracked(() => void this.#open(id));
+      if (!this.ready()) return;
+      this.problems.set([]);
+      if (!this.touch) this.box().nativeElement.focus();
     });
     // Not a binding, which would miss a clear that follows typing within one frame.
     effect(() => {
@@ -128,8 +127,7 @@ export class Composer {
     if (!this.draft.attachments().every((file, count) => this.#admit(file, count))) return;
     await this.#whileStoring(async () => {
       try {
-        await this.draft.submit((draft) => this.#launcher.send(draft, this.start()));
-        this.sent.emit();
+        await this.draft.submit((draft) => this.#launcher.send(draft));
       } catch (error) {
         this.#report(
           error instanceof MessageTooLong
@@ -138,12 +136,6 @@ export class Composer {
         );
       }
     });
-  }
-
-  async #open(id: string): Promise<void> {
-    this.problems.set([]);
-    await this.draft.open(id);
-    if (!this.touch) this.box().nativeElement.focus();
   }
 
   #receive({ text, attachments, refused }: SharedContent): void {

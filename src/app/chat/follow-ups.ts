@@ -26,7 +26,7 @@ import { StatusLine } from './status-line';
           @if (own.task.stopping) {
             <span class="hint" i18n>Withdrawing…</span>
           } @else {
-            <button class="button small quiet" (click)="controls.stop(own.task)" i18n>
+            <button class="button small quiet" (click)="controls.withdraw(own.task)" i18n>
               Withdraw
             </button>
           }

@@ -3,10 +3,13 @@ import { copyOutline, createOutline, refreshOutline, shareSocialOutline } from '
 import { Dialogs, type Action } from '../common/dialogs';
 import { describeProblem } from '../common/problems';
 import { Sharing } from '../common/sharing';
+import { plainTerminalText } from '../markdown/terminal-text';
 import { MessageRepository } from '../storage/message-repository';
 import type { Message } from '../storage/records';
+import type { ReplyPart } from '../storage/reply-part';
 import { ChatStreamCoordinator } from '../tasks/chat-stream-coordinator';
 import { ChatStreamLauncher } from '../tasks/chat-stream-launcher';
+import { partsOf, textOf } from '../tasks/reply';
 import { Inbox } from './inbox';
 
 /** What the user can do with a message. */
@@ -18,20 +21,22 @@ export class MessageActions {
   readonly #launcher = inject(ChatStreamLauncher);
   readonly #coordinator = inject(ChatStreamCoordinator);
   readonly #messages = inject(MessageRepository);
-  #launching = false;
+  /** The request that each message last started, by the message's id. */
+  readonly #started = new Map<string, Promise<string | undefined>>();
 
-  copy({ text }: Message): void {
-    this.#sharing.copy(text);
+  /** Copies what the agent wrote, as it is shown. */
+  copyReply(parts: readonly ReplyPart[]): void {
+    this.#sharing.copy(plainTerminalText(textOf(parts)));
   }
 
-  async runAgain(message: Message): Promise<void> {
-    // A double tap is one wish.
-    if (this.#launching) return;
-    this.#launching = true;
-    await this.#launcher
-      .runAgain(message)
-      .catch((error: unknown) => void this.#dialogs.toast(describeProblem(error)));
-    this.#launching = false;
+  runAgain(message: Message): void {
+    this.#start(message, () => this.#launcher.runAgain(message));
+  }
+
+  /** Asks the agent for the rest of a reply that was cut off. */
+  continueFrom(reply: Message): void {
+    const text = $localize`Continue from where you were cut off.`;
+    this.#start(reply, () => this.#launcher.sendText(reply.conversationId, text));
   }
 
   async offer(message: Message): Promise<void> {
@@ -42,7 +47,11 @@ export class MessageActions {
     const mayRun = asked?.outcome?.kind === 'abandoned' || asked?.outcome?.kind === 'discarded';
     const ended = asked && !mayRun && !this.#coordinator.work().tasks.has(asked.id);
     const actions: (Action | false | undefined)[] = [
-      { text: $localize`Copy`, icon: copyOutline, run: () => this.copy(message) },
+      {
+        text: $localize`Copy`,
+        icon: copyOutline,
+        run: () => (role === 'user' ? this.#sharing.copy(text) : this.copyReply(partsOf(message))),
+      },
       this.#sharing.canShare && {
         text: $localize`Share`,
         icon: shareSocialOutline,
@@ -60,5 +69,13 @@ export class MessageActions {
       },
     ];
     await this.#dialogs.choose(actions.filter((action) => !!action));
+  }
+
+  /** Starts a task from a message, unless the last one that it started is still unfinished. */
+  #start({ id }: Message, launch: () => Promise<string>): void {
+    const started = Promise.resolve(this.#started.get(id))
+      .then((last) => (last && this.#coordinator.work().tasks.has(last) ? last : launch()))
+      .catch((error: unknown) => void this.#dialogs.toast(describeProblem(error)));
+    this.#started.set(id, started);
   }
 }

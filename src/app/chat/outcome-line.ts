@@ -1,48 +1,43 @@
 import { Component, computed, inject, input } from '@angular/core';
 import type { Message, Outcome } from '../storage/records';
+import { textOf } from '../tasks/reply';
+import { outcomeCause, outcomeHeadline } from './ending-words';
 import { MessageActions } from './message-actions';
+import { ReplyNotices } from './reply-notices';
 import { ReplyParts } from './reply-parts';
 import { TraceId } from './trace-id';
 
-function explain(code?: string): string | undefined {
-  switch (code) {
-    case 'interrupted':
-      return $localize`The server stopped while this was running. It was not run again.`;
-    case 'unknown_task':
-      return $localize`The server no longer knows this task.`;
-    case 'expired':
-      return $localize`The server no longer has this reply.`;
-    case 'too_large':
-      return $localize`The message or a part of its reply was too large.`;
-    default:
-      return undefined;
-  }
-}
-
-/** Says why a message has no reply, under the tools that did run. */
+/** A reply that did not finish: what the agent had written, and why there is no more. */
 @Component({
   selector: 'hf-outcome-line',
-  imports: [ReplyParts, TraceId],
+  imports: [ReplyNotices, ReplyParts, TraceId],
   template: `
     @let ending = outcome();
     @if (message().parts.length) {
+      <hf-reply-notices [parts]="message().parts" />
       <hf-reply-parts [parts]="message().parts" />
     }
     <div [class]="ending.kind === 'failed' ? 'notice danger' : 'hint button-row'">
-      <strong>{{ headline() }}</strong>
+      <strong>{{ headline(ending) }}</strong>
       @if (ending.kind === 'failed') {
-        @if (cause()) {
-          <p class="cause">{{ cause() }}</p>
-        }
-        @if (ending.traceId) {
-          <hf-trace-id [value]="ending.traceId" />
-        }
+        <p class="cause">{{ cause() }}</p>
       }
-      @if (ending.kind === 'failed' || ending.kind === 'stopped') {
-        <div>
+      @if (hasText()) {
+        <span i18n>The reply above is unfinished.</span>
+      }
+      @if (ending.kind === 'failed' && ending.traceId) {
+        <hf-trace-id [value]="ending.traceId" />
+      }
+      <div class="button-row">
+        @if (ending.kind === 'failed' || ending.kind === 'stopped') {
           <button class="button small" (click)="actions.runAgain(message())" i18n>Run again</button>
-        </div>
-      }
+        }
+        @if (hasText()) {
+          <button class="button small quiet" (click)="actions.copyReply(message().parts)" i18n>
+            Copy
+          </button>
+        }
+      </div>
     </div>
   `,
   styles:
@@ -53,19 +48,7 @@ export class OutcomeLine {
   readonly outcome = input.required<Outcome>();
 
   protected readonly actions = inject(MessageActions);
-
-  protected readonly headline = computed(() => {
-    const words = {
-      stopped: $localize`Stopped`,
-      abandoned: $localize`Stopped listening; the task may still run`,
-      discarded: $localize`Discarded here; the task may still run`,
-      failed: $localize`Failed`,
-    };
-    return words[this.outcome().kind];
-  });
-
-  protected readonly cause = computed(() => {
-    const outcome = this.outcome();
-    return outcome.kind === 'failed' ? (explain(outcome.code) ?? outcome.error) : '';
-  });
+  protected readonly headline = outcomeHeadline;
+  protected readonly cause = computed(() => outcomeCause(this.outcome()));
+  protected readonly hasText = computed(() => /\S/.test(textOf(this.message().parts)));
 }

@@ -1,5 +1,5 @@
-import { describeCause } from '../common/problems';
-import type { TaskView } from '../tasks/task-view';
+import { describeCause, describeStatus } from '../common/problems';
+import type { Progress, TaskView } from '../tasks/task-view';
 
 /** What a status line says and offers. */
 export interface StatusWords {
@@ -12,7 +12,8 @@ export interface StatusWords {
 
 /** The truth about unfinished work: first what needs the user, then the connection, then the agent. */
 export function statusWords({ progress, link, stopping }: TaskView): StatusWords {
-  const sent = progress !== 'unsent';
+  const accepted = progress !== 'unsent' && progress !== 'unconfirmed';
+  const known = knownWords(progress);
   if (progress === 'finishing') return { text: $localize`Finishing…`, tone: 'live' };
   // A stored Stop always shows, or the user would press again and stop the follow-up too.
   if (link.kind === 'needs_sign_in') {
@@ -21,9 +22,10 @@ export function statusWords({ progress, link, stopping }: TaskView): StatusWords
     return { ...words, tone: 'problem', action: 'sign_in' };
   }
   if (link.kind === 'refused') {
-    const detail = link.error ?? `HTTP ${link.status}`;
+    const detail = link.error ?? describeStatus(link.status);
+    const refused = accepted ? known : $localize`Failed`;
     return {
-      text: stopping ? $localize`Stopping…` : $localize`Failed`,
+      text: stopping ? $localize`Stopping…` : refused,
       tone: 'problem',
       detail,
       traceId: link.traceId,
@@ -58,24 +60,32 @@ export function statusWords({ progress, link, stopping }: TaskView): StatusWords
       return { text: $localize`Uploading… ${percent}:percent:%`, tone: 'live' };
     }
     case 'reconnecting':
-      return { text: sent ? $localize`Reconnecting…` : $localize`Not sent yet`, tone: 'waiting' };
+      return { text: accepted ? $localize`Reconnecting…` : known, tone: 'waiting' };
     case 'lost':
     case 'offline': {
-      const text = sent
-        ? $localize`Connection lost. The task is still running on the server`
-        : $localize`Not sent yet`;
       const cause = link.kind === 'lost' && link.cause !== 'unreachable' ? link.cause : undefined;
       const detail =
         link.kind === 'offline' ? $localize`Waiting for a network.` : cause && describeCause(cause);
-      return { text, tone: 'waiting', detail, action: 'resume' };
+      return { text: known, tone: 'waiting', detail, action: 'resume' };
     }
   }
   const words = {
     unsent: $localize`Not sent yet`,
+    unconfirmed: $localize`Not confirmed yet`,
     accepted: $localize`Accepted`,
     typing: $localize`Typing…`,
     streaming: $localize`Working…`,
     asking: $localize`Waiting for your answer`,
+    asking_elsewhere: $localize`Waiting for approval on your computer`,
   };
-  return { text: words[progress], tone: progress === 'asking' || !sent ? 'waiting' : 'live' };
+  const waits = ['unsent', 'asking', 'asking_elsewhere'].includes(progress);
+  return { text: words[progress], tone: waits ? 'waiting' : 'live' };
+}
+
+/** All that can be said of a task while its server is out of reach. */
+function knownWords(progress: Progress): string {
+  if (progress === 'unsent') return $localize`Not sent yet`;
+  return progress === 'unconfirmed'
+    ? $localize`Not confirmed. It may have reached the server`
+    : $localize`Connection lost. The task may still be running`;
 }

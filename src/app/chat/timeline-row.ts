@@ -1,24 +1,27 @@
 import { Component, inject, input } from '@angular/core';
 import { IonIcon } from '@ionic/angular/ion-icon';
-import { copyOutline, ellipsisHorizontal } from 'ionicons/icons';
+import { ellipsisHorizontal } from 'ionicons/icons';
 import type { TimelineItem } from '../tasks/task-view';
 import { AttachmentChip } from './attachment-chip';
+import { lateWords } from './ending-words';
 import { MessageActions } from './message-actions';
 import { OutcomeLine } from './outcome-line';
-import { ReplyParts } from './reply-parts';
+import { ReplyRow } from './reply-row';
 import { StatusLine } from './status-line';
 import { UserText } from './user-text';
 
 /** One row of a conversation: a message, or a line about one. */
 @Component({
   selector: 'hf-timeline-row',
-  imports: [AttachmentChip, IonIcon, OutcomeLine, ReplyParts, StatusLine, UserText],
+  imports: [AttachmentChip, IonIcon, OutcomeLine, ReplyRow, StatusLine, UserText],
   templateUrl: './timeline-row.html',
   styleUrl: './timeline-row.css',
 })
 export class TimelineRow {
   readonly item = input.required<TimelineItem>();
+  readonly last = input(false);
 
   protected readonly actions = inject(MessageActions);
-  protected readonly icons = { copyOutline, ellipsisHorizontal };
+  protected readonly lateWords = lateWords;
+  protected readonly icons = { ellipsisHorizontal };
 }

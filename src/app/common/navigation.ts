@@ -3,8 +3,7 @@ import { Router, type NavigationExtras } from '@angular/router';
 import { v4 as uuid } from 'uuid';
 import { Servers } from '../servers/servers';
 import { ConversationRepository } from '../storage/conversation-repository';
-
-const NEW_CHAT = 'holdfast.newChat';
+import { DraftRepository } from '../storage/draft-repository';
 
 /** The ways to a conversation's page. */
 @Injectable({ providedIn: 'root' })
@@ -12,15 +11,20 @@ export class Navigation {
   readonly #router = inject(Router);
   readonly #servers = inject(Servers);
   readonly #conversations = inject(ConversationRepository);
+  readonly #drafts = inject(DraftRepository);
+  /** The last new chat. Its draft may not have been saved yet. */
+  #last = uuid();
 
-  /** Opens the empty chat, or with no server the first-run screen. */
+  /** Opens the new chat, with its draft if a signed-in user left one. With no server, the first-run screen. */
   newChat(extras?: NavigationExtras): Promise<boolean> {
-    if (this.#servers.signedIn().length === 0) return this.#router.navigate(['/connect'], extras);
-    // It keeps its id, and so its draft, until something is sent in it.
-    const kept = localStorage.getItem(NEW_CHAT);
-    const id = kept && !this.#conversations.all().has(kept) ? kept : uuid();
-    localStorage.setItem(NEW_CHAT, id);
-    return this.open(id, extras);
+    const signedIn = this.#servers.signedIn().map(({ id }) => id);
+    if (signedIn.length === 0) return this.#router.navigate(['/connect'], extras);
+    const wanted: string | undefined = extras?.queryParams?.['server'];
+    const drafts = this.#drafts.newChats();
+    const [drafted] =
+      [...drafts].find(([, server]) => (wanted ? [wanted] : signedIn).includes(server)) ?? [];
+    if (drafts.has(this.#last) || this.#conversations.all().has(this.#last)) this.#last = uuid();
+    return this.open(drafted ?? this.#last, extras);
   }
 
   open(conversationId: string, extras?: NavigationExtras): Promise<boolean> {

@@ -62,7 +62,8 @@ import type { ConversationView } from '../tasks/conversation-view';
       color: var(--hf-accent);
     }
     .asking,
-    .unsent {
+    .unsent,
+    .unconfirmed {
       color: var(--hf-attention);
     }
     .needs_attention {
@@ -88,6 +89,7 @@ export class ConversationRow {
       asking: $localize`Needs your answer`,
       needs_attention: $localize`Needs attention`,
       unsent: $localize`Waiting to be sent`,
+      unconfirmed: $localize`Not confirmed yet`,
       running: $localize`Running`,
     };
     if (activity !== 'idle') return doing[activity];

@@ -1,4 +1,4 @@
-import { Component, computed, inject, resource, signal } from '@angular/core';
+import { Component, computed, inject, linkedSignal, resource, signal } from '@angular/core';
 import { toObservable, toSignal } from '@angular/core/rxjs-interop';
 import { RouterLink } from '@angular/router';
 import { IonIcon } from '@ionic/angular/ion-icon';
@@ -7,8 +7,11 @@ import { createOutline, settingsOutline } from 'ionicons/icons';
 import { debounceTime } from 'rxjs';
 import { titleOf } from '../../protocol/title';
 import { Navigation } from '../common/navigation';
+import { plainTerminalText } from '../markdown/terminal-text';
+import { Servers } from '../servers/servers';
 import { MessageRepository } from '../storage/message-repository';
 import { ConversationList } from '../tasks/conversation-list';
+import { textOf } from '../tasks/reply';
 import { ConversationRow } from './conversation-row';
 
 const PAGE = 50;
@@ -59,10 +62,18 @@ export class ConversationsPane {
   readonly #list = inject(ConversationList);
   readonly #messages = inject(MessageRepository);
   readonly #menu = inject(MenuController);
+  readonly #servers = inject(Servers);
+  readonly #accounts = computed(() =>
+    this.#servers
+      .signedIn()
+      .map(({ id }) => id)
+      .join(),
+  );
 
   protected readonly icons = { createOutline, settingsOutline };
   protected readonly navigation = inject(Navigation);
-  protected readonly typed = signal('');
+  /** One user's search must not greet the next, so it starts over when the accounts change. */
+  protected readonly typed = linkedSignal({ source: this.#accounts, computation: () => '' });
   protected readonly query = toSignal(
     toObservable(computed(() => this.typed().trim())).pipe(debounceTime(200)),
     { initialValue: '' },
@@ -76,16 +87,29 @@ export class ConversationsPane {
       ),
   );
 
-  protected readonly found = resource({
+  readonly #found = resource({
     params: () => this.query() || undefined,
     loader: async ({ params: query }) =>
-      (await this.#messages.search(query)).flatMap(({ conversationId, ordinal, text }) => {
-        const title = this.#list.byId().get(conversationId)?.conversation.title;
+      (await this.#messages.search(query)).map((message) => {
+        const { conversationId, ordinal, outcome, parts } = message;
+        const text = plainTerminalText(
+          outcome ? `${message.text}\n${textOf(parts)}` : message.text,
+        );
         const at = text.toLowerCase().indexOf(query.toLowerCase().split(/\s/)[0] ?? '');
         const excerpt = titleOf(at > LEAD_CHARS ? `…${text.slice(at - LEAD_CHARS)}` : text);
-        return title === undefined ? [] : { conversationId, ordinal, title, excerpt };
+        return { conversationId, ordinal, excerpt };
       }),
   });
+
+  /** A hit goes with its conversation, when that is deleted or its user signs out. */
+  protected readonly hits = computed(() =>
+    this.#found.hasValue()
+      ? this.#found.value().flatMap((hit) => {
+          const title = this.#list.byId().get(hit.conversationId)?.conversation.title;
+          return title === undefined ? [] : { ...hit, title };
+        })
+      : undefined,
+  );
 
   protected more(): void {
     this.limit.update((limit) => limit + PAGE);

@@ -1,6 +1,9 @@
+import { answerWords } from '../chat/answer-words';
+import { lateWords, noticeWords, outcomeCause, outcomeHeadline } from '../chat/ending-words';
+import { plainTerminalText } from '../markdown/terminal-text';
 import type { Message } from '../storage/records';
-import type { ReplyPart } from '../storage/reply-part';
-import { partsOf } from '../tasks/reply';
+import type { AskPart, ReplyPart } from '../storage/reply-part';
+import { partsOf, textOf } from '../tasks/reply';
 
 /** A fence that no run of backticks in the text can close. */
 function fenced(text: string): string {
@@ -9,17 +12,31 @@ function fenced(text: string): string {
   return `${fence}\n${text}\n${fence}`;
 }
 
+function quoted(text: string): string {
+  return text.replace(/^/gm, '> ');
+}
+
+function askBlocks({ questions, choices }: AskPart): string[] {
+  return questions.flatMap((question, at) => {
+    const answer = answerWords(question, choices?.[at]);
+    return [quoted(question.title), answer && quoted($localize`Answer: ${answer}:INTERPOLATION:`)];
+  });
+}
+
 function blocksOf(part: ReplyPart): string[] {
   switch (part.kind) {
     case 'text':
-      return [part.text.trim()];
+      return [plainTerminalText(part.text).trim()];
     case 'thinking':
-    case 'notice':
       return [];
+    case 'notice':
+      return [quoted(noticeWords(part))];
     case 'tool':
       return [
         `**${part.title}**`,
-        ...[part.input, part.output].flatMap((text) => (text ? fenced(text) : [])),
+        ...[part.input, plainTerminalText(part.output ?? '')].flatMap((text) =>
+          text ? fenced(text) : [],
+        ),
       ];
     case 'plan':
       return [
@@ -28,26 +45,34 @@ function blocksOf(part: ReplyPart): string[] {
           .join('\n'),
       ];
     case 'ask':
-      return part.questions.map(({ title }) => `> ${title}`);
+      return askBlocks(part);
   }
+}
+
+/** What ends a user's message's round: the unfinished reply and why, and what came too late. */
+function endingBlocks({ parts, outcome, late }: Message): string[] {
+  const ending = outcome && [outcomeHeadline(outcome), outcomeCause(outcome)].filter(Boolean);
+  return [
+    parts.length ? `## ${$localize`Agent`}` : '',
+    ...parts.flatMap(blocksOf),
+    ending ? quoted(ending.join(': ')) : '',
+    textOf(parts).trim() ? quoted($localize`The reply above is unfinished.`) : '',
+    late ? quoted(lateWords(late)) : '',
+  ];
 }
 
 /** A conversation as a Markdown document. */
 export function toMarkdown(title: string, messages: readonly Message[]): string {
-  const blocks = messages.flatMap((message) => {
-    if (message.role === 'assistant')
-      return [`## ${$localize`Agent`}`, ...partsOf(message).flatMap(blocksOf)];
-    const { text, attachments, parts, outcome } = message;
-    const ending =
-      outcome?.kind === 'failed' ? `${$localize`Failed`}: ${outcome.error}` : $localize`Stopped`;
-    const files = attachments.map(({ name }) => `- ${name}`).join('\n');
-    return [
-      `## ${$localize`You`}`,
-      text,
-      files,
-      ...parts.flatMap(blocksOf),
-      outcome ? `> ${ending}` : '',
-    ];
-  });
-  return `${[`# ${title}`, ...blocks].filter(Boolean).join('\n\n')}\n`;
+  const blocks = [`# ${title}`];
+  let ending: string[] = [];
+  for (const message of messages) {
+    if (message.role === 'assistant') {
+      blocks.push(`## ${$localize`Agent`}`, ...partsOf(message).flatMap(blocksOf));
+    } else {
+      const files = message.attachments.map(({ name }) => `- ${name}`).join('\n');
+      blocks.push(...ending, `## ${$localize`You`}`, message.text, files);
+      ending = endingBlocks(message);
+    }
+  }
+  return `${[...blocks, ...ending].filter(Boolean).join('\n\n')}\n`;
 }

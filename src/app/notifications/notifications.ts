@@ -16,6 +16,7 @@ type Target = Partial<Pick<Milestone, 'serverId' | 'conversationId' | 'sessionId
 export function headline({ kind }: Milestone): string {
   const words = {
     finished: $localize`Finished`,
+    cut_off: $localize`The reply was cut off`,
     failed: $localize`Failed`,
     stopped: $localize`Stopped`,
     asking: $localize`Waiting for your answer`,

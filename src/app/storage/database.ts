@@ -97,6 +97,12 @@ export class Database {
     if (statements.length === 0) return;
     await this.#queue.run(async () => {
       if (this.#closed) throw new Error('The database is closed');
+      // Or deleted text would stay readable in the file. A browser's save resets the setting.
+      await CapacitorSQLite.query({
+        ...this.#connection,
+        statement: 'PRAGMA secure_delete = ON',
+        values: [],
+      });
       const set = statements.map(({ statement, values }) => ({ statement, values: bound(values) }));
       await CapacitorSQLite.executeSet({ ...this.#connection, set, transaction: true });
       if (!Capacitor.isNativePlatform()) await this.#save();

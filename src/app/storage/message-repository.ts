@@ -1,7 +1,7 @@
 import { inject, Injectable } from '@angular/core';
 import { Database, sql, type Statement } from './database';
 import type { Message } from './records';
-import { DRAFTS, MESSAGES, type Draft } from './tables';
+import { DRAFTS, MESSAGES } from './tables';
 
 const MOST_MATCHES = 100;
 
@@ -16,7 +16,12 @@ function globOf(text: string): string {
   return `*${classes.join('')}*`;
 }
 
-/** Reads messages, and keeps what is in each conversation's composer. */
+/** A message's text, and under a user's message the text of its unfinished reply. */
+const SEARCHED = `CASE WHEN outcome IS NULL THEN text ELSE text || ' ' || (
+  SELECT coalesce(group_concat(json_extract(value, '$.text'), ''), '') FROM json_each(parts)
+  WHERE json_extract(value, '$.kind') = 'text') END`;
+
+/** Reads and searches messages. */
 @Injectable({ providedIn: 'root' })
 export class MessageRepository {
   readonly #db = inject(Database);
@@ -41,22 +46,11 @@ export class MessageRepository {
   search(query: string): Promise<Message[]> {
     const words = query.slice(0, 200).split(/\s+/).filter(Boolean);
     if (words.length === 0) return Promise.resolve([]);
-    const clause = `WHERE ${words.map(() => 'text GLOB ?').join(' AND ')}
-      AND conversation_id IN (SELECT id FROM conversations WHERE NOT deleted)
+    const clause = `WHERE ${words.map(() => `${SEARCHED} GLOB ?`).join(' AND ')}
+      AND conversation_id IN (SELECT id FROM conversations WHERE NOT deleted
+        AND server_id IN (SELECT id FROM servers WHERE NOT signed_out))
       ORDER BY created_at DESC LIMIT ${MOST_MATCHES}`;
     return this.#read(MESSAGES.select(clause, ...words.map(globOf)));
-  }
-
-  async draft(conversationId: string): Promise<Draft | undefined> {
-    const [row] = await this.#db.query(DRAFTS.select('WHERE conversation_id = ?', conversationId));
-    return row && DRAFTS.read(row);
-  }
-
-  saveDraft(draft: Draft): Promise<void> {
-    const { conversationId, text, attachments } = draft;
-    return this.#db.write([
-      text || attachments.length ? DRAFTS.insert(draft) : DRAFTS.delete({ conversationId }),
-    ]);
   }
 
   /** The ids of the files that a message or a draft names. */

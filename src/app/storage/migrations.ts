@@ -38,6 +38,8 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     `ALTER TABLE pending_tasks ADD COLUMN withdrawn INTEGER`,
     `ALTER TABLE messages ADD COLUMN late TEXT`,
     `ALTER TABLE conversations ADD COLUMN erased INTEGER`,
+    `ALTER TABLE conversations ADD COLUMN takes_images INTEGER`,
+    `ALTER TABLE sessions ADD COLUMN next_message_id INTEGER`,
     `ALTER TABLE drafts ADD COLUMN start TEXT`,
     // Version 1 did not record where a new chat's draft would go. It used the last server used.
     `UPDATE drafts SET start = (

@@ -43,6 +43,15 @@ export interface PendingTask {
 export interface SessionRun {
   readonly executionId?: string;
   readonly parts: readonly ReplyPart[];
+  /** The server's id of the message that it answers. */
+  readonly messageId?: number;
+  /** Where in `parts` the model's current step begins. */
+  readonly stepStart?: number;
+  /** Text from before a gap. It returns if the run ends unfinished, when the server keeps none. */
+  readonly beforeGap?: readonly ReplyPart[];
+  readonly outcome?: RunOutcome;
+  /** Unfinished runs before it, whose text has not been stored yet. */
+  readonly earlier?: readonly SessionRun[];
   /** Its start was missed. */
   readonly partial: boolean;
   /** It stays on screen until its messages have been fetched. */
@@ -58,6 +67,8 @@ export interface SessionState {
   readonly sessionId: number;
   readonly run?: SessionRun;
   readonly lastRun?: RunOutcome;
+  /** A message that the server has saved, and whose run has not begun. */
+  readonly nextMessageId?: number;
   readonly todos: readonly PlanItem[];
   readonly queue: readonly QueuedMessage[];
   readonly activities: readonly Activity[];

@@ -30,6 +30,8 @@ export interface ConversationStart {
   readonly agent?: string;
   readonly folder?: string;
   readonly agentSession?: string;
+  /** Whether its model on Mao can see, once that is known. */
+  readonly takesImages?: boolean;
 }
 
 /** A new chat's start while it is being chosen. */

@@ -3,11 +3,12 @@ import { fieldsOf } from '../../protocol/sse';
 import type { AnswerBody } from '../../protocol/task-api';
 import type { AskPart, Choice, ReplyPart } from '../storage/reply-part';
 import type { Answer, JournalRecord } from '../stream-host/journal-entry';
-import { settleAsk } from './reply';
+import { answeredAsk } from './asks';
 
 /** The user's choices as the ask's server wants them. */
 export function answerOf(ask: AskPart, choices: readonly Choice[], sessionId = 0): Answer {
   const [{ optionIds: [optionId] = [], text = '' } = {}] = choices;
+  const named = ask.hasOptionIds ? optionId : undefined;
   const body = (): AnswerBody | AnswerFrame => {
     switch (ask.form) {
       case 'task':
@@ -15,22 +16,26 @@ export function answerOf(ask: AskPart, choices: readonly Choice[], sessionId = 0
           ? { ask_id: ask.id, text }
           : { ask_id: ask.id, option_id: optionId };
       case 'approval': {
+        const kind = ask.questions[0]?.options.find(({ id }) => id === optionId)?.kind;
         const verdict = {
-          approved: optionId !== 'deny',
-          alwaysAllow: optionId === 'allow_always' || undefined,
+          approved: kind !== 'deny',
+          alwaysAllow: kind === 'allow_always' || undefined,
+          optionId: named,
         };
         return { type: 'tool_approval', sessionId, requestId: ask.id, ...verdict };
       }
       case 'questions': {
-        const answers = ask.questions.map(({ title }, at) => ({
+        const answers = ask.questions.map(({ title, options }, at) => ({
           question: title,
-          selectedLabels: [...(choices[at]?.optionIds ?? [])],
+          selectedLabels: options
+            .filter(({ id }) => choices[at]?.optionIds.includes(id))
+            .map(({ id, label }) => (ask.hasOptionIds ? label : id)),
           customInput: choices[at]?.text || undefined,
         }));
         return {
           type: 'ask_user_questions_result',
           sessionId,
-          data: { requestId: ask.id, answers },
+          data: { requestId: ask.id, answers, optionId: named },
         };
       }
     }
@@ -39,17 +44,22 @@ export function answerOf(ask: AskPart, choices: readonly Choice[], sessionId = 0
 }
 
 /** What was chosen in an answer of any form, including one given on a notification. */
-function choicesOf({ body }: Answer): Choice[] {
+function choicesOf({ body }: Answer, { questions }: AskPart): Choice[] {
   const answer = fieldsOf(body) as AnswerBody | AnswerFrame;
   if ('option_id' in answer) return [{ optionIds: [answer.option_id] }];
   if ('text' in answer) return [{ optionIds: [], text: answer.text }];
   if (answer.type === 'tool_approval') {
-    return [
-      { optionIds: [answer.alwaysAllow ? 'allow_always' : answer.approved ? 'allow' : 'deny'] },
-    ];
+    const kind = answer.alwaysAllow ? 'allow_always' : answer.approved ? 'allow' : 'deny';
+    const option = questions[0]?.options.find((each) => each.kind === kind);
+    return [{ optionIds: [answer.optionId ?? option?.id ?? kind] }];
   }
-  return answer.data.answers.map(({ selectedLabels, customInput }) => ({
-    optionIds: selectedLabels,
+  return answer.data.answers.map(({ selectedLabels, customInput }, at) => ({
+    optionIds: selectedLabels.map(
+      (label) =>
+        answer.data.optionId ??
+        questions[at]?.options.find((each) => each.label === label)?.id ??
+        label,
+    ),
     text: customInput,
   }));
 }
@@ -69,8 +79,10 @@ export function withAnswers(
   parts: readonly ReplyPart[],
   answers: readonly Answer[],
 ): readonly ReplyPart[] {
-  return answers.reduce(
-    (all, answer) => settleAsk(all, answer.askId, 'answered', choicesOf(answer)),
-    parts,
-  );
+  if (answers.length === 0) return parts;
+  return parts.map((part) => {
+    if (part.kind !== 'ask') return part;
+    const answer = answers.find(({ askId }) => askId === part.id);
+    return answer ? answeredAsk(part, choicesOf(answer, part)) : part;
+  });
 }

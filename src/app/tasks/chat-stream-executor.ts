@@ -1,6 +1,7 @@
 import { DestroyRef, inject, Injectable, signal } from '@angular/core';
 import { Subject } from 'rxjs';
 import { Servers } from '../servers/servers';
+import { ConversationRepository } from '../storage/conversation-repository';
 import { Database } from '../storage/database';
 import { Serial } from '../storage/serial';
 import { PENDING_TASKS, POSITIONS, SESSIONS } from '../storage/tables';
@@ -24,6 +25,7 @@ export class ChatStreamExecutor {
   readonly #db = inject(Database);
   readonly #host = inject(STREAM_HOST);
   readonly #servers = inject(Servers);
+  readonly #conversations = inject(ConversationRepository);
   readonly #attention = inject(Attention);
   readonly #coordinator = inject(ChatStreamCoordinator);
   readonly #queue = new Serial();
@@ -113,7 +115,9 @@ export class ChatStreamExecutor {
       await yieldToBrowser();
     }
     if (this.#ledger.urgent) {
-      this.#publish();
+      // An ended task leaves with the checkpoint, so watchers must see it first. Anything else
+      // that is urgent, such as a refusal, is shown only once it is stored.
+      if ([...this.#ledger.tasks.values()].some(({ ending }) => ending)) this.#publish();
       await this.#checkpoint();
     } else if (this.#applied.get(serverId) !== this.#acknowledged.get(serverId)) {
       this.#checkpointLater();
@@ -132,7 +136,9 @@ export class ChatStreamExecutor {
     try {
       await this.#db.write([
         ...ledger.statements,
-        ...checkpointStatements(this.#stored, ledger, (id) => this.#attention.sees(id)),
+        ...checkpointStatements(this.#stored, ledger, this.#conversations.all().values(), (id) =>
+          this.#attention.sees(id),
+        ),
         ...positions.map(([serverId, position]) => POSITIONS.insert({ serverId, ...position })),
       ]);
     } catch (error) {

@@ -29,15 +29,20 @@ export class ChatStreamLauncher {
   readonly #dispatcher = inject(Dispatcher);
   readonly #launched = new Subject<string>();
 
-  /** The request id of each message, once it is stored. */
+  /** The conversation of each message, once that is stored. */
   readonly launched$ = this.#launched.asObservable();
 
   /**
    * Sends what is in a composer, and resolves to its request id once it is stored. Only then may the
-   * composer clear. `start` sets up a conversation that does not exist yet.
+   * composer clear.
    */
-  send(draft: Draft, start?: ConversationStart): Promise<string> {
-    return this.#launch(draft, true, start);
+  send(draft: Draft): Promise<string> {
+    return this.#launch(draft, true);
+  }
+
+  /** Sends a text that the app wrote for the user, and leaves the composer as it is. */
+  sendText(conversationId: string, text: string): Promise<string> {
+    return this.#launch({ conversationId, text, attachments: [] }, false);
   }
 
   /** Sends an ended task's message as a new task. Nothing else gives a message a second id. */
@@ -46,9 +51,8 @@ export class ChatStreamLauncher {
   }
 
   async #launch(
-    { conversationId, text, attachments }: Draft,
+    { conversationId, text, attachments, start }: Draft,
     fromComposer: boolean,
-    start?: ConversationStart,
   ): Promise<string> {
     if (new Blob([text]).size > LIMITS.textBytes) throw new MessageTooLong();
     return this.#executor.run(async (ledger) => {
@@ -87,7 +91,7 @@ export class ChatStreamLauncher {
       await this.#dispatcher
         .send(ledger, conversationId)
         .catch((error: unknown) => console.error(error));
-      this.#launched.next(task.requestId);
+      this.#launched.next(conversationId);
       return task.requestId;
     });
   }

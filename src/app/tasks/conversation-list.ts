@@ -15,15 +15,23 @@ import { TaskControls } from './task-controls';
 import type { TaskView } from './task-view';
 import { viewOfSession, viewOfTask } from './views';
 
-const BY_URGENCY: Activity[] = ['asking', 'needs_attention', 'unsent', 'running', 'idle'];
+const BY_URGENCY: Activity[] = [
+  'asking',
+  'needs_attention',
+  'unsent',
+  'unconfirmed',
+  'running',
+  'idle',
+];
 
 const mostUrgent = (all: readonly (Activity | undefined)[]): Activity =>
   BY_URGENCY.find((each) => all.includes(each)) ?? 'idle';
 
 function activityOf({ progress, link }: TaskView): Activity {
-  if (progress === 'asking') return 'asking';
+  if (progress === 'asking' || progress === 'asking_elsewhere') return 'asking';
   if (['refused', 'unconfirmed', 'needs_sign_in'].includes(link.kind)) return 'needs_attention';
-  return progress === 'unsent' && link.kind !== 'queued' ? 'unsent' : 'running';
+  if (link.kind === 'queued') return 'running';
+  return progress === 'unsent' || progress === 'unconfirmed' ? progress : 'running';
 }
 
 /** The conversations with what each is doing, and what the user can do to one. */
@@ -116,12 +124,11 @@ export class ConversationList {
   }
 
   /** Stops what a removed conversation was running, and erases it from this device. */
-  async erase({ id }: Conversation): Promise<void> {
-    const tasks = [...(await firstValueFrom(this.#coordinator.work$)).tasks.values()].filter(
-      ({ conversationId }) => conversationId === id,
-    );
+  async erase({ id, serverId }: Conversation): Promise<void> {
+    const work = await firstValueFrom(this.#coordinator.work$);
+    const tasks = [...work.tasks.values()].filter(({ conversationId }) => conversationId === id);
     // Last first, so that no follow-up starts when the task before it stops.
-    for (const { serverId, requestId } of tasks.reverse())
+    for (const { requestId } of tasks.reverse())
       await this.#controls.stop({ serverId, stream: requestId });
     await this.#conversations.erase(id);
   }

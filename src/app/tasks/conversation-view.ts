@@ -1,7 +1,7 @@
 import type { Conversation } from '../storage/records';
 
 /** What a conversation's mark in the list says, most urgent first. */
-export type Activity = 'asking' | 'needs_attention' | 'unsent' | 'running' | 'idle';
+export type Activity = 'asking' | 'needs_attention' | 'unsent' | 'unconfirmed' | 'running' | 'idle';
 
 export interface ConversationView {
   readonly conversation: Conversation;

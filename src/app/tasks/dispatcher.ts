@@ -48,7 +48,8 @@ export class Dispatcher {
   }
 
   #requestOf(task: LiveTask): HostRequest | undefined {
-    const { serverId, requestId, conversationId, text, attachments, stopped, state } = task;
+    const { serverId, requestId, conversationId, text, attachments, stopped, refusal, state } =
+      task;
     const conversation = this.#conversations.all().get(conversationId);
     if (!conversation || task.ending || !this.#servers.opened.includes(serverId)) return undefined;
     const { title, agent, folder, agentSession } = conversation;
@@ -59,6 +60,7 @@ export class Dispatcher {
       text,
       attachments,
       stopped,
+      refusal,
       title,
       agent,
       folder,
@@ -66,7 +68,8 @@ export class Dispatcher {
     };
     if (task.protocol === 'task') {
       const { taskId, lastEventId: cursor, answers } = task;
-      return { ...common, protocol: 'task', taskId, cursor, answers, accepted: state !== 'unsent' };
+      const accepted = state === 'accepted' || state === 'started';
+      return { ...common, protocol: 'task', taskId, cursor, answers, accepted };
     }
     const delivery = state === 'started' ? 'accepted' : state;
     const sessionId = task.sessionId ?? conversation.sessionId;

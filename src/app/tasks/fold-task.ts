@@ -4,7 +4,7 @@ import type { PendingTask } from '../storage/pending';
 import type { Outcome } from '../storage/records';
 import type { JournalRecord } from '../stream-host/journal-entry';
 import { foldAnswers, withAnswers } from './answers';
-import { foldReply, replyEventOf, withText } from './reply';
+import { CUT_OFF, foldReply, replyEventOf, textOf, withText } from './reply';
 
 /** A pending task in memory. One that has an `ending` leaves with the next checkpoint. */
 export interface LiveTask extends PendingTask {
@@ -34,7 +34,7 @@ export function foldTask(task: LiveTask, record: JournalRecord): LiveTask {
       // The missing entry may have been `sending`.
       return task.state === 'unsent' ? { ...task, state: 'in_doubt' } : task;
     case 'stop':
-      return task.stopped ? task : { ...task, stopped: true };
+      return task.stopped ? task : { ...task, stopped: true, refusal: undefined };
     case 'answer':
     case 'answer_done': {
       const answers = foldAnswers(task.answers, record);
@@ -63,14 +63,18 @@ export function foldTask(task: LiveTask, record: JournalRecord): LiveTask {
       return { ...task, ending: { kind: outcome === 'cancelled' ? 'stopped' : 'completed' } };
     }
     case 'posting':
-    case 'refused':
+      return task.state === 'unsent' ? { ...task, state: 'in_doubt' } : task;
+    case 'refused': {
+      const { status, error, traceId } = record;
+      return { ...task, refusal: { status, error, traceId } };
+    }
     case 'stop_done':
       return task;
   }
 }
 
 function accepted(task: LiveTask): LiveTask {
-  return task.state === 'started' ? task : { ...task, state: 'accepted' };
+  return task.state === 'started' ? task : { ...task, state: 'accepted', refusal: undefined };
 }
 
 function foldEvent(
@@ -94,12 +98,18 @@ function foldEvent(
       return { ...task, taskId: task.taskId ?? event.task_id };
     case 'end': {
       const draft = event.text === undefined ? task.draft : withText(task.draft, event.text);
-      return { ...task, draft, ending: { kind: 'completed' } };
-    }
-    case 'error': {
-      const { error, code, trace_id: traceId } = event;
       return {
         ...task,
+        draft: event.cut_off ? [...draft, CUT_OFF] : draft,
+        ending: { kind: 'completed' },
+      };
+    }
+    case 'error': {
+      const { error, code, trace_id: traceId, text = '' } = event;
+      return {
+        ...task,
+        // The server's text may only add to what the user has seen.
+        draft: text.startsWith(textOf(task.draft)) ? withText(task.draft, text) : task.draft,
         ending:
           code === 'cancelled' ? { kind: 'stopped' } : { kind: 'failed', error, code, traceId },
       };

@@ -3,6 +3,7 @@ import { sessionConversation } from '../storage/conversation-repository';
 import { sql, type Statement } from '../storage/database';
 import { eraseContent } from '../storage/erasure';
 import type { SessionState } from '../storage/pending';
+import type { LateAction } from '../storage/records';
 import { CONVERSATIONS, MESSAGES } from '../storage/tables';
 import {
   EVERY_STREAM,
@@ -11,9 +12,10 @@ import {
   type JournalEntry,
   type JournalRecord,
 } from '../stream-host/journal-entry';
+import { isAsking } from './asks';
 import { foldSessionEvent, foldSessionRecord, marked, newSession } from './fold-session';
 import { foldTask, type LiveTask } from './fold-task';
-import { isAsking } from './reply';
+import { overrulesAnswer } from './session-asks';
 
 /** All unfinished work at one moment. Tasks are by request id, in the order they were sent. */
 export interface Work {
@@ -28,9 +30,11 @@ export const sessionKey = (serverId: string, sessionId: number): string =>
 const URGENT: JournalRecord['kind'][] = [
   'stop',
   'answer',
+  'posting',
   'sending',
   'session_created',
   'accepted',
+  'refused',
 ];
 
 /** The app's work in memory, ahead of the database by whatever the next checkpoint will store. */
@@ -79,6 +83,9 @@ export class Ledger implements Work {
     const before = this.sessions.get(key) ?? newSession(serverId, sessionId);
     const after = change(before);
     this.sessions.set(key, after);
+    const endedNow = before.run?.ended === false && after.run?.ended !== false;
+    if (endedNow && before.stop && after.lastRun && after.lastRun !== 'cancelled')
+      this.#noteLate(serverId, sessionId, 'stop');
     if (!after.run || after.run === before.run) return;
     this.urgent ||=
       after.run.ended || (isAsking(after.run.parts) && !isAsking(before.run?.parts ?? []));
@@ -132,6 +139,17 @@ export class Ledger implements Work {
     }
   }
 
+  /** Records, on the message of a session's newest run, that something came too late for that run. */
+  #noteLate(serverId: string, sessionId: number, late: LateAction): void {
+    const newest = `SELECT messages.rowid FROM messages JOIN conversations ON conversations.id = conversation_id
+      WHERE server_id = ? AND session_id = ? AND role = 'user' AND remote_id IS NOT NULL
+      ORDER BY ordinal DESC LIMIT 1`;
+    this.statements.push(
+      sql(`UPDATE messages SET late = ? WHERE rowid = (${newest})`, late, serverId, sessionId),
+    );
+    this.urgent = true;
+  }
+
   #applyToSession(serverId: string, sessionId: number, record: JournalRecord): void {
     if (record.kind !== 'event') {
       return this.changeSession(serverId, sessionId, (session) =>
@@ -140,6 +158,8 @@ export class Ledger implements Work {
     }
     const event = decodeSessionEvent(record.data);
     if (!event) return;
+    if (overrulesAnswer(event, this.sessions.get(sessionKey(serverId, sessionId))?.answers ?? []))
+      this.#noteLate(serverId, sessionId, 'answer');
     this.changeSession(serverId, sessionId, (session) => foldSessionEvent(session, event));
     if (event.type === 'session_list_update' || event.type === 'session_title_updated')
       this.staleLists.add(serverId);

@@ -1,10 +1,11 @@
 import type { ReplyPart } from '../storage/reply-part';
+import { askOf } from './asks';
 import type { Work } from './ledger';
-import { askOf, textOf } from './reply';
+import { isCutOff, textOf } from './reply';
 
 /** Something that a user who is not watching would want to hear of. */
 export interface Milestone {
-  readonly kind: 'finished' | 'failed' | 'stopped' | 'asking';
+  readonly kind: 'finished' | 'cut_off' | 'failed' | 'stopped' | 'asking';
   readonly serverId: string;
   /** One of these two names the conversation. */
   readonly conversationId?: string;
@@ -33,8 +34,9 @@ export function milestonesBetween(before: Work, after: Work): Milestone[] {
     const { serverId, conversationId, ending, draft } = task;
     asks({ serverId, conversationId }, old.draft, draft);
     if (!ending || old.ending) continue;
+    const completed = draft.some(isCutOff) ? 'cut_off' : 'finished';
     const kind =
-      ending.kind === 'completed' ? 'finished' : ending.kind === 'failed' ? 'failed' : 'stopped';
+      ending.kind === 'completed' ? completed : ending.kind === 'failed' ? 'failed' : 'stopped';
     found.push({
       serverId,
       conversationId,

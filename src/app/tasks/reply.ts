@@ -1,14 +1,22 @@
 import type { TaskEvent } from '../../protocol/task-events';
 import type { Message } from '../storage/records';
-import type { AskPart, Choice, ReplyPart, TextPart, ToolPart } from '../storage/reply-part';
+import type { AskPart, NoticePart, ReplyPart, TextPart, ToolPart } from '../storage/reply-part';
+import { askOf, askPartOf, closedAsk, closingOf, type AskClosing } from './asks';
 
 type Parts = readonly ReplyPart[];
 
 /** What changes a reply. Both protocols are decoded into these. */
 export type ReplyEvent =
-  | Extract<TaskEvent, { type: 'delta' | 'thinking' | 'tool' | 'plan' }>
+  | Extract<TaskEvent, { type: 'delta' | 'thinking' | 'tool' | 'plan' | 'notice' }>
   | { readonly type: 'asked'; readonly ask: AskPart }
-  | { readonly type: 'closed'; readonly askId: string; readonly choices?: readonly Choice[] };
+  | ({ readonly type: 'closed' } & AskClosing);
+
+/** Ends a reply that stops short of what the agent meant to say. */
+export const CUT_OFF: NoticePart = { kind: 'notice', code: 'cut_off', text: '' };
+
+export function isCutOff(part: ReplyPart): boolean {
+  return part.kind === 'notice' && part.code === CUT_OFF.code;
+}
 
 /** The reply after one more event. */
 export function foldReply(parts: Parts, event: ReplyEvent): Parts {
@@ -39,23 +47,15 @@ export function foldReply(parts: Parts, event: ReplyEvent): Parts {
         parts.find(({ kind }) => kind === 'plan'),
         { kind: 'plan', items: event.items },
       );
+    case 'notice':
+      return [...parts, { kind: 'notice', code: event.code, text: event.text }];
     case 'asked':
       return askOf(parts, event.ask.id) ? parts : [...parts, event.ask];
-    case 'closed':
-      return settleAsk(parts, event.askId, 'closed', event.choices);
+    case 'closed': {
+      const ask = askOf(parts, event.askId);
+      return ask ? put(parts, ask, closedAsk(ask, event)) : parts;
+    }
   }
-}
-
-/** Moves an ask on. It never moves back, and keeps the choices that it had unless given others. */
-export function settleAsk(
-  parts: Parts,
-  askId: string,
-  status: 'answered' | 'closed',
-  choices?: readonly Choice[],
-): Parts {
-  const ask = askOf(parts, askId);
-  if (!ask || (ask.status === 'closed' && status === 'answered')) return parts;
-  return put(parts, ask, { ...ask, status, choices: choices ?? ask.choices });
 }
 
 /** A task-protocol event as a change to the reply, if it is one. */
@@ -65,27 +65,12 @@ export function replyEventOf(event: TaskEvent): ReplyEvent | undefined {
     case 'thinking':
     case 'tool':
     case 'plan':
+    case 'notice':
       return event;
-    case 'ask': {
-      const { ask_id: id, title, detail, options, free_text } = event;
-      const question = {
-        title,
-        detail,
-        options,
-        multiple: false,
-        freeText: free_text ?? options.length === 0,
-      };
-      return {
-        type: 'asked',
-        ask: { kind: 'ask', id, form: 'task', questions: [question], status: 'open' },
-      };
-    }
+    case 'ask':
+      return { type: 'asked', ask: askPartOf(event) };
     case 'ask_done':
-      return {
-        type: 'closed',
-        askId: event.ask_id,
-        choices: event.option_id ? [{ optionIds: [event.option_id] }] : undefined,
-      };
+      return { type: 'closed', ...closingOf(event) };
     default:
       return undefined;
   }
@@ -126,12 +111,13 @@ export function partsOf({ parts, text }: Message): Parts {
   return parts.length ? parts : appendText([], 'text', text);
 }
 
-export function askOf(parts: Parts, askId: string): AskPart | undefined {
-  return parts.find((part): part is AskPart => part.kind === 'ask' && part.id === askId);
-}
-
-export function isAsking(parts: Parts): boolean {
-  return parts.some((part) => part.kind === 'ask' && part.status === 'open');
+/** Whether the agent produced anything but thoughts. */
+export function hasOutput(parts: Parts): boolean {
+  return parts.some((part) =>
+    part.kind === 'text'
+      ? /\S/.test(part.text)
+      : part.kind !== 'thinking' && part.kind !== 'notice',
+  );
 }
 
 function appendText(parts: Parts, kind: TextPart['kind'], text: string): Parts {

@@ -1,7 +1,7 @@
 import { inject, Injectable } from '@angular/core';
 import { filter, firstValueFrom, map, of, timeout } from 'rxjs';
 import { Servers } from '../servers/servers';
-import { Database } from '../storage/database';
+import { Database, sql } from '../storage/database';
 import { eraseContent } from '../storage/erasure';
 import { CONVERSATIONS, PENDING_TASKS, POSITIONS, SERVERS, SESSIONS } from '../storage/tables';
 import { STREAM_HOST } from '../stream-host/stream-host';
@@ -64,6 +64,7 @@ export class SignOut {
     await this.#executor.run(async ({ tasks, sessions }) => {
       await this.#db.write([
         ...eraseContent('server_id = ?', serverId),
+        sql(`DELETE FROM drafts WHERE json_extract(start, '$.serverId') = ?`, serverId),
         ...[CONVERSATIONS, PENDING_TASKS, SESSIONS, POSITIONS].map((table) =>
           table.delete({ serverId }),
         ),

@@ -5,6 +5,7 @@ import { HostStatus } from '../servers/host-status';
 import { Servers } from '../servers/servers';
 import { ConversationRepository } from '../storage/conversation-repository';
 import { Database, UnusableDatabase } from '../storage/database';
+import { DraftRepository } from '../storage/draft-repository';
 import { MessageRepository } from '../storage/message-repository';
 import { TabLock } from '../storage/tab-lock';
 import { STREAM_HOST } from '../stream-host/stream-host';
@@ -25,6 +26,7 @@ export class Startup {
   readonly #attention = inject(Attention);
   readonly #discovery = inject(Discovery);
   readonly #conversations = inject(ConversationRepository);
+  readonly #drafts = inject(DraftRepository);
   readonly #messages = inject(MessageRepository);
   readonly #executor = inject(ChatStreamExecutor);
   readonly #resumeSync = inject(ResumeSync);
@@ -55,7 +57,12 @@ export class Startup {
   /** Opens the database and the accounts, and resumes what was unfinished. */
   async takeBackWork(): Promise<void> {
     await this.#db.open();
-    await Promise.all([this.#status.start(), this.#attention.start(), this.#conversations.load()]);
+    await Promise.all([
+      this.#status.start(),
+      this.#attention.start(),
+      this.#conversations.load(),
+      this.#drafts.load(),
+    ]);
     await this.#servers.open();
     await this.#executor.load();
     await this.#resumeSync.start();

@@ -4,10 +4,16 @@ import { sessionOf } from '../stream-host/journal-entry';
 import { STREAM_HOST } from '../stream-host/stream-host';
 import { answerOf } from './answers';
 import { ChatStreamExecutor } from './chat-stream-executor';
-import { sessionKey } from './ledger';
+import type { LiveTask } from './fold-task';
+import { sessionKey, type Ledger } from './ledger';
 import type { TaskView } from './task-view';
 
 type Target = Pick<TaskView, 'serverId' | 'stream'>;
+
+function change({ tasks }: Ledger, requestId: string, changes: Partial<LiveTask>): void {
+  const task = tasks.get(requestId);
+  if (task && !task.ending) tasks.set(requestId, { ...task, ...changes });
+}
 
 /** What the user can do about unfinished work. A Stop or an answer is stored before it is sent. */
 @Injectable({ providedIn: 'root' })
@@ -25,6 +31,14 @@ export class TaskControls {
     await this.#host.stop({ serverId, stream, executionId });
   }
 
+  /** Stops a follow-up that has not started, as far as this device knows. */
+  async withdraw(target: Target): Promise<void> {
+    await Promise.all([
+      this.#executor.run(async (ledger) => change(ledger, target.stream, { withdrawn: true })),
+      this.stop(target),
+    ]);
+  }
+
   async answer(
     { serverId, askStream: stream }: TaskView,
     ask: AskPart,
@@ -38,8 +52,9 @@ export class TaskControls {
   }
 
   /** Attaches again now, with the same request id. */
-  retry({ serverId, stream: requestId }: Target): Promise<void> {
-    return this.#host.retry({ serverId, requestId });
+  async retry({ serverId, stream: requestId }: Target): Promise<void> {
+    await this.#executor.commit((ledger) => change(ledger, requestId, { refusal: undefined }));
+    await this.#host.retry({ serverId, requestId });
   }
 
   /** Sends an unconfirmed message again, on the user's word that it did not arrive. */
@@ -49,10 +64,9 @@ export class TaskControls {
 
   /** Gives up on a message that was refused or is unconfirmed. */
   async discard({ serverId, stream: requestId }: Target): Promise<void> {
-    await this.#executor.commit(({ tasks }) => {
-      const task = tasks.get(requestId);
-      if (task) tasks.set(requestId, { ending: { kind: 'discarded' }, ...task });
-    });
+    await this.#executor.commit((ledger) =>
+      change(ledger, requestId, { ending: { kind: 'discarded' } }),
+    );
     await this.#host.discard({ serverId, requestId });
   }
 }

@@ -1,18 +1,22 @@
-import type { Message, Outcome } from '../storage/records';
+import type { LateAction, Message, Outcome } from '../storage/records';
 import type { ReplyPart } from '../storage/reply-part';
 import type { LinkState } from '../stream-host/host-state';
 import type { StreamId } from '../stream-host/journal-entry';
 
 /** How far the server has got, as far as the app has heard. */
 export type Progress =
-  /** Not known to have reached the server. */
+  /** It has not left this device. */
   | 'unsent'
+  /** It may have reached the server, which has not said so. */
+  | 'unconfirmed'
   | 'accepted'
   /** The agent has started and produced nothing yet. */
   | 'typing'
   | 'streaming'
   /** The agent waits for an answer. */
   | 'asking'
+  /** The agent waits for an approval that only the user's computer can give. */
+  | 'asking_elsewhere'
   /** Over, and the result is being fetched or stored. */
   | 'finishing';
 
@@ -24,7 +28,7 @@ export interface TaskView {
   /** Where its asks are answered: the same, or its session's stream. */
   readonly askStream: StreamId;
   readonly progress: Progress;
-  /** The connection. With `progress` it tells "not sent yet" from "still running on the server". */
+  /** The connection. With `progress` it tells "not sent yet" from "may still be running". */
   readonly link: LinkState;
   /** Stop is stored, and the server has not confirmed it. */
   readonly stopping: boolean;
@@ -47,15 +51,17 @@ export type TimelineItem =
     }
   /** The status line of unfinished work, under its message and what has arrived of its reply. */
   | { readonly kind: 'status'; readonly key: string; readonly task: TaskView }
-  /** The line under a message that has no reply. `message.parts` holds the tools that ran. */
+  /** The line under a message that has no reply. `message.parts` holds the unfinished reply. */
   | {
       readonly kind: 'outcome';
       readonly key: string;
       readonly message: Message;
       readonly outcome: Outcome;
-    };
+    }
+  /** Ends a round in which something that the user did came too late. */
+  | { readonly kind: 'late'; readonly key: string; readonly late: LateAction };
 
-/** A follow-up that waits behind an unfinished task. `TaskControls.stop` withdraws it. */
+/** A follow-up that waits behind an unfinished task.  */
 export interface FollowUp {
   readonly message: Message;
   readonly task: TaskView;

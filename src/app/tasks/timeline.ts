@@ -16,20 +16,31 @@ export interface Timeline {
   readonly session?: SessionState;
 }
 
-const itemsByMessage = new WeakMap<Message, TimelineItem[]>();
+const itemByMessage = new WeakMap<Message, TimelineItem>();
 
-/** The same objects each time, so that a delta costs nothing for the messages above it. */
-function itemsOf(message: Message): TimelineItem[] {
-  let items = itemsByMessage.get(message);
-  if (items) return items;
-  const { id: key, role, outcome } = message;
-  items = [
-    role === 'user'
+/** The same object each time, so that a delta costs nothing for the messages above it. */
+function itemOf(message: Message): TimelineItem {
+  const key = message.id;
+  const item =
+    itemByMessage.get(message) ??
+    (message.role === 'user'
       ? { kind: 'user', key, message }
-      : { kind: 'reply', key, message, parts: partsOf(message) },
-  ];
-  if (outcome) items.push({ kind: 'outcome', key: `${key}:outcome`, message, outcome });
-  itemsByMessage.set(message, items);
+      : { kind: 'reply', key, message, parts: partsOf(message) });
+  itemByMessage.set(message, item);
+  return item;
+}
+
+const endingByMessage = new WeakMap<Message, TimelineItem[]>();
+
+/** The lines that end a user's message's round, after whatever steps of the reply were stored. */
+function endingOf(message: Message): TimelineItem[] {
+  let items = endingByMessage.get(message);
+  if (items) return items;
+  const { id, outcome, late } = message;
+  items = [];
+  if (outcome) items.push({ kind: 'outcome', key: `${id}:outcome`, message, outcome });
+  if (late) items.push({ kind: 'late', key: `${id}:late`, late });
+  endingByMessage.set(message, items);
   return items;
 }
 
@@ -65,23 +76,31 @@ export function timelineOf(
   const ahead = foreign?.progress === 'finishing' ? undefined : foreign;
   const [first] = own.values();
   const waits = (task: TaskView): boolean =>
-    (ahead !== undefined || task !== first) && ['unsent', 'accepted'].includes(task.progress);
+    (ahead !== undefined || task !== first) &&
+    ['unsent', 'unconfirmed', 'accepted'].includes(task.progress);
 
   const items: TimelineItem[] = [];
   const followUps: FollowUp[] = [];
   const last: TimelineItem[] = [];
+  let ending: TimelineItem[] = [];
   for (const message of messages) {
     const task = own.get(message.id);
-    if (!task) items.push(...itemsOf(message));
+    if (message.role === 'user') {
+      items.push(...ending);
+      ending = endingOf(message);
+    }
+    if (!task) items.push(itemOf(message));
     else if (waits(task)) followUps.push({ message, task });
-    else if (!session) items.push(...itemsOf(message), ...live(message.id, task));
+    else if (!session) items.push(itemOf(message), ...live(message.id, task));
     else {
       // A session's run may have stored steps already, and the rest follows them.
-      (message.remoteId === undefined ? last : items).push(...itemsOf(message));
+      (message.remoteId === undefined ? last : items).push(itemOf(message));
       last.push(...live(message.id, task));
     }
   }
-  if (foreign) items.push(...live(executionId ?? 'run', foreign));
+  items.push(...ending);
+  if (foreign)
+    items.push(...live(executionId && !own.has(executionId) ? executionId : 'run', foreign));
   const current =
     ahead ??
     [...own.values()].find(({ progress, stopping }) => progress !== 'finishing' && !stopping) ??

@@ -1,14 +1,17 @@
-import type { SessionState } from '../storage/pending';
+import type { SessionRun, SessionState } from '../storage/pending';
 import type { ReplyPart } from '../storage/reply-part';
 import type { HostState, LinkState } from '../stream-host/host-state';
 import { sessionStream } from '../stream-host/journal-entry';
+import { isAsking } from './asks';
 import type { LiveTask } from './fold-task';
 import { sessionKey, type Work } from './ledger';
-import { isAsking } from './reply';
 import type { Progress, TaskView } from './task-view';
 
-function progressOf(parts: readonly ReplyPart[]): Progress {
+const WAITING = { unsent: 'unsent', in_doubt: 'unconfirmed', accepted: 'accepted' } as const;
+
+function progressOf(parts: readonly ReplyPart[], run?: SessionRun): Progress {
   if (isAsking(parts)) return 'asking';
+  if (run?.waitsElsewhere) return 'asking_elsewhere';
   return parts.length ? 'streaming' : 'typing';
 }
 
@@ -17,21 +20,17 @@ export function viewOfTask(task: LiveTask, { sessions }: Work, host: HostState):
   const { serverId, requestId, sessionId, state } = task;
   const session =
     sessionId === undefined ? undefined : sessions.get(sessionKey(serverId, sessionId));
-  const run =
-    session?.run && (session.run.executionId ?? (state === 'accepted' && requestId)) === requestId
-      ? session.run
-      : undefined;
+  // Mao can run a queued message under our id, so a run is this task's only once it is accepted.
+  const isOwnRun = state === 'accepted' && (session?.run?.executionId ?? requestId) === requestId;
+  const run = isOwnRun ? session?.run : undefined;
   const parts = run?.parts ?? task.draft;
-  const waiting = state === 'accepted' ? 'accepted' : 'unsent';
-  const begun = state === 'started' || run;
+  const progress = state === 'started' || run ? progressOf(parts, run) : WAITING[state];
   return {
     serverId,
     stream: requestId,
     askStream: sessionId === undefined ? requestId : sessionStream(sessionId),
-    progress: task.ending ? 'finishing' : begun ? progressOf(parts) : waiting,
-    link: host.accounts[serverId]?.requests[requestId] ?? {
-      kind: waiting === 'unsent' && !begun ? 'connecting' : 'live',
-    },
+    progress: task.ending ? 'finishing' : progress,
+    link: linkOf(task, host),
     stopping: task.stopped && !task.ending,
     parts,
     partial: run?.partial ?? false,
@@ -49,12 +48,23 @@ export function viewOfSession(
     serverId,
     stream,
     askStream: stream,
-    progress: run.ended ? 'finishing' : progressOf(run.parts),
+    progress: run.ended ? 'finishing' : progressOf(run.parts, run),
     link: socketLink(serverId, host),
     stopping: stop !== undefined && !run.ended,
     parts: run.parts,
     partial: run.partial,
   };
+}
+
+function linkOf(
+  { serverId, requestId, state, refusal, stopped }: LiveTask,
+  host: HostState,
+): LinkState {
+  const link = host.accounts[serverId]?.requests[requestId];
+  if (state === 'accepted' || state === 'started') return link ?? { kind: 'live' };
+  // Until a refusal is stored, a restart would send the message again, so it is not shown yet.
+  const unstored = link?.kind === 'refused' && !link.retrying && !refusal && !stopped;
+  return !link || unstored ? { kind: 'connecting' } : link;
 }
 
 function socketLink(serverId: string, { online, accounts }: HostState): LinkState {

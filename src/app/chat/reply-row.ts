@@ -1,0 +1,51 @@
+import { Component, computed, inject, input } from '@angular/core';
+import { IonIcon } from '@ionic/angular/ion-icon';
+import { copyOutline, ellipsisHorizontal } from 'ionicons/icons';
+import type { Message } from '../storage/records';
+import type { ReplyPart } from '../storage/reply-part';
+import { CUT_OFF, hasOutput, isCutOff } from '../tasks/reply';
+import type { TaskView } from '../tasks/task-view';
+import { noticeWords } from './ending-words';
+import { MessageActions } from './message-actions';
+import { ReplyNotices } from './reply-notices';
+import { ReplyParts } from './reply-parts';
+
+/** A reply, arriving or stored, with what must be said about it. */
+@Component({
+  selector: 'hf-reply-row',
+  imports: [IonIcon, ReplyNotices, ReplyParts],
+  templateUrl: './reply-row.html',
+  styles: `
+    :host {
+      display: block;
+    }
+    article {
+      min-height: 1px;
+    }
+    .actions {
+      display: flex;
+      margin: 2px -9px -8px;
+    }
+    .hint {
+      margin: 0 0 8px;
+    }
+    .notice {
+      margin-top: 10px;
+    }
+  `,
+})
+export class ReplyRow {
+  readonly parts = input.required<readonly ReplyPart[]>();
+  /** Present once it is stored. */
+  readonly message = input<Message>();
+  /** Present while it is arriving. */
+  readonly task = input<TaskView>();
+  /** Whether nothing follows it, so that it can still be continued. */
+  readonly last = input(false);
+
+  protected readonly actions = inject(MessageActions);
+  protected readonly icons = { copyOutline, ellipsisHorizontal };
+  protected readonly cutOffWords = noticeWords(CUT_OFF);
+  protected readonly cutOff = computed(() => this.parts().some(isCutOff));
+  protected readonly empty = computed(() => !hasOutput(this.parts()));
+}

@@ -1,0 +1,42 @@
+import { inject, Injectable, signal } from '@angular/core';
+import { Database, sql } from './database';
+import { DRAFTS, type Draft } from './tables';
+
+/** Keeps what is in each conversation's composer. */
+@Injectable({ providedIn: 'root' })
+export class DraftRepository {
+  readonly #db = inject(Database);
+  readonly #newChats = signal<ReadonlyMap<string, string>>(new Map());
+
+  /** The server of each chat that has only a draft so far, by the chat's id, newest first. */
+  readonly newChats = this.#newChats.asReadonly();
+
+  constructor() {
+    this.#db.observe(DRAFTS.name, () => this.load());
+  }
+
+  async load(): Promise<void> {
+    const rows = await this.#db.query(
+      sql(
+        `SELECT conversation_id, json_extract(start, '$.serverId') AS server_id FROM drafts
+        WHERE start IS NOT NULL AND conversation_id NOT IN (SELECT id FROM conversations)
+        ORDER BY rowid DESC`,
+      ),
+    );
+    this.#newChats.set(
+      new Map(rows.map((row) => [String(row['conversation_id']), String(row['server_id'])])),
+    );
+  }
+
+  async get(conversationId: string): Promise<Draft | undefined> {
+    const [row] = await this.#db.query(DRAFTS.select('WHERE conversation_id = ?', conversationId));
+    return row && DRAFTS.read(row);
+  }
+
+  save(draft: Draft): Promise<void> {
+    const { conversationId, text, attachments } = draft;
+    return this.#db.write([
+      text || attachments.length ? DRAFTS.insert(draft) : DRAFTS.delete({ conversationId }),
+    ]);
+  }
+}
