@@ -17,10 +17,9 @@ export class ServerStatus {
     if (account?.needsSignIn) return $localize`Sign in again to continue`;
     if (links.includes('live') && protocol === 'task') return $localize`Connected`;
     if (this.#discovery.refused().has(id)) return $localize`Refused at the last test`;
+    if (account?.socket === 'open') return $localize`Connected`;
     if (!online) return $localize`Waiting for a network.`;
-    if (protocol === 'session')
-      return account?.socket === 'open' ? $localize`Connected` : $localize`Reconnecting…`;
-    const away = links.includes('lost') || links.includes('reconnecting');
+    const away = protocol === 'session' || links.includes('lost') || links.includes('reconnecting');
     return away ? $localize`Reconnecting…` : $localize`Signed in`;
   }
 }

@@ -5,7 +5,16 @@ import type { HostRequest } from '../stream-host/definitions';
 import { sessionStream } from '../stream-host/journal-entry';
 import { STREAM_HOST } from '../stream-host/stream-host';
 import type { LiveTask } from './fold-task';
-import type { Ledger } from './ledger';
+import type { Ledger, Work } from './ledger';
+
+/** The request ids of the stopped tasks that wait behind one, newest first. */
+function stoppedFollowUps({ conversationId, ordinal }: LiveTask, tasks: Work['tasks']): string[] {
+  return [...tasks.values()]
+    .filter((each) => each.conversationId === conversationId && each.ordinal > ordinal)
+    .filter(({ stopped, ending }) => stopped && !ending)
+    .map(({ requestId }) => requestId)
+    .reverse();
+}
 
 /** Hands pending rows to the host. Call it inside the executor's queue, where no row can end meanwhile. */
 @Injectable({ providedIn: 'root' })
@@ -17,12 +26,12 @@ export class Dispatcher {
   /** Submits a conversation's rows in order, after a Send. The host ignores those that it holds. */
   async send({ tasks }: Ledger, conversationId: string): Promise<void> {
     for (const task of tasks.values())
-      if (task.conversationId === conversationId) await this.#submit(task, true);
+      if (task.conversationId === conversationId) await this.#submit(task, tasks, true);
   }
 
   /** Submits every row, and every Stop and answer that a session is still owed. */
   async resume({ tasks, sessions }: Ledger): Promise<void> {
-    for (const task of tasks.values()) await this.#submit(task, false);
+    for (const task of tasks.values()) await this.#submit(task, tasks, false);
     for (const { serverId, sessionId, stop, answers } of sessions.values()) {
       if (!this.#servers.opened.includes(serverId)) continue;
       const target = { serverId, stream: sessionStream(sessionId) };
@@ -37,17 +46,17 @@ export class Dispatcher {
       const task = tasks.get(requestId);
       if (task && !this.#servers.opened.includes(task.serverId)) continue;
       broken.delete(requestId);
-      const request = task?.needsSync ? this.#requestOf(task) : undefined;
+      const request = task?.needsSync ? this.#requestOf(task, tasks) : undefined;
       if (request?.protocol === 'task') void this.#host.reattach({ request });
     }
   }
 
-  async #submit(task: LiveTask, userInitiated: boolean): Promise<void> {
-    const request = this.#requestOf(task);
+  async #submit(task: LiveTask, tasks: Work['tasks'], userInitiated: boolean): Promise<void> {
+    const request = this.#requestOf(task, tasks);
     if (request) await this.#host.submit({ request, userInitiated });
   }
 
-  #requestOf(task: LiveTask): HostRequest | undefined {
+  #requestOf(task: LiveTask, tasks: Work['tasks']): HostRequest | undefined {
     const { serverId, requestId, conversationId, text, attachments, stopped, refusal, state } =
       task;
     const conversation = this.#conversations.all().get(conversationId);
@@ -69,7 +78,8 @@ export class Dispatcher {
     if (task.protocol === 'task') {
       const { taskId, lastEventId: cursor, answers } = task;
       const accepted = state === 'accepted' || state === 'started';
-      return { ...common, protocol: 'task', taskId, cursor, answers, accepted };
+      const withdrawFirst = stopped ? stoppedFollowUps(task, tasks) : undefined;
+      return { ...common, protocol: 'task', taskId, cursor, answers, accepted, withdrawFirst };
     }
     const delivery = state === 'started' ? 'accepted' : state;
     const sessionId = task.sessionId ?? conversation.sessionId;

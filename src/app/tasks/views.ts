@@ -70,6 +70,6 @@ function linkOf(
 function socketLink(serverId: string, { online, accounts }: HostState): LinkState {
   const account = accounts[serverId];
   if (account?.needsSignIn) return { kind: 'needs_sign_in' };
-  if (!online) return { kind: 'offline' };
-  return { kind: account?.socket === 'open' ? 'live' : 'reconnecting' };
+  if (account?.socket === 'open') return { kind: 'live' };
+  return { kind: online ? 'reconnecting' : 'offline' };
 }
