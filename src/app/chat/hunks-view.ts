@@ -14,7 +14,7 @@ import { fileRowsOf, type Row } from './hunk-rows';
             <span class="counts">+{{ file.added }} −{{ file.removed }}</span>
           }
         </p>
-        @if (file.added || file.removed) {
+        @if (file.blocks.length) {
           <div class="verbatim" dir="ltr" [style.--digits]="file.digits">
             @for (block of file.blocks; track $index) {
               <div
