@@ -1,4 +1,5 @@
 import type { Token } from 'markdown-it';
+import { endsInInnerFence } from './nested-fences';
 
 const SEGMENT_LINES = 12;
 const SEGMENT_CHARS = 3000;
@@ -32,7 +33,8 @@ export function findCut(source: string, block: readonly Token[]): Cut | undefine
   const items = block.filter(({ type, level }) => type === 'list_item_open' && level === 1);
   const line =
     items.length > 1 ? (items.at(-1)?.map?.[0] ?? 0) : Math.min(end - 1, starts.length - 2);
-  const divisible = head > 0 || items.length > 1 || source.length > SEGMENT_CHARS;
+  const inLines = head > 0 && !endsInInnerFence(source.slice(0, starts[line]));
+  const divisible = inLines || items.length > 1 || source.length > SEGMENT_CHARS;
   if (divisible && line > first + head && line < starts.length - 1)
     return { at: starts[line] ?? 0, prefix };
   if (source.length - prefix.length <= SEGMENT_CHARS) return undefined;

@@ -8,6 +8,9 @@ interface Renderers {
   maths?: (tex: string, display: boolean) => string;
 }
 
+/** In TeX these would start a comment or end the formula. Models mean a percentage and a price. */
+const MEANT_LITERALLY = /(?<!\\)(?:%|\$(?=\d))/g;
+
 /** Those that have been loaded. */
 export const renderers: Renderers = {};
 
@@ -18,6 +21,10 @@ export async function loadExtra(extra: Extra): Promise<void> {
   } else {
     const { default: temml } = await import('temml');
     renderers.maths = (tex, displayMode) =>
-      temml.renderToString(tex, { displayMode, throwOnError: true, maxSize: [20, 200] });
+      temml.renderToString(tex.replace(MEANT_LITERALLY, '\\$&'), {
+        displayMode,
+        throwOnError: true,
+        maxSize: [20, 200],
+      });
   }
 }

@@ -21,6 +21,9 @@ const BLOCKS = [
   lines(40, (at) => `1. item ${at}\n   - inner`),
   `| a | b |\n|---|--:|\n${lines(40, (at) => `| ${at} | x |`)}`,
   'word '.repeat(900),
+  'שלום `a()` עולם\n- אחת\n- two',
+  '**重要：**见[a.ts](src/a b.ts:1)，$5 or $x$',
+  `\`\`\`md\n${'line 1\n```sh\nline 2\n```\n'.repeat(9)}\`\`\``,
 ];
 
 describe('streaming markdown', () => {
@@ -93,7 +96,7 @@ describe('streaming markdown', () => {
 
 describe('hf-markdown', () => {
   async function show(text: string, streaming = false) {
-    const fixture = TestBed.createComponent(Markdown);
+    const fixture = TestBed.createComponent(Markdown, { inferTagName: true });
     const set = async (text: string, streaming: boolean) => {
       fixture.componentRef.setInput('text', text);
       fixture.componentRef.setInput('streaming', streaming);
@@ -144,5 +147,60 @@ describe('hf-markdown', () => {
     await until(() => host.querySelector('.hljs-keyword') && host.querySelector('math msup'));
     expect(host.textContent).toContain('From $5 to $10.');
     expect(host.querySelector('[href]')).toBeNull();
+  });
+
+  it('loses no character of a formula, and scrolls a wide one from its start', async () => {
+    const wide = `$$${'a + '.repeat(60)}z$$`;
+    const { host } = await show(`$\\overline{x} = 5% + y$ and $\\nothing{x}$\n\nSo ${wide}`);
+    host.style.width = '320px';
+    await until(() => host.querySelector('.maths math'));
+    expect(host.textContent).toContain('x=5%+y and $\\nothing{x}$');
+    expect(getComputedStyle(host.querySelector('.tml-overline')!).borderTopStyle).toBe('solid');
+    const frame = host.querySelector('.maths')!;
+    const left = (element: Element) => element.getBoundingClientRect().left;
+    expect(left(frame.querySelector('mi')!)).toBeGreaterThanOrEqual(left(frame));
+    frame.scrollLeft = 100;
+    expect([frame.scrollLeft, host.scrollWidth]).toEqual([100, 320]);
+  });
+
+  it('gives a label nothing to open, and keeps its target as text', async () => {
+    const { host } = await show('[a](file:///a) [b]() ![c](/c.png) [d](x:" onclick="1"><b>)');
+    expect(host.textContent).toBe('a b c d');
+    expect(host.querySelector('a, button, img, b, [onclick]')).toBeNull();
+  });
+
+  it('runs each block in the direction of its words, and code from left to right', async () => {
+    const text = [
+      '# כותרת',
+      '`npm test` מריץ בדיקות.',
+      'React هي مكتبة لبناء الواجهات.',
+      'The word שלום means peace.',
+      '> ציטוט',
+      '1. אחת\n2. Second item\n3. `x`\n   ```\n   // הערה\n   ```',
+      '| ID | שם | תיאור |\n|-|-|-|\n| one | two | three |',
+    ].join('\n\n');
+    for (const streaming of [true, false]) {
+      const { host } = await show(text, streaming);
+      const directions = (selector: string) =>
+        [...host.querySelectorAll(selector)].map((block) => getComputedStyle(block).direction);
+      expect(directions('p')).toEqual(['rtl', 'rtl', 'ltr', 'rtl']);
+      expect(directions('li')).toEqual(['rtl', 'ltr', 'rtl']);
+      expect(new Set(directions('h1, blockquote, ol, table, tr'))).toEqual(new Set(['rtl']));
+      expect(new Set(directions('code, pre, td'))).toEqual(new Set(['ltr']));
+    }
+  });
+
+  it('shows terminal output clean, and does not parse it all again for each redraw', async () => {
+    let text = `\x1b[32mok\x1b[0m\r\n\r\n\`\`\`\r\n${'\x1b[1mlog\x1b[m\r\n'.repeat(2000)}a\nb\nc\n`;
+    const { host, set } = await show(text, true);
+    const redraw = (step: number) => set((text += `\x1b[3Aa${step}\nb${step}\nc${step}\n`), true);
+    await redraw(0);
+    const parse = spyOn(parser, 'parse').and.callThrough();
+    for (let step = 1; step < 10; step++) await redraw(step);
+    expect(Math.max(...parse.calls.allArgs().map(([source]) => source.length))).toBeLessThan(200);
+    for (const streaming of [true, false]) {
+      await set(`${text}\x1b[3`, streaming);
+      expect(host.textContent === `ok${'log\n'.repeat(2000)}a9\nb9\nc9\n`).toBeTrue();
+    }
   });
 });

@@ -10,6 +10,7 @@ import {
 import { Sharing } from '../common/sharing';
 import { loadExtra } from './extras';
 import { StreamingRenderer } from './streaming-renderer';
+import { Terminal } from './terminal-text';
 
 const SLICE_MS = 8;
 
@@ -17,7 +18,7 @@ const SLICE_MS = 8;
 @Component({
   selector: 'hf-markdown',
   template: '',
-  styleUrl: './markdown.css',
+  styleUrls: ['./markdown.css', './maths.css'],
   // The content is not made by a template, so scoped styles would not reach it.
   encapsulation: ViewEncapsulation.None,
   host: { '(click)': 'onClick($event)' },
@@ -32,6 +33,8 @@ export class Markdown {
   readonly #host = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
   readonly #sharing = inject(Sharing);
   readonly #renderer = new StreamingRenderer(this.#host);
+  /** A command's output can be the reply, with its colours and its progress bars. */
+  readonly #terminal = new Terminal();
   /** Rises when there is a reason to render the same text again. */
   readonly #revision = signal(0);
   readonly #loading = new Set<string>();
@@ -40,14 +43,15 @@ export class Markdown {
     let streamed = false;
     effect((onCleanup) => {
       this.#revision();
+      const text = this.#terminal.show(this.text());
       if (this.streaming() || (streamed && this.#holdsSelection())) {
         streamed = true;
-        this.#renderer.stream(this.text());
+        this.#renderer.stream(text, this.#terminal.unsettled);
         // The last pass may replace nodes, so it waits until the user has let go of them.
         if (!this.streaming()) onCleanup(this.#whenDeselected());
       } else {
         streamed = false;
-        onCleanup(this.#inSlices(this.#renderer.finish(this.text())));
+        onCleanup(this.#inSlices(this.#renderer.finish(text)));
       }
       this.#loadMissing();
     });

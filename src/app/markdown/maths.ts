@@ -1,54 +1,50 @@
-import type { MarkdownIt } from 'markdown-it';
+import type { MarkdownIt, StateBlock, StateInline, Token } from 'markdown-it';
+import { formulaAt, isProse, type Formula } from './formula';
 
-/** A longer formula stays text, which also bounds the search for its end. */
-const LONGEST_TEX = 2000;
+const MOST_LINES = 60;
+const OPENING = /^(?:\$\$|\\\[|\\begin\{(?:equation|align|gather)\*?\})/;
 
-/** `$…$` needs no space inside its dollars and no digit after, so that prices stay prices. */
-const INLINE =
-  /^(?:\$\$([^$]+)\$\$|\\\[([^]+?)\\\]|\\\(([^]+?)\\\)|\$(?!\s)([^$\n]*[^$\s\\])\$(?!\d))/;
-const FENCES: Readonly<Record<string, string>> = { $$: '$$', '\\[': '\\]' };
-
-/** Finds TeX, as `maths` tokens whose `markup` says whether they are displayed. */
+/** Finds TeX, as `maths` tokens. `markup` says whether one is displayed, and `info` is its source. */
 export function parseMaths(md: MarkdownIt): void {
-  md.inline.ruler.before('escape', 'maths', (state, silent) => {
-    const first = state.src[state.pos];
-    if (first !== '$' && first !== '\\') return false;
-    const match = INLINE.exec(
-      state.src.slice(state.pos, Math.min(state.posMax, state.pos + LONGEST_TEX)),
-    );
-    if (!match) return false;
-    if (!silent) {
-      const display = match[1] ?? match[2];
-      const token = state.push('maths', '', 0);
-      token.content = display ?? match[3] ?? match[4] ?? '';
-      token.markup = display ? 'display' : 'inline';
-    }
-    state.pos += match[0].length;
-    return true;
-  });
+  md.inline.ruler.before('escape', 'maths', inlineMaths);
+  md.block.ruler.before('fence', 'maths_block', blockMaths, { alt: ['paragraph'] });
+}
 
-  // On lines of its own, so that a line of `=` or `-` inside it is not read as markdown.
-  md.block.ruler.before(
-    'fence',
-    'maths_block',
-    (state, start, end, silent) => {
-      const line = (at: number): string =>
-        state.src
-          .slice((state.bMarks[at] ?? 0) + (state.tShift[at] ?? 0), state.eMarks[at])
-          .trimEnd();
-      const opening = line(start);
-      const closing = Object.hasOwn(FENCES, opening) ? FENCES[opening] : undefined;
-      if (!closing) return false;
-      let last = start + 1;
-      while (last < Math.min(end, start + 60) && line(last) && line(last) !== closing) last++;
-      if (last >= end || line(last) !== closing) return false;
-      if (silent) return true;
-      const token = state.push('maths', '', 0);
-      Object.assign(token, { block: true, markup: 'display', map: [start, last + 1] });
-      token.content = state.getLines(start + 1, last, state.blkIndent, false);
-      state.line = last + 1;
-      return true;
-    },
-    { alt: ['paragraph'] },
-  );
+function inlineMaths(state: StateInline, silent: boolean): boolean {
+  const first = state.src[state.pos];
+  const formula =
+    (first === '$' || first === '\\') && formulaAt(state.src, state.pos, state.posMax);
+  if (!formula) return false;
+  if (!silent) fill(state.push('maths', '', 0), formula);
+  state.pos += formula.source.length;
+  return true;
+}
+
+/** A formula of several lines, in which a line that starts with `=` or `-` is not markdown. */
+function blockMaths(state: StateBlock, start: number, end: number, silent: boolean): boolean {
+  const line = (at: number): string =>
+    state.src.slice((state.bMarks[at] ?? 0) + (state.tShift[at] ?? 0), state.eMarks[at]).trimEnd();
+  const opening = OPENING.exec(line(start))?.[0];
+  if (!opening) return false;
+  const closing = opening.replace('[', ']').replace('begin', 'end');
+  if (line(start).includes(closing, opening.length)) return false;
+  let last = start + 1;
+  while (last < Math.min(end, start + MOST_LINES) && line(last) && !line(last).includes(closing))
+    last++;
+  if (last >= end || !line(last).endsWith(closing)) return false;
+
+  const source = state.getLines(start, last + 1, state.blkIndent, false).trim();
+  const tex = opening.includes('begin') ? source : source.slice(2, -2);
+  const ownLines = line(start) === opening && line(last) === closing;
+  if (ownLines ? isProse(tex) && !tex.includes('\\') : !/\\[A-Za-z]/.test(tex)) return false;
+  if (silent) return true;
+  const token = state.push('maths', '', 0);
+  fill(token, { source, tex, display: true });
+  Object.assign(token, { block: true, map: [start, last + 1] });
+  state.line = last + 1;
+  return true;
+}
+
+function fill(token: Token, { source, tex, display }: Formula): void {
+  Object.assign(token, { content: tex, info: source, markup: display ? 'display' : 'inline' });
 }

@@ -1,9 +1,19 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { parseBareAddresses } from './bare-addresses';
+import { parseDirections } from './block-directions';
+import { parseBlockMarks } from './block-marks';
 import { renderers, type Extra } from './extras';
+import { parseLinks } from './links';
+import { parseLiteralMarks } from './literal-marks';
 import { parseMaths } from './maths';
+import { parseNestedFences } from './nested-fences';
+import { parseTables } from './tables';
 
 /** Longer code is not highlighted: some grammars are far from linear. */
 const HIGHLIGHT_CHARS = 20_000;
+
+/** A longer formula may be wider than a phone, so it gets a line that scrolls. */
+const INLINE_TEX_CHARS = 80;
 
 /** What one reply's parses and renders share. */
 export interface Context {
@@ -15,26 +25,18 @@ export interface Context {
 }
 
 /** GitHub-flavoured markdown for untrusted text: no raw HTML, no script URL, and no image until a tap. */
-export const parser = new MarkdownIt({ html: false, linkify: true, breaks: true }).use(parseMaths);
+export const parser = new MarkdownIt({ html: false, linkify: true, breaks: true })
+  .use(parseMaths)
+  .use(parseLiteralMarks)
+  .use(parseLinks)
+  .use(parseBareAddresses)
+  .use(parseTables)
+  .use(parseNestedFences)
+  .use(parseBlockMarks)
+  .use(parseDirections);
 
 const { escapeHtml: escape } = parser.utils;
 const { rules } = parser.renderer;
-
-parser.validateLink = (url) => /^(https?:\/\/|mailto:)/i.test(url.trim());
-// File names such as `main.py` are not links.
-parser.linkify.set({ fuzzyLink: false });
-
-parser.core.ruler.after('inline', 'task_lists', ({ tokens, Token }) => {
-  for (const [at, item] of tokens.entries()) {
-    const children = item.type === 'list_item_open' ? tokens[at + 2]?.children : undefined;
-    const first = children?.[0];
-    const mark = first?.type === 'text' ? /^\[([ xX])\] /.exec(first.content) : null;
-    if (!children || !first || !mark) continue;
-    first.content = first.content.slice(mark[0].length);
-    children.unshift(Object.assign(new Token('task_mark', '', 0), { markup: mark[1] }));
-    item.attrSet('class', 'task');
-  }
-});
 
 const rule = (name: string, render: (token: Token, context: Context) => string): void => {
   rules[name] = (tokens, at, _, context) => render(tokens[at] as Token, context as Context);
@@ -52,6 +54,8 @@ rule(
     `<a href="${escape(String(token.attrGet('href')))}" target="_blank" rel="noopener noreferrer">`,
 );
 
+rule('label_open', ({ info }) => `<span class="label" title="${escape(info)}">`);
+
 rule('image', (token) => {
   const source = String(token.attrGet('src'));
   const label = $localize`Load image from ${URL.parse(source)?.host}:host:`;
@@ -59,7 +63,10 @@ rule('image', (token) => {
   return `<button class="image" data-source="${escape(source)}" data-alt="${alt}">${escape(label)}${alt && `: ${alt}`}</button>`;
 });
 
-rule('table_open', () => '<div class="table" tabindex="0"><table>\n');
+rule(
+  'table_open',
+  (token) => `<div class="table" tabindex="0"${parser.renderer.renderAttrs(token)}><table>\n`,
+);
 rule('table_close', () => '</table></div>\n');
 
 function code({ info, content }: Token, context: Context): string {
@@ -69,20 +76,23 @@ function code({ info, content }: Token, context: Context): string {
   const html =
     (colour && !context.fleeting && renderers.code?.(content, language)) || escape(content);
   const copy = `<button class="copy" aria-label="${$localize`Copy code`}" data-label="${$localize`Copy`}"></button>`;
-  return `<div class="code" data-language="${escape(language)}">${copy}<pre tabindex="0"><code>${html}</code></pre></div>\n`;
+  return `<div class="code" dir="ltr" data-language="${escape(language)}">${copy}<pre tabindex="0"><code>${html}</code></pre></div>\n`;
 }
 rule('fence', code);
 rule('code_block', code);
 
-rule('maths', ({ content, markup, block }, context) => {
+rule('maths', ({ content, info, markup, block }, context) => {
   if (!renderers.maths) context.missing.add('maths');
-  let html = `<code>${escape(content)}</code>`;
+  const display = markup === 'display';
+  let html = `<code>${escape(info)}</code>`;
   try {
-    html = renderers.maths?.(content, markup === 'display') ?? html;
+    html = renderers.maths?.(content, display) ?? html;
   } catch {
     // TeX that does not parse is shown as it was written.
   }
-  return block ? `<div class="maths">${html}</div>\n` : html;
+  if (!display && content.length <= INLINE_TEX_CHARS) return html;
+  const tag = block ? 'div' : 'span';
+  return `<${tag} class="maths" dir="ltr" tabindex="0">${html}</${tag}>`;
 });
 
 /** The tokens of each top-level block. */

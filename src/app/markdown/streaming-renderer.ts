@@ -30,9 +30,11 @@ export class StreamingRenderer {
     return this.#context.missing;
   }
 
-  /** Shows a text that may still grow. */
-  stream(whole: string): void {
-    if (!whole.startsWith(this.#text) || !this.#tail.parentNode) this.#reset();
+  /** Shows a text that may still grow, and whose last `unsettled` characters may be replaced. */
+  stream(text: string, unsettled = 0): void {
+    const whole = text.slice(0, text.length - unsettled);
+    const frozen = this.#text.slice(0, this.#offset);
+    if (!whole.startsWith(frozen) || !this.#tail.parentNode) this.#reset();
     this.#text = whole;
     let source = (this.#open?.prefix ?? '') + whole.slice(this.#offset);
     let blocks = blocksOf(source, this.#context);
@@ -60,6 +62,8 @@ export class StreamingRenderer {
       this.#offset = whole.length - (source.length - cut.at);
       blocks = blocksOf(cut.prefix + source.slice(cut.at), this.#context);
     }
+    if (unsettled)
+      blocks = blocksOf((this.#open?.prefix ?? '') + text.slice(this.#offset), this.#context);
     this.#tail.replaceChildren(this.#fragment(blocks.flat(), true));
   }
 
