@@ -37,3 +37,24 @@ test('stores a reply’s parts in order, and the tools that ran before a Stop or
   await expect(app.text('Delete the cache')).toBeVisible();
   await expect(app.text('Push the image')).toBeVisible();
 });
+
+test('shows a reply as it was meant, on a small phone', async ({ app, agent, page }) => {
+  await page.setViewportSize({ width: 360, height: 720 });
+  const run = await app.begin(agent, 'מה שבור?', 'Looking.');
+  run.tool({
+    id: 'a',
+    title: 'npm test',
+    status: 'failed',
+    output: '1%\r\x1b[31mFAIL\x1b[0m cart',
+  });
+  run.say('**重要：**请先备份 [cart.js](src/cart.js:12), $HOME/$USER \x1b[3');
+  await expect(app.arriving).toContainText('$HOME/$USER');
+  run.finish('2mok\x1b[0m\n\n`npm` מריץ בדיקות.\n\n', `$$\\overline{x} = ${'a + '.repeat(40)}z$$`);
+
+  await expect(app.replies.locator('strong')).toHaveText('重要：');
+  await expect(app.text('重要：请先备份 cart.js, $HOME/$USER ok')).toBeVisible();
+  await expect(app.text('מריץ בדיקות')).toHaveCSS('direction', 'rtl');
+  await expect(app.replies.locator('.tml-overline')).toHaveCSS('border-top-style', 'solid');
+  await app.text('npm test').click();
+  await expect(app.replies.locator('pre')).toHaveText('FAIL cart');
+});

@@ -1,17 +1,13 @@
 import type { Type } from '@angular/core';
-import { TestBed } from '@angular/core/testing';
 import type { FileDiff, Hunk } from '../../protocol/task-events';
 import { until } from '../../testing/fake-server';
+import { showComponent } from '../../testing/show-component';
 import { DiffView } from './diff-view';
 import { HunksView } from './hunks-view';
 import { revealed } from './revealed';
 
 async function show(component: Type<unknown>, name: string, value: unknown) {
-  const fixture = TestBed.createComponent(component);
-  fixture.componentRef.setInput(name, value);
-  const host = fixture.nativeElement as HTMLElement;
-  host.style.cssText = 'display: block; width: 300px';
-  await fixture.whenStable();
+  const host = await showComponent(component, { [name]: value });
   const rows = (selector = '.block > div') =>
     [...host.querySelectorAll<HTMLElement>(selector)].map(
       ({ dataset, textContent }) => `${dataset['line'] ?? ''}|${textContent}`,
@@ -73,7 +69,7 @@ describe('hf-hunks', () => {
     const lines = Array.from({ length: 20_000 }, (_, at) => `+line ${at}`);
     const { host, rows } = await showHunks([{ path: 'a', old_start: 1, new_start: 1, lines }]);
     expect(host.textContent.match(/\+line \d+/g)?.length).toBe(20_000);
-    host.style.cssText += 'height: 300px; overflow: auto';
+    host.style.cssText += 'display: block; height: 300px; overflow: auto';
     await until(() => {
       host.scrollTop = host.scrollHeight;
       return rows('.added').at(-1) === '20000|+line 19999';

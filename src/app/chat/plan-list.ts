@@ -2,21 +2,23 @@ import { Component, input } from '@angular/core';
 import { IonIcon } from '@ionic/angular/ion-icon';
 import { checkmarkCircle, ellipseOutline, radioButtonOnOutline } from 'ionicons/icons';
 import type { PlanItem } from '../../protocol/task-events';
+import { directionOf } from '../markdown/direction';
+import { PlainText } from './plain-text';
 
 /** An agent's plan, as a checklist. */
 @Component({
   selector: 'hf-plan-list',
-  imports: [IonIcon],
+  imports: [IonIcon, PlainText],
   template: `
     <ul class="part plain" aria-label="Plan" i18n-aria-label>
       @for (item of items(); track $index) {
-        <li [class]="item.status">
+        <li [class]="item.status" [attr.dir]="directionOf(item.text)">
           <ion-icon
             role="img"
             [attr.aria-label]="marks[item.status].text"
             [icon]="marks[item.status].icon"
           />
-          {{ item.text }}
+          <hf-plain-text [text]="item.text" />
         </li>
       }
     </ul>
@@ -30,7 +32,6 @@ import type { PlanItem } from '../../protocol/task-events';
       gap: 8px;
       padding-block: 3px;
       color: var(--hf-text-muted);
-      overflow-wrap: anywhere;
     }
     ion-icon {
       margin-top: 0.1em;
@@ -48,6 +49,7 @@ import type { PlanItem } from '../../protocol/task-events';
 export class PlanList {
   readonly items = input.required<readonly PlanItem[]>();
 
+  protected readonly directionOf = directionOf;
   protected readonly marks = {
     pending: { icon: ellipseOutline, text: $localize`To do` },
     in_progress: { icon: radioButtonOnOutline, text: $localize`Running` },

@@ -6,8 +6,11 @@ import {
   removeCircleOutline,
   timeOutline,
 } from 'ionicons/icons';
+import { directionOf } from '../markdown/direction';
+import { plainTerminalText, Terminal } from '../markdown/terminal-text';
 import type { ToolPart } from '../storage/reply-part';
 import { DiffView } from './diff-view';
+import { revealed } from './revealed';
 
 /** One tool call. Its details are rendered only once it is opened. */
 @Component({
@@ -18,23 +21,23 @@ import { DiffView } from './diff-view';
     <details #card class="part" (toggle)="open.set(card.open)">
       <summary>
         <ion-icon aria-hidden="true" [class]="call.status" [icon]="status().icon" />
-        <span class="truncate">{{ call.title || call.category || fallback }}</span>
+        <span class="truncate" [attr.dir]="direction()">{{ title() }}</span>
         <span class="hint">{{ status().text }}</span>
       </summary>
       @if (open()) {
         <div class="body">
           @if (call.input) {
             <span class="hint" i18n>Input</span>
-            <pre class="verbatim">{{ call.input }}</pre>
+            <pre class="verbatim">{{ shownInput() }}</pre>
           }
           @for (diff of call.diff; track $index) {
             @defer (on immediate) {
               <hf-diff-view [diff]="diff" />
             }
           }
-          @if (call.output) {
+          @if (output()) {
             <span class="hint" i18n>Output</span>
-            <pre class="verbatim">{{ call.output }}</pre>
+            <pre class="verbatim">{{ output() }}</pre>
           }
           @if (call.truncated) {
             <span class="hint" i18n>The server cut this short.</span>
@@ -73,8 +76,15 @@ import { DiffView } from './diff-view';
 export class ToolCard {
   readonly tool = input.required<ToolPart>();
 
+  readonly #terminal = new Terminal();
+
   protected readonly open = signal(false);
-  protected readonly fallback = $localize`Tool`;
+  protected readonly title = computed(
+    () => plainTerminalText(this.tool().title) || this.tool().category || $localize`Tool`,
+  );
+  protected readonly direction = computed(() => directionOf(this.title()));
+  protected readonly shownInput = computed(() => revealed(this.tool().input ?? ''));
+  protected readonly output = computed(() => this.#terminal.show(this.tool().output ?? ''));
   protected readonly status = computed(() => {
     const all = {
       running: { icon: timeOutline, text: $localize`Running` },

@@ -1,4 +1,5 @@
 import { Component, computed, input, signal } from '@angular/core';
+import { PlainText } from './plain-text';
 
 /** A pasted log would otherwise bury the conversation, and take long to lay out. */
 const SHOWN_CHARS = 5000;
@@ -6,12 +7,12 @@ const SHOWN_CHARS = 5000;
 /** What the user wrote, exactly as written. */
 @Component({
   selector: 'hf-user-text',
-  template: `<span dir="auto">{{ shown() }}</span>
+  imports: [PlainText],
+  template: `<hf-plain-text [text]="shown()" />
     @if (shown() !== text()) {
       <button class="button small" (click)="all.set(true)" i18n>Show all</button>
     }`,
-  styles:
-    'span { display: block; white-space: pre-wrap; overflow-wrap: anywhere; } button { margin-top: 8px; border-color: currentcolor; }',
+  styles: 'button { margin-top: 8px; border-color: currentcolor; }',
 })
 export class UserText {
   readonly text = input.required<string>();
