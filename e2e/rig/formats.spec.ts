@@ -8,9 +8,9 @@ const into = process.env['HOLDFAST_FORMATS'];
 // Not a test: `HOLDFAST_FORMATS=folder npm run test:rig -- formats` writes today's formats there.
 if (into) {
   test('writes a fixture of each stored format', async ({ phone, agent, gateway }) => {
-    (await phone.app.begin(agent, 'Stored in version 1', 'Whole: ')).finish('你好');
+    (await phone.app.begin(agent, 'Stored in version 2', 'Whole: ')).finish('你好');
     await expectAtRest(phone);
-    await phone.app.expectSettled('Stored in version 1', 'Whole: 你好');
+    await phone.app.expectSettled('Stored in version 2', 'Whole: 你好');
     const run = await phone.app.begin(agent, 'Still pending', 'Half');
     await phone.background();
     run.finish(' done');

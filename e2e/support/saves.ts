@@ -56,7 +56,8 @@ function onStored(page: Page, replacement?: string): Promise<string> {
 export function lengthen(file: string, length: number, textOf: (at: number) => string): void {
   using db = new DatabaseSync(file);
   const add = db.prepare(
-    `INSERT INTO messages SELECT id, ?1, ?1, ?2, 0, NULL, NULL, '[]', ?3, '[]' FROM conversations`,
+    `INSERT INTO messages (conversation_id, id, ordinal, role, created_at, attachments, text, parts)
+    SELECT id, ?1, ?1, ?2, 0, '[]', ?3, '[]' FROM conversations`,
   );
   db.exec('BEGIN');
   for (let at = 2; at < length; at++) add.run(at, at % 2 ? 'assistant' : 'user', textOf(at));

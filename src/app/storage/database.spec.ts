@@ -2,8 +2,10 @@ import { TestBed } from '@angular/core/testing';
 import { CapacitorSQLite } from '@capacitor-community/sqlite';
 import { FakeServer } from '../../testing/fake-server';
 import { Pipeline } from '../../testing/pipeline';
+import { ConversationList } from '../tasks/conversation-list';
 import { ConversationRepository } from './conversation-repository';
 import { Database, sql } from './database';
+import { DraftRepository } from './draft-repository';
 import { MessageRepository } from './message-repository';
 
 describe('the database', () => {
@@ -15,6 +17,11 @@ describe('the database', () => {
   async function replace(file: Uint8Array) {
     await CapacitorSQLite.checkConnectionsConsistency({ dbNames: [], openModes: [] });
     await store().setItem(key(), file);
+  }
+
+  async function open(fixture: string) {
+    await replace(new Uint8Array(await (await fetch(`formats/${fixture}`)).arrayBuffer()));
+    await app.boot(false);
   }
 
   beforeEach(async () => {
@@ -74,20 +81,39 @@ describe('the database', () => {
     }
   });
 
-  it('opens version 1', async () => {
-    await replace(new Uint8Array(await (await fetch('formats/app-v1.db')).arrayBuffer()));
-    await app.boot(false);
-    const [{ id, title }] = TestBed.inject(ConversationRepository).all().values();
-    expect(title).toBe('Stored in version 1');
-    expect((await TestBed.inject(MessageRepository).from(id)).map(({ text }) => text)).toEqual([
-      title,
-      'Whole: 你好',
-      'Still pending',
+  it('keeps the drafts of version 1, and erases what its deletions left behind', async () => {
+    await open('app-v1-browser.db');
+    const drafts = TestBed.inject(DraftRepository);
+    const [kept, deleted] = [...TestBed.inject(ConversationRepository).all().values()].reverse();
+    const [[newChat, serverId]] = drafts.newChats();
+    expect([serverId, (await drafts.get(newChat))?.text]).toEqual([
+      kept.serverId,
+      'A new chat’s draft',
     ]);
-    expect(
-      Object.values((await app.host.getState()).accounts).flatMap(({ requests }) =>
-        Object.values(requests),
-      ),
-    ).toEqual([{ kind: 'offline' }]);
+    expect((await drafts.get(kept.id))?.text).toBe('A follow-up draft');
+    const [{ outcome, parts }] = await TestBed.inject(MessageRepository).from(kept.id);
+    expect([outcome?.kind, parts[0].kind]).toEqual(['stopped', 'ask']);
+
+    expect(await app.rows('SELECT session_id FROM sessions')).toHaveSize(1);
+    await TestBed.inject(ConversationList).erase(deleted);
+    expect(await app.rows('SELECT session_id FROM sessions')).toEqual([]);
+    expect(await app.texts()).toEqual(['Stopped in version 1']);
   });
+
+  for (const version of [1, 2])
+    it(`opens version ${version}`, async () => {
+      await open(`app-v${version}.db`);
+      const [{ id, title }] = TestBed.inject(ConversationRepository).all().values();
+      expect(title).toBe(`Stored in version ${version}`);
+      expect((await TestBed.inject(MessageRepository).from(id)).map(({ text }) => text)).toEqual([
+        title,
+        'Whole: 你好',
+        'Still pending',
+      ]);
+      expect(
+        Object.values((await app.host.getState()).accounts).flatMap(({ requests }) =>
+          Object.values(requests),
+        ),
+      ).toEqual([{ kind: 'offline' }]);
+    });
 });
