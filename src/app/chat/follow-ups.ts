@@ -14,13 +14,13 @@ import { StatusLine } from './status-line';
       @for (queued of remote(); track queued.id) {
         <li>
           <span class="hint" i18n>Queued</span
-          ><span class="truncate">{{ summary(queued.content) }}</span>
+          ><span class="truncate" dir="auto">{{ summary(queued.content) }}</span>
         </li>
       }
       @for (own of local(); track own.message.id) {
         <li>
           <span class="hint" i18n>Queued</span>
-          <span class="truncate">{{
+          <span class="truncate" dir="auto">{{
             summary(own.message.text || own.message.attachments[0]?.name || '')
           }}</span>
           @if (own.task.stopping) {

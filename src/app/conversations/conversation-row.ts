@@ -17,7 +17,7 @@ import type { ConversationView } from '../tasks/conversation-view';
       [attr.aria-current]="attention.conversationId() === conversation.id ? 'page' : null"
     >
       <span class="row-text">
-        <span class="truncate" [class.unread]="conversation.unread">{{
+        <span class="truncate" dir="auto" [class.unread]="conversation.unread">{{
           conversation.title || untitled
         }}</span>
         <span class="hint truncate" [class]="view().activity">{{ line() }}</span>
