@@ -37,7 +37,7 @@ export function chatRefusalOf({ name, type, size, path }: StoredFile): string | 
   if (MODEL_IMAGE_TYPES.includes(type) || decodeText(readFileSync(path)) !== undefined) {
     return undefined;
   }
-  return `${name} cannot be read. Save text as UTF-8, and a picture as JPEG or PNG`;
+  return `${name} is in another encoding, or holds binary data. Save text as UTF-8, and a picture as JPEG or PNG`;
 }
 
 /** A file as a model is given it: an image's data URL, or text that names the file. */

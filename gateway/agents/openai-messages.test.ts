@@ -66,6 +66,18 @@ test('a model is told of stopped, failed and cut-off replies', async (t) => {
   ]);
 });
 
+test('a message that got no answer and is run again is sent once', async (t) => {
+  const { model, say, sent } = await chatting(t);
+  const fine = model.answer;
+  model.answer = answers(502, '');
+  await say('Hello');
+  await say('Hello');
+  model.answer = fine;
+  await say('Hello');
+  await say('Hello');
+  assert.deepEqual(sent(), ['Hello', 'OK', 'Hello']);
+});
+
 test('a message that the server cannot take does not fail those that follow', async (t) => {
   const { model, client, store, message, say, sent } = await chatting(t);
   const fine = model.answer;

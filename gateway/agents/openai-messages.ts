@@ -16,7 +16,7 @@ const CAUSES: Record<NonNullable<Turn['unfinished']>, string> = {
 /** A request's messages. Their roles alternate and none is empty, as strict templates demand. */
 export async function messagesOf(history: readonly Turn[], latest: Turn): Promise<object[]> {
   const messages: object[] = [];
-  for (const turn of withoutSuspects(history)) {
+  for (const turn of turnsToSend(history, latest)) {
     messages.push(await userMessage(turn), assistantMessage(turn));
   }
   return [...messages, await userMessage(latest)];
@@ -26,15 +26,24 @@ export async function messagesOf(history: readonly Turn[], latest: Turn): Promis
  * A message that has never been answered may be why its requests fail, and would then fail every
  * later one. So after one failure it goes shortened and without its files, and in the end not at all.
  */
-function withoutSuspects(history: readonly Turn[]): Turn[] {
+function turnsToSend(history: readonly Turn[], latest: Turn): Turn[] {
   const kept: Turn[] = [];
   let failures = 0;
+  let next = latest;
   for (const turn of history.toReversed()) {
     if (turn.reply || !turn.unfinished || turn.unfinished === 'cut_off') failures = 0;
     else if (turn.unfinished === 'failed') failures++;
-    if (failures < MOST_FAILURES) kept.push(failures ? reduced(turn) : turn);
+    if (failures < MOST_FAILURES && !isRunAgain(turn, next))
+      kept.push(failures ? reduced(turn) : turn);
+    next = turn;
   }
   return kept.reverse();
+}
+
+/** Such a turn would add only a note in place of a reply, which a small model may copy. */
+function isRunAgain(turn: Turn, next: Turn): boolean {
+  const asked = ({ text, files }: Turn): string => JSON.stringify([text, files.map((f) => f.name)]);
+  return !turn.reply && asked(turn) === asked(next);
 }
 
 function reduced(turn: Turn): Turn {

@@ -80,7 +80,7 @@ export class OpenAiAgent implements Agent {
 /** A plain HTTP server, such as llama.cpp, may meet a TLS handshake with silence. */
 function limitConnecting(socket: Socket): void {
   const timeout = Object.assign(new Error('Timed out'), { code: 'ETIMEDOUT' });
-  const timer = setTimeout(() => socket.destroy(timeout), CONNECT_MS);
+  const timer = setTimeout(() => socket.destroy(timeout), CONNECT_MS).unref();
   for (const event of [socket instanceof TLSSocket ? 'secureConnect' : 'connect', 'close']) {
     socket.once(event, () => clearTimeout(timer));
   }
