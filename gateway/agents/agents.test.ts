@@ -19,10 +19,11 @@ async function serving(t: TestContext, flags: AgentFlags, cwd = temporaryFolder(
 
 test('exec passes the message as text, and reports a failure with its cause', async (t) => {
   const { say } = await serving(t, {
-    exec: 'read -r line; [ "$line" != fail ] || { echo broke >&2; exit 3; }; printf %s "$line"',
+    exec: 'read -r line; [ "$line" != fail ] || { printf half; echo broke >&2; exit 3; }; printf %s "$line"',
   });
   assert.equal((await say('$(exit 9) `x` 你好')).text, '$(exit 9) `x` 你好');
-  assert.equal((await say('fail')).error, 'The agent exited with status 3: broke');
+  const { text, error } = await say('fail');
+  assert.deepEqual([text, error], ['half', 'The agent exited with status 3: broke']);
 });
 
 test('openai sends the history and the files, reads reasoning, and never repeats a request', async (t) => {

@@ -22,7 +22,7 @@ const CASES: [content: string, thinking: string, reply?: string][] = [
   ['Use <think>a</think>', ''],
   ['<thinker>a</thinker>', ''],
   ['    indented', ''],
-  ['[this](link)', ''],
+  ['[Think](link)', ''],
   ['<thin', ''],
 ];
 

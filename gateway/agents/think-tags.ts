@@ -5,10 +5,10 @@ const TAGS: readonly (readonly [open: string, close: string])[] = [
   ['<thought>', '</thought>'],
   ['<reasoning>', '</reasoning>'],
   ['<seed:think>', '</seed:think>'],
-  ['[think]', '[/think]'],
+  ['[THINK]', '[/THINK]'],
   ['◁think▷', '◁/think▷'],
   ['<|begin_of_thought|>', '<|end_of_thought|>'],
-  ['<|start_thinking|>', '<|end_thinking|>'],
+  ['<|START_THINKING|>', '<|END_THINKING|>'],
   ['<|channel>thought', '<channel|>'],
   ['<|channel|>analysis<|message|>', '<|end|><|start|>assistant<|channel|>final<|message|>'],
   // The prompt opened the block, and the model closed it at once.
@@ -17,8 +17,9 @@ const TAGS: readonly (readonly [open: string, close: string])[] = [
 
 export type Say = (type: 'thinking' | 'delta', text: string) => void;
 
-/** Unlike `toLowerCase`, this never changes a text's length. */
-const lowerAscii = (text: string): string => text.replace(/[A-Z]+/g, (run) => run.toLowerCase());
+/** The text to compare with a tag, at the same length. A lower-case tag matches in any case. */
+const foldedFor = (tag: string, text: string): string =>
+  /[A-Z]/.test(tag) ? text : text.replace(/[A-Z]+/g, (run) => run.toLowerCase());
 
 /** Parts a leading block of thinking from the reply. Any later tag is the reply's own text. */
 export class ThinkTagSplitter {
@@ -50,28 +51,27 @@ export class ThinkTagSplitter {
 
   #findOpen(): void {
     const text = this.#held.trimStart();
-    const lower = lowerAscii(text);
-    const found = TAGS.find(([open]) => lower.startsWith(open));
+    const found = TAGS.find(([open]) => foldedFor(open, text).startsWith(open));
     if (found) {
       this.#held = text.slice(found[0].length);
       this.#close = found[1];
       this.#place = 'thinking';
-    } else if (!TAGS.some(([open]) => open.startsWith(lower))) {
+    } else if (!TAGS.some(([open]) => open.startsWith(foldedFor(open, text)))) {
       this.#place = 'reply';
     }
   }
 
   #findClose(): void {
-    const lower = lowerAscii(this.#held);
-    const at = lower.indexOf(this.#close);
+    const text = foldedFor(this.#close, this.#held);
+    const at = text.indexOf(this.#close);
     if (at >= 0) {
       this.#release(at);
       this.#held = this.#held.slice(this.#close.length);
       this.#place = 'after_thinking';
       return;
     }
-    let certain = Math.max(0, lower.length - this.#close.length);
-    while (!this.#close.startsWith(lower.slice(certain))) certain++;
+    let certain = Math.max(0, text.length - this.#close.length);
+    while (!this.#close.startsWith(text.slice(certain))) certain++;
     this.#release(certain);
   }
 
