@@ -8,6 +8,7 @@ export const test = base.extend<{ newPhone: Phone; phone: Phone }>({
     context.on('weberror', (thrown) => errors.push(thrown.error()));
     await using phone = await Phone.start(context);
     await use(phone);
+    await phone.host.audit();
     expect([...errors, ...phone.host.bugs]).toEqual([]);
   },
 

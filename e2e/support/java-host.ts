@@ -28,7 +28,7 @@ export class JavaHost extends EventEmitter<{ hint: [string, object] }> {
   wakeLock = false;
   /** Every notification that was shown, over all its lives. */
   readonly notices: any[] = [];
-  /** Exceptions that the host caught and should never have met. */
+  /** Exceptions that the host caught and should never have met, and connections that it leaked. */
   readonly bugs: string[] = [];
   readonly folder: string;
   readonly #pending = new Map<number, PromiseWithResolvers<any>>();
@@ -62,11 +62,22 @@ export class JavaHost extends EventEmitter<{ hint: [string, object] }> {
     this.#child = child;
   }
 
-  /** SIGKILL. Calls that were under way are never answered, as on a phone. */
+  /** Adds to `bugs` if the host holds a connection that no call is using. */
+  async audit(): Promise<void> {
+    const child = this.#child;
+    if (!child || child.exitCode !== null) return;
+    const { leaked } = await this.#send({ op: 'audit' });
+    if (leaked) this.bugs.push(`${leaked} leaked connections`);
+  }
+
+  /** SIGKILL, after an audit. Calls that were under way are never answered, as on a phone. */
   async kill(): Promise<void> {
     const child = this.#child;
+    if (!child) return;
+    const audited = this.audit();
     this.#child = undefined;
-    if (child?.kill('SIGKILL')) await once(child, 'close');
+    await audited;
+    if (child.kill('SIGKILL')) await once(child, 'close');
     this.#pending.clear();
     this.service = undefined;
     this.wakeLock = false;

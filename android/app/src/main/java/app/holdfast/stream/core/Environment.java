@@ -41,6 +41,7 @@ final class Environment {
     http =
         client
             .dispatcher(dispatcher)
+            .addInterceptor(new UpgradeGuard())
             // A redirect would take the token and the proxy's headers elsewhere.
             .followRedirects(false)
             .followSslRedirects(false)

@@ -40,8 +40,11 @@ public final class HostCore implements Host {
         () -> {
           try {
             calls.call(method, new Json(options), result);
-          } catch (RuntimeException refusal) {
+          } catch (IllegalArgumentException refusal) {
             result.completeExceptionally(refusal);
+          } catch (RuntimeException bug) {
+            result.completeExceptionally(bug);
+            throw bug;
           }
         });
     return result;

@@ -71,7 +71,8 @@ final class Loop {
   private void guard(Runnable job) {
     try {
       job.run();
-    } catch (RuntimeException bug) {
+    } catch (RuntimeException | Error bug) {
+      // The executor would swallow it, and skip the rest of the turn.
       platform.warn("A job failed", bug);
     }
   }

@@ -112,6 +112,14 @@ public class HostCoreTest extends HostFixture {
     assertEquals(0, phone.bytesWritten.get());
   }
 
+  @Test
+  public void journalsPostingOnlyOnceThereIsAConnection() {
+    server.close();
+    submit("r", true);
+    await(() -> call("getState", Json.of()).toString().contains("reconnecting"));
+    assertFalse(journal().contains("posting"));
+  }
+
   private List<Class<?>> kindsShownByARun() throws IOException {
     submit("r", true);
     background();

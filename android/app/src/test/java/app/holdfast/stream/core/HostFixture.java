@@ -6,6 +6,7 @@ import static org.junit.Assert.assertTrue;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetAddress;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,11 +34,15 @@ public abstract class HostFixture {
   final Map<String, BufferedSink> streams = new ConcurrentHashMap<>();
   final List<String> requests = new CopyOnWriteArrayList<>();
   private final CountDownLatch over = new CountDownLatch(1);
+  private final List<FakePhone> phones = new ArrayList<>();
+  private final List<LeakDetector> detectors = new ArrayList<>();
+  private final List<Throwable> uncaught = new CopyOnWriteArrayList<>();
   FakePhone phone;
   Host host;
 
   @Before
   public void start() throws IOException {
+    Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> uncaught.add(bug));
     server.setDispatcher(
         new Dispatcher() {
           @Override
@@ -62,12 +67,23 @@ public abstract class HostFixture {
     configure("http://127.0.0.1:" + server.getPort() + "/");
   }
 
+  /**
+   * No test passes if any of its hosts met an exception of its own making, or leaked a connection.
+   */
   @After
   public void stop() {
-    assertEquals(List.of(), phone.warnings);
     call("forget", Json.of());
     over.countDown();
     server.close();
+    assertEquals("Leaked connections", 0, detectors.stream().mapToInt(LeakDetector::leaked).sum());
+    assertEquals(List.of(), uncaught);
+    for (FakePhone each : phones) {
+      assertEquals(
+          List.of(),
+          each.warnings.stream()
+              .filter(cause -> !(each.diskFull && cause instanceof IOException))
+              .toList());
+    }
   }
 
   private MockResponseBody endless(String id) {
@@ -92,6 +108,8 @@ public abstract class HostFixture {
   void boot(OkHttpClient.Builder client) {
     phone = new FakePhone();
     phone.clockStopped = true;
+    phones.add(phone);
+    detectors.add(new LeakDetector(client));
     host = new HostCore(temporary.getRoot(), phone, phone, phone, client);
   }
 

@@ -21,19 +21,17 @@ import org.json.JSONObject;
 public final class Rig extends FakePhone {
   private final PrintStream out = new PrintStream(System.out, true, StandardCharsets.UTF_8);
   private Host host;
+  private LeakDetector leaks;
   private volatile boolean refuseService;
   private volatile boolean unplugged;
 
   /** The one argument is the host's folder. */
   public static void main(String[] args) throws IOException {
     Rig rig = new Rig();
-    rig.host =
-        new HostCore(
-            new File(args[0]),
-            rig,
-            rig,
-            rig,
-            new OkHttpClient.Builder().addInterceptor(rig::route));
+    Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> rig.warn("A thread died", bug));
+    OkHttpClient.Builder client = new OkHttpClient.Builder().addInterceptor(rig::route);
+    rig.leaks = new LeakDetector(client);
+    rig.host = new HostCore(new File(args[0]), rig, rig, rig, client);
     BufferedReader in =
         new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line; (line = in.readLine()) != null; ) {
@@ -74,6 +72,9 @@ public final class Rig extends FakePhone {
       case "jumpClock" -> wallOffset += command.number("value");
       case "diskFull" -> diskFull = on;
       case "refuseService" -> refuseService = on;
+      case "audit" -> {
+        return CompletableFuture.completedFuture(Json.of("leaked", leaks.leaked()));
+      }
       case "sync" -> {}
       default -> throw new IllegalArgumentException(command.toString());
     }

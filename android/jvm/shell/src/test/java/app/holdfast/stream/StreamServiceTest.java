@@ -30,6 +30,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.json.JSONObject;
+import org.junit.After;
 import org.junit.Before;
 import org.junit.Test;
 import org.junit.runner.RunWith;
@@ -37,6 +38,7 @@ import org.robolectric.Robolectric;
 import org.robolectric.RobolectricTestRunner;
 import org.robolectric.RuntimeEnvironment;
 import org.robolectric.annotation.Config;
+import org.robolectric.shadows.ShadowLog;
 
 @RunWith(RobolectricTestRunner.class)
 public class StreamServiceTest {
@@ -65,6 +67,16 @@ public class StreamServiceTest {
                   arguments.addAll(args == null ? List.of() : Arrays.asList(args));
                   return CompletableFuture.completedFuture(null);
                 });
+  }
+
+  @After
+  public void checkTheLoop() {
+    assertEquals(
+        List.of(),
+        ShadowLog.getLogsForTag("StreamHost").stream()
+            .map(log -> log.msg)
+            .filter(message -> message.startsWith("A job failed"))
+            .toList());
   }
 
   private static void idle() {
