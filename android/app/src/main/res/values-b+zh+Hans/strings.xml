@@ -11,6 +11,7 @@
     <string name="status_offline">正在等待网络</string>
     <string name="status_stopping">正在停止…</string>
     <string name="outcome_finished">已完成</string>
+    <string name="outcome_cut_off">回复被截断</string>
     <string name="outcome_failed">失败</string>
     <string name="outcome_stopped">已停止</string>
     <string name="action_stop">停止</string>

@@ -12,6 +12,7 @@
     <string name="status_offline">Waiting for a network</string>
     <string name="status_stopping">Stopping…</string>
     <string name="outcome_finished">Finished</string>
+    <string name="outcome_cut_off">Cut off</string>
     <string name="outcome_failed">Failed</string>
     <string name="outcome_stopped">Stopped</string>
     <string name="action_stop">Stop</string>

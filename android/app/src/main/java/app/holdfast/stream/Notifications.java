@@ -101,7 +101,9 @@ final class Notifications {
             (ask.question() + "\n" + ask.detail()).trim());
     if (ask.allow() != null && Build.VERSION.SDK_INT >= Build.VERSION_CODES.S) {
       Notification.Action.Builder allow =
-          action(text(R.string.action_allow), HostReceiver.button(context, ask.allow()));
+          action(
+              label(ask.allowLabel(), R.string.action_allow),
+              HostReceiver.button(context, ask.allow()));
       Newer.requireUnlock(allow);
       builder.addAction(allow.build());
     } else {
@@ -111,7 +113,10 @@ final class Notifications {
     }
     if (ask.deny() != null) {
       builder.addAction(
-          action(text(R.string.action_deny), HostReceiver.button(context, ask.deny())).build());
+          action(
+                  label(ask.denyLabel(), R.string.action_deny),
+                  HostReceiver.button(context, ask.deny()))
+              .build());
     }
     return builder;
   }
@@ -151,6 +156,10 @@ final class Notifications {
         intent);
   }
 
+  private String label(String agentsOwn, int fallback) {
+    return agentsOwn.isEmpty() ? text(fallback) : agentsOwn;
+  }
+
   private String text(int id) {
     return context.getString(id);
   }
@@ -169,6 +178,7 @@ final class Notifications {
   private static int outcomeOf(Notice.Outcome outcome) {
     return switch (outcome) {
       case FINISHED -> R.string.outcome_finished;
+      case CUT_OFF -> R.string.outcome_cut_off;
       case FAILED -> R.string.outcome_failed;
       case STOPPED -> R.string.outcome_stopped;
     };

@@ -8,6 +8,8 @@ public sealed interface Notice {
   /** How a task ended. */
   enum Outcome {
     FINISHED,
+    /** It ended well, but its reply stops short. */
+    CUT_OFF,
     FAILED,
     STOPPED
   }
@@ -44,6 +46,8 @@ public sealed interface Notice {
    * @param detail what is being approved; may be empty
    * @param allow for {@link Host#onAction}, or null when the ask must be answered in the app
    * @param deny likewise
+   * @param allowLabel the agent's words for the button; empty if it has none
+   * @param denyLabel likewise
    */
   record Ask(
       String tag,
@@ -52,7 +56,9 @@ public sealed interface Notice {
       String question,
       String detail,
       String allow,
-      String deny)
+      String deny,
+      String allowLabel,
+      String denyLabel)
       implements Notice {}
 
   /**

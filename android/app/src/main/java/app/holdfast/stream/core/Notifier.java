@@ -1,13 +1,16 @@
 package app.holdfast.stream.core;
 
+import java.util.function.Function;
+
 /**
  * Decides what one account tells the user: each thing once, and nothing about what is on screen.
  */
 final class Notifier {
   private static final int SHORT_CHARS = 140;
 
-  /** Past this a notification cannot show all that is being approved, so it offers no Allow. */
   private static final int DETAIL_CHARS = 400;
+
+  private static final int READ_CHARS = 4000;
 
   private final Environment environment;
   private final Journal journal;
@@ -21,7 +24,7 @@ final class Notifier {
 
   /** The start of a text on one line, cut between characters. */
   static String shorten(String text) {
-    return cut(cut(text.trim(), SHORT_CHARS * 8).replaceAll("[\\s\\p{Cc}]+", " "), SHORT_CHARS);
+    return cut(plain(text.trim()).replaceAll("[\\s\\p{Cc}]+", " ").trim(), SHORT_CHARS);
   }
 
   /** The tag of a conversation's result. */
@@ -45,21 +48,27 @@ final class Notifier {
   }
 
   /**
-   * {@code allow} and {@code deny} are actions, or null. {@code askId} is unique within the
-   * account.
+   * {@code askId} is unique within the account. {@code actionOf} gives what an option's button
+   * carries.
    */
   void ask(
-      Subject subject, String askId, String question, String detail, String allow, String deny) {
-    boolean whole = detail.length() + question.length() <= DETAIL_CHARS;
+      Subject subject,
+      String askId,
+      Approval approval,
+      Function<Approval.Option, String> actionOf) {
+    Approval.Option allow = approval.allow();
+    Approval.Option deny = approval.deny();
     Notice notice =
         new Notice.Ask(
             askTag(askId),
             subject.target(),
             shorten(subject.title()),
-            cut(question, DETAIL_CHARS),
-            cut(detail, DETAIL_CHARS),
-            whole ? allow : null,
-            deny);
+            cut(plain(approval.question()), DETAIL_CHARS),
+            cut(plain(approval.detail()), DETAIL_CHARS),
+            allow == null ? null : actionOf.apply(allow),
+            deny == null ? null : actionOf.apply(deny),
+            allow == null ? "" : allow.label(),
+            deny == null ? "" : deny.label());
     once(askId, subject.target(), notice);
   }
 
@@ -88,6 +97,11 @@ final class Notifier {
 
   private String askTag(String askId) {
     return serverId + " " + askId;
+  }
+
+  /** The start of a text, without its terminal codes. */
+  private static String plain(String text) {
+    return TerminalCodes.strip(text.substring(0, Math.min(text.length(), READ_CHARS)));
   }
 
   private static String cut(String text, int chars) {

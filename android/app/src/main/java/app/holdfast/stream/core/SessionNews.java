@@ -1,8 +1,6 @@
 package app.holdfast.stream.core;
 
 import java.util.UUID;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 
 /**
  * What there is to tell the user about one session. A result waits until its sub-agents have ended
@@ -15,6 +13,7 @@ final class SessionNews {
   private final Account account;
   private final FollowedSession session;
   private String error = "";
+  private boolean cutOff;
 
   /**
    * The run that has ended and has not been announced: its key, outcome and preview. May be null.
@@ -57,15 +56,8 @@ final class SessionNews {
           gist.tool(data.string("tool_call_id"), data.string("tool_name"), true);
       case "tool_call_result" -> gist.tool(data.string("tool_call_id"), null, false);
       case "todo_updated" -> gist.plan(data.objects("todos"), "content");
-      case "tool_approval_request" ->
-          asked(data, data.string("toolName", ""), !data.flag("argumentsTruncated"));
-      case "ask_user_questions" ->
-          asked(
-              data,
-              data.objects("questions").stream()
-                  .map(each -> each.string("question", ""))
-                  .collect(Collectors.joining("\n")),
-              false);
+      case "message_end" -> cutOff = data.string("cut_off") != null;
+      case "tool_approval_request", "ask_user_questions" -> asked(data);
       case "tool_approval_resolved", "ask_user_questions_cancelled" ->
           gist.closed(data.string("requestId"), account.notifier);
       default -> {}
@@ -79,10 +71,20 @@ final class SessionNews {
     if (result == null || !key.equals(result.string("key"))) {
       String preview =
           "completed".equals(outcome) ? gist.preview() : "cancelled".equals(outcome) ? "" : error;
-      result = Json.of("key", key, "outcome", outcome, "preview", Notifier.shorten(preview));
+      result =
+          Json.of(
+              "key",
+              key,
+              "outcome",
+              outcome,
+              "preview",
+              Notifier.shorten(preview),
+              "cutOff",
+              cutOff);
     }
     gist = new Gist();
     error = "";
+    cutOff = false;
   }
 
   /** Announces the result, if there is one. A sub-agent's is part of its parent's. */
@@ -94,43 +96,37 @@ final class SessionNews {
     }
     Notice.Outcome outcome =
         switch (due.string("outcome", "")) {
-          case "completed" -> Notice.Outcome.FINISHED;
+          case "completed" -> due.flag("cutOff") ? Notice.Outcome.CUT_OFF : Notice.Outcome.FINISHED;
           case "cancelled" -> Notice.Outcome.STOPPED;
           default -> Notice.Outcome.FAILED;
         };
     account.notifier.result(subject(), due.required("key"), outcome, due.string("preview", ""));
   }
 
-  private void asked(Json ask, String question, boolean approvable) {
-    String askId = ask.string("requestId", "");
+  private void asked(Json frame) {
+    String askId = frame.string("requestId", "");
     if (session.hasAnswered(askId)) {
       return;
     }
-    Function<Boolean, String> action =
-        approved ->
-            approvable
-                ? Actions.answer(
-                    account.id,
-                    session.stream(),
-                    askId,
-                    Json.of(
-                        "type",
-                        "tool_approval",
-                        "sessionId",
-                        session.id,
-                        "requestId",
-                        askId,
-                        "approved",
-                        approved))
-                : null;
     gist.asked(askId);
-    Object detail = ask.raw.opt("arguments");
+    Approval approval = Approval.ofFrame(frame);
     account.notifier.ask(
         subject(),
         askId,
-        question,
-        ask.has("arguments") ? detail.toString() : "",
-        action.apply(true),
-        action.apply(false));
+        approval,
+        option ->
+            Actions.answer(
+                account.id,
+                session.stream(),
+                askId,
+                Json.of(
+                    "type",
+                    "tool_approval",
+                    "sessionId",
+                    session.id,
+                    "requestId",
+                    askId,
+                    "approved",
+                    option == approval.allow())));
   }
 }

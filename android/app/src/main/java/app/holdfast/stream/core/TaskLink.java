@@ -1,7 +1,6 @@
 package app.holdfast.stream.core;
 
 import java.util.List;
-import java.util.function.Function;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
@@ -255,7 +254,9 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
 
   private void finish(Json record, boolean completed, Json data) {
     if (completed) {
-      end(record, Notice.Outcome.FINISHED, data.string("text", gist.preview()));
+      Notice.Outcome outcome =
+          data.string("cut_off") == null ? Notice.Outcome.FINISHED : Notice.Outcome.CUT_OFF;
+      end(record, outcome, data.string("text", gist.preview()));
     } else if ("cancelled".equals(data.string("code"))) {
       end(record, Notice.Outcome.STOPPED, "");
     } else {
@@ -289,26 +290,13 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     if (answers.has(askId)) {
       return;
     }
-    Function<String, String> action =
-        kind ->
-            ask.objects("options").stream()
-                .filter(option -> kind.equals(option.string("kind")))
-                .map(
-                    option ->
-                        Actions.answer(
-                            account.id,
-                            id,
-                            askId,
-                            Json.of("ask_id", askId, "option_id", option.string("id"))))
-                .findFirst()
-                .orElse(null);
     gist.asked(askKey(id, askId));
     account.notifier.ask(
         subject(),
         askKey(id, askId),
-        ask.string("title", ""),
-        ask.string("detail", ""),
-        action.apply("allow"),
-        action.apply("deny"));
+        Approval.of(ask),
+        option ->
+            Actions.answer(
+                account.id, id, askId, Json.of("ask_id", askId, "option_id", option.id())));
   }
 }

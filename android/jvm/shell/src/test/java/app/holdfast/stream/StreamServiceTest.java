@@ -218,9 +218,18 @@ public class StreamServiceTest {
     Notification first =
         shown(
             new Notice.Ask(
-                "one", TARGET, "Tidy", "Run it?", "rm -r logs", "allow-one", "deny-one"));
-    shown(new Notice.Ask("two", TARGET, "Tidy", "And this?", "", "allow-two", "deny-two"));
+                "one",
+                TARGET,
+                "Tidy",
+                "Run it?",
+                "rm -r logs",
+                "allow-one",
+                "deny-one",
+                "Just once",
+                ""));
+    shown(new Notice.Ask("two", TARGET, "Tidy", "And this?", "", "allow-two", "deny-two", "", ""));
     assertEquals("Run it?\nrm -r logs", text(first, Notification.EXTRA_BIG_TEXT));
+    assertEquals("Just once Deny", first.actions[0].title + " " + first.actions[1].title);
     assertTrue(first.actions[0].isAuthenticationRequired());
     assertFalse(first.actions[1].isAuthenticationRequired());
     first.actions[0].actionIntent.send();
@@ -228,7 +237,7 @@ public class StreamServiceTest {
     idle();
     assertEquals(List.of("allow-one", "deny-one"), arguments);
     assertTrue(
-        shown(new Notice.Ask("three", TARGET, "Tidy", "Which?", "", null, null))
+        shown(new Notice.Ask("three", TARGET, "Tidy", "Which?", "", null, null, "", ""))
             .actions[0]
             .actionIntent
             .isActivity());
