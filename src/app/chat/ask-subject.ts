@@ -3,7 +3,7 @@ import type { Question } from '../storage/reply-part';
 import { HunksView } from './hunks-view';
 import { revealed } from './revealed';
 
-/** Past this many lines, a box scrolls, and a phone shows no bar to say so. */
+/** Past either of these the box scrolls. A phone shows no scroll bar, so a hint says so. */
 const LINES_IN_VIEW = 10;
 const CHARS_IN_VIEW = 400;
 
@@ -14,7 +14,7 @@ const CHARS_IN_VIEW = 400;
   template: `
     @let asked = question();
     @if (asked.command || asked.hunks?.length || asked.detail) {
-      <div class="subject" tabindex="0">
+      <div class="subject" [class.scrolls]="size().scrolls" tabindex="0">
         @if (asked.command) {
           <pre class="verbatim" dir="ltr">{{ command() }}</pre>
         }
@@ -42,6 +42,8 @@ const CHARS_IN_VIEW = 400;
       display: grid;
       grid-template-columns: minmax(0, 1fr);
       gap: 8px;
+    }
+    .scrolls {
       max-height: 45vh;
       overflow-y: auto;
     }
