@@ -2,6 +2,8 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
+import { App } from '../support/app.ts';
+import { CANCEL } from '../support/faults.ts';
 import { expect, test as base } from '../support/fixtures.ts';
 import { listen } from '../support/loopback.ts';
 import { STATUS } from '../support/status.ts';
@@ -16,26 +18,38 @@ const OFF = [
   'PROJECT_CONFIG',
 ];
 
-/** A model that runs `run: COMMAND` with the shell tool, and otherwise says how many messages the user has sent. */
+/** The tool calls that a message asks for: `run: COMMAND`, or `change: FILE OLD NEW`. */
+function callsOf(message: string): [name: string, input: object][] {
+  const command = /run: ([^"]*)/.exec(message)?.[1];
+  if (command) return [['bash', { command, description: 'Do it' }]];
+  const [, filePath, oldString, newString] = /change: (\S+) (\w+) (\w+)/.exec(message) ?? [];
+  if (!filePath) return [];
+  return [
+    ['read', { filePath, limit: 5 }],
+    ['edit', { filePath, oldString, newString }],
+  ];
+}
+
+/** A model that makes the calls that a message asks for, and otherwise counts the user's messages. */
 function scriptedModel() {
   return createServer(async (request, response) => {
     const { messages, tools } = (await json(request)) as any;
-    const last = messages.at(-1);
-    const command =
-      tools && last.role === 'user' && /run: ([^"]*)/.exec(JSON.stringify(last.content))?.[1];
+    const asked = messages.findLastIndex(({ role }: any) => role === 'user');
+    const calls = tools ? callsOf(JSON.stringify(messages[asked].content)) : [];
+    const done = messages.slice(asked).filter(({ role }: any) => role === 'tool').length;
+    const [name, input] = calls[done] ?? [];
     const call = {
       index: 0,
       id: crypto.randomUUID(),
       type: 'function',
-      function: { name: 'bash', arguments: JSON.stringify({ command, description: 'Do it' }) },
+      function: { name, arguments: JSON.stringify(input) },
     };
-    const content =
-      last.role === 'tool'
-        ? 'The tool is done.'
-        : `You have sent ${messages.filter(({ role }: any) => role === 'user').length} messages.`;
+    const content = done
+      ? 'The tool is done.'
+      : `You have sent ${messages.filter(({ role }: any) => role === 'user').length} messages.`;
     const choices = [
-      { delta: command ? { tool_calls: [call] } : { content } },
-      { delta: {}, finish_reason: command ? 'tool_calls' : 'stop' },
+      { delta: name ? { content: `Calling ${name}. `, tool_calls: [call] } : { content } },
+      { delta: {}, finish_reason: name ? 'tool_calls' : 'stop' },
     ];
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     response.end(
@@ -132,4 +146,55 @@ test('OpenCode runs a tool once approved, not when denied or stopped, and goes o
     headers: { authorization: `Bearer ${gateway.token}` },
   });
   expect(await sessions.json()).toHaveLength(1);
+});
+
+test('OpenCode changes the line that its approval shows, and a Stop outlasts a tunnel’s 404', async ({
+  app,
+  gateway,
+  network,
+  context,
+}) => {
+  test.slow();
+  const source = join(gateway.data, 'settings.js');
+  const lines = Array.from(
+    { length: 5000 },
+    (_, at) => `    setting${at}: 'the value of number ${at}',`,
+  );
+  lines[4990] = '    retries: three,';
+  const before = `export const settings = {\n${lines.join('\n')}\n};\n`;
+  writeFileSync(source, before);
+  expect(before.length).toBeGreaterThan(200_000);
+
+  await app.send(`change: ${source} three threeTimes`);
+  const approval = app.page.locator('hf-ask-card');
+  await expect(approval).toContainText('retries: threeTimes,', { timeout: 120_000 });
+  await expect(approval).toContainText('retries: three,');
+  await expect(approval).not.toContainText('setting4980');
+  expect(readFileSync(source, 'utf8')).toBe(before);
+  await app.doubleTap(app.button(/^Allow/));
+  await expect(app.replies).toContainText('The tool is done.');
+  await expect(app.stopButton).toBeHidden();
+  expect(readFileSync(source, 'utf8')).toBe(before.replace('three', 'threeTimes'));
+
+  const started = join(gateway.data, 'started');
+  await app.send('run: echo $$ > started; sleep 600');
+  await app.button(/^Allow/).click();
+  await expect.poll(() => existsSync(started) && readFileSync(started, 'utf8')).toMatch(/\d\n/);
+  const signal = () => process.kill(Number(readFileSync(started, 'utf8')), 0);
+  const tunnel = network.inject({ kind: 'status', status: 404, body: 'Tunnel not found' });
+  network.cut();
+  await app.stop();
+  await expect.poll(() => network.requests(CANCEL).length).toBeGreaterThan(0);
+
+  const url = app.page.url();
+  await app.page.close();
+  const reopened = new App(await context.newPage());
+  await reopened.page.goto(url);
+  await expect(reopened.text(STATUS.stopping)).toBeVisible();
+  expect(signal()).toBe(true);
+  tunnel.lift();
+  await reopened.hurry(expect(reopened.text(STATUS.stopped)).toBeVisible(), 3000);
+  await expect(() => expect(signal).toThrow()).toPass({ timeout: 30_000 });
+  await expect(reopened.text('Calling bash.')).toBeVisible();
+  await expect(reopened.text(STATUS.unfinished)).toBeVisible();
 });
