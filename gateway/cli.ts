@@ -64,6 +64,10 @@ program
     'lets pages on this origin call the gateway',
     (text, all = []) => [...all, new URL(baseUrl(text)).origin],
   )
+  .option(
+    '--trust-proxy [address...]',
+    'believes X-Forwarded-For from these addresses or ranges; alone, from this machine',
+  )
   .option('--retention-days <days>', 'how long events and files are kept', numberIn(0, 36500), 30)
   .option('--idle-timeout <seconds>', 'closes a silent WebSocket', numberIn(0.1, 86400), 90)
   .addOption(

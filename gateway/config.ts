@@ -13,6 +13,27 @@ import { describe, SetupError } from './errors.ts';
 const KINDS = ['acp', 'exec', 'openai', 'demo'] as const;
 const word = z.string().trim().min(1, 'must not be empty');
 
+const Address = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6(), z.literal('loopback')]);
+
+/** A list of addresses and ranges, or one text of them with commas. */
+const Proxies = z
+  .union([z.boolean(), z.string(), z.array(z.string())])
+  .default(false)
+  .transform((value, context) => {
+    if (typeof value === 'boolean') return value ? ['loopback'] : [];
+    const entries =
+      String(value)
+        .toLowerCase()
+        .replaceAll('localhost', 'loopback')
+        .match(/[^\s,]+/g) ?? [];
+    for (const entry of entries) {
+      // A range of all addresses would let anyone choose the address that they are limited by.
+      if (Address.safeParse(entry).success && !entry.endsWith('/0')) continue;
+      context.addIssue(`${entry} is not a proxy's IP address or range, such as 10.0.0.0/8`);
+    }
+    return [...entries];
+  });
+
 /** One agent's settings. A folder is relative to `base`. */
 function agentSchema(base: string): z.ZodType<Omit<NamedAgent, 'id'>> {
   const folder = word.transform((path, context) => {
@@ -90,24 +111,50 @@ export function loadRoster(
   return new Roster([{ id: 'default', ...parse(agentSchema(cwd), settings, flag) }]);
 }
 
-function loadFile(file: string): Roster {
-  let json: unknown;
+/** The flags of `holdfast serve` that name its proxies. */
+export interface ProxyFlags {
+  readonly config?: string;
+  /** True for a proxy on this machine. */
+  readonly trustProxy?: true | readonly string[];
+}
+
+/** The proxies that the flag and the config file name, as Fastify takes them. */
+export function loadTrustedProxies({ config, trustProxy }: ProxyFlags, cwd: string): string[] {
+  const flagged = parse(Proxies, trustProxy, () => '--trust-proxy');
+  if (config === undefined) return flagged;
+  const file = resolve(cwd, config);
+  const saved = parse(
+    z.object({ trustProxy: Proxies }),
+    readJson(file),
+    () => `${file}: trustProxy`,
+  );
+  return [...flagged, ...saved.trustProxy];
+}
+
+function readJson(file: string): unknown {
   try {
-    json = JSON.parse(new TextDecoder().decode(readFileSync(file)));
+    return JSON.parse(new TextDecoder().decode(readFileSync(file)));
   } catch (error) {
     throw new SetupError(`Cannot read ${file}: ${describe(error)}`);
   }
+}
+
+function loadFile(file: string): Roster {
   const id = z
     .string()
     .regex(/^[a-z][\w-]{0,63}$/i, 'must be a letter, then letters, digits, _ or -');
   const schema = z
-    .strictObject({ default: word.optional(), agents: z.record(id, agentSchema(dirname(file))) })
+    .strictObject({
+      default: word.optional(),
+      trustProxy: Proxies,
+      agents: z.record(id, agentSchema(dirname(file))),
+    })
     .refine(({ agents }) => Object.keys(agents).length > 0, { error: 'is empty', path: ['agents'] })
     .refine((all) => !all.default || Object.hasOwn(all.agents, all.default), {
       error: 'names no agent',
       path: ['default'],
     });
-  const config = parse(schema, json, (key) => (key ? `${file}: ${key}` : file));
+  const config = parse(schema, readJson(file), (key) => (key ? `${file}: ${key}` : file));
   const agents = Object.entries(config.agents).map(([id, agent]) => ({ id, ...agent }));
   return new Roster(agents.sort((a, b) => +(b.id === config.default) - +(a.id === config.default)));
 }

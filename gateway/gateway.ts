@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { AddressInfo } from 'node:net';
 import cors from '@fastify/cors';
-import rateLimit from '@fastify/rate-limit';
+import rateLimit, { normalizeIP } from '@fastify/rate-limit';
 import files from '@fastify/static';
 import Fastify, { LogController, type FastifyInstance, type FastifyServerOptions } from 'fastify';
 import type { Roster } from './agents/roster.ts';
@@ -35,6 +35,8 @@ export interface GatewayOptions {
   readonly web?: string;
   /** The origins, besides its own, whose pages may call it. */
   readonly origins: readonly string[];
+  /** The addresses and ranges whose `X-Forwarded-For` is believed. */
+  readonly trustedProxies?: readonly string[];
   readonly logger: FastifyServerOptions['logger'];
 }
 
@@ -58,6 +60,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
       logController: new LogController({ requestIdLogLabel: 'trace_id' }),
       bodyLimit: GATEWAY_LIMITS.bodyBytes,
       forceCloseConnections: true,
+      trustProxy: options.trustedProxies?.join(),
       routerOptions: { maxParamLength: 1000 },
     }),
   );
@@ -120,7 +123,7 @@ async function route(
   await server.register(rateLimit, {
     max: GATEWAY_LIMITS.requestsPerMinute,
     // By device, so that a stranger behind the same proxy cannot use up a user's share.
-    keyGenerator: (request) => services.doorman.find(request)?.id ?? request.ip,
+    keyGenerator: (request) => services.doorman.find(request)?.id ?? normalizeIP(request.ip),
   });
   for (const routes of [openRoutes, taskRoutes, sessionRoutes]) {
     await server.register(async (scope) => routes(scope, services));

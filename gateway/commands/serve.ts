@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
-import { loadRoster, type AgentFlags } from '../config.ts';
+import { loadRoster, loadTrustedProxies, type AgentFlags, type ProxyFlags } from '../config.ts';
 import { startGateway } from '../gateway.ts';
 import { OWNER } from '../store/access.ts';
 import { printPairingLink } from './pairing.ts';
 
-export interface ServeFlags extends AgentFlags {
+export interface ServeFlags extends AgentFlags, ProxyFlags {
   readonly host: string;
   readonly port: number;
   readonly data: string;
@@ -33,6 +33,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     ownerToken: process.env['HOLDFAST_TOKEN'],
     web: existsSync(web) ? web : undefined,
     origins: flags.allowOrigin ?? [],
+    trustedProxies: loadTrustedProxies(flags, process.cwd()),
     logger: {
       level: flags.logLevel,
       stream: process.stderr,

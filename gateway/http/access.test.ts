@@ -1,13 +1,14 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { globSync, readdirSync, readFileSync } from 'node:fs';
+import { globSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { WebSocket } from 'ws';
+import { loadRoster, loadTrustedProxies } from '../config.ts';
 import { Access } from '../store/access.ts';
 import { Client } from '../testing/client.ts';
-import { start } from '../testing/start.ts';
+import { start, temporaryFolder } from '../testing/start.ts';
 
 const GO = { request_id: 'r', text: 'Go', conversation_id: 'c' };
 const SESSION_PARTS = [
@@ -42,6 +43,37 @@ test('limits how fast codes can be tried', async (t) => {
   for (let guess = 0; guess < 12; guess++)
     statuses.push((await stranger.fetch('pair', { code: `${guess}` })).status);
   assert.deepEqual(statuses, [...Array(10).fill(403), 429, 429]);
+});
+
+test('limits the guessing address alone behind a trusted proxy, and believes no other', async (t) => {
+  for (const [trustedProxies, bystander] of [
+    [['127.0.0.0/8'], 403],
+    [['192.0.2.1'], 429],
+    [[], 429],
+  ] as const) {
+    const proxy = new Client((await start(t, { trustedProxies })).url, '');
+    const guess = async (forwardedFor: string) =>
+      (await proxy.fetch('pair', { code: 'x' }, { headers: { 'x-forwarded-for': forwardedFor } }))
+        .status;
+    // The first address is the guesser's forgery, and the second is what the proxy added.
+    for (let tries = 0; tries < 10; tries++) await guess(`198.51.100.${tries}, 2001:db8::${tries}`);
+    assert.deepEqual([await guess('2001:db8::ff'), await guess('203.0.113.9')], [429, bystander]);
+  }
+});
+
+test('takes the trusted proxies from the flag and from the config file', (t) => {
+  const folder = temporaryFolder(t);
+  const config = { trustProxy: '10.0.0.0/8, Localhost', agents: { a: { demo: true } } };
+  writeFileSync(join(folder, 'a.json'), JSON.stringify(config));
+  const flags = { config: 'a.json', trustProxy: ['::1'] };
+  assert.equal(loadRoster(flags, folder).all.length, 1);
+  assert.deepEqual(loadTrustedProxies(flags, folder), ['::1', '10.0.0.0/8', 'loopback']);
+  assert.deepEqual(loadTrustedProxies({ trustProxy: true }, folder), ['loopback']);
+  for (const wrong of ['nginx', '0.0.0.0/0'])
+    assert.throws(
+      () => loadTrustedProxies({ trustProxy: [wrong] }, folder),
+      /--trust-proxy: .* is not/,
+    );
 });
 
 test('refuses a missing or revoked token on every route, and closes a revoked device’s streams', async (t) => {
