@@ -126,6 +126,8 @@ test('takes the first answer to an ask, and cuts very large tool output', async 
     /^First\n(A passing test\n)+\[… [\d,]+ characters left out …\]\n(A passing test\n)+FAILED$/,
   );
   assert.ok(truncated && output.length <= GATEWAY_LIMITS.toolChars);
+  run.emit({ type: 'tool', tool_id: 't', output: '\x1b[38;2;200;100;50m#'.repeat(1e4) });
+  assert.ok((await stream.until('tool')).data.output.includes('left out …]\n\x1b['));
   run.finish();
   await stream.until();
   assert.equal(await answer('n'), 200);

@@ -31,8 +31,9 @@ export class Shortener {
     const lineEnd = text.lastIndexOf('\n', half);
     const head = text.slice(0, lineEnd > 0 && half - lineEnd < NEAR_CHARS ? lineEnd : half);
     // A tail that began in the middle of a terminal's escape sequence would show its remains.
-    const lineStart = text.slice(-half, NEAR_CHARS - half).search(/[\r\n]/) + 1;
-    const tail = text.slice(lineStart - half);
+    const near = text.slice(-half, NEAR_CHARS - half);
+    const skipped = near.search(/[\r\n]/) + 1 || Math.max(near.indexOf('\x1b'), 0);
+    const tail = text.slice(skipped - half);
     const note = leftOut(text.length - head.length - tail.length, 'characters');
     return `${head}\n${note}\n${tail}`.toWellFormed();
   }
