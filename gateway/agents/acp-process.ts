@@ -1,28 +1,52 @@
 import { Readable, Writable } from 'node:stream';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
 import { VERSION } from '../version.ts';
+import { causeOf, needsLogin } from './acp-errors.ts';
 import type { AcpTurn } from './acp-turn.ts';
 import { ProcessGroup } from './process-group.ts';
 
-const START_MS = 60_000;
-const AUTH_REQUIRED = -32000;
+/** How long the gateway waits for an agent. */
+export const ACP_WAITS = {
+  /** For its first word. */
+  startMs: 60_000,
+  /** For a new session, or a page of its sessions. */
+  answerMs: 45_000,
+  /** For a sign that it is loading a session. */
+  loadMs: 10_000,
+  /** For it to honour a cancel, before its process is ended. */
+  cancelMs: 15_000,
+  /** Of silence, before it is taken to have said all that belongs to an answer. */
+  quietMs: 700,
+  /** For that silence to come. */
+  trailingMs: 10_000,
+};
+export type AcpWaits = typeof ACP_WAITS;
 
 /** One running ACP agent, with the sessions that it has open. */
 export class AcpProcess {
+  readonly waits: AcpWaits;
   /** By session. An update for any other session is replayed history, and is dropped. */
   readonly turns = new Map<string, AcpTurn>();
+  readonly openSessions = new Set<string>();
   readonly #group: ProcessGroup;
   readonly #connection: acp.ClientConnection;
-  readonly #open = new Set<string>();
+  /** When each session's last update came. */
+  readonly #heardAt = new Map<string, number>();
   #hello?: Promise<acp.InitializeResponse>;
   #loginHint = '';
+  #closedBecause?: string;
+  #retired = false;
+  #users = 0;
 
-  constructor(command: string, cwd: string) {
+  constructor(command: string, cwd: string, waits: AcpWaits) {
+    this.waits = waits;
     this.#group = new ProcessGroup(command, cwd);
     const input = Readable.toWeb(this.#group.stdout) as ReadableStream<Uint8Array>;
     this.#connection = acp
       .client()
       .onNotification('session/update', ({ params }) => {
+        this.#heardAt.set(params.sessionId, performance.now());
         this.turns.get(params.sessionId)?.update(params.update);
       })
       .onRequest('session/request_permission', async ({ params }) => ({
@@ -38,8 +62,8 @@ export class AcpProcess {
     return !this.#connection.signal.aborted;
   }
 
-  get hasSessions(): boolean {
-    return this.#open.size > 0;
+  get takesWork(): boolean {
+    return this.alive && !this.#retired;
   }
 
   get agent(): acp.ClientContext {
@@ -51,44 +75,94 @@ export class AcpProcess {
     return (await (this.#hello ??= this.#initialize())).agentCapabilities ?? {};
   }
 
-  /** Opens the session if the agent can load sessions, and otherwise a new one. */
-  async openSession(cwd: string, sessionId?: string): Promise<string> {
-    if (sessionId && this.#open.has(sessionId)) return sessionId;
-    const params: acp.NewSessionRequest = { cwd, mcpServers: [] };
-    const loadable = (await this.capabilities()).loadSession ? sessionId : undefined;
-    if (loadable) await this.agent.request('session/load', { ...params, sessionId: loadable });
-    const id = loadable ?? (await this.agent.request('session/new', params)).sessionId;
-    this.#open.add(id);
-    return id;
+  /** Does some work with the process. A failure is put in words that the user can act on. */
+  async use<T>(work: () => Promise<T>): Promise<T> {
+    this.#users++;
+    let failed = false;
+    try {
+      return await work();
+    } catch (error) {
+      failed = true;
+      throw await this.#explain(error);
+    } finally {
+      // A fresh start picks up a login made meanwhile, and mends a failed handshake.
+      const spent = this.#retired || (failed && this.openSessions.size === 0);
+      if (--this.#users === 0 && spent) this.close();
+    }
   }
 
-  /** Puts a failed call in words that the user can act on. */
-  async explain(error: unknown): Promise<unknown> {
-    if (error instanceof acp.RequestError) {
-      if (error.code !== AUTH_REQUIRED) {
-        return new Error(error.message, { cause: error.data && JSON.stringify(error.data) });
-      }
+  /** Takes no more work, and ends when the work in hand has. */
+  retire(): void {
+    this.#retired = true;
+  }
+
+  /** The answer to a request, which is to do `what`. A process that gives none in time is retired. */
+  async within<T>(ms: number, what: string, answer: Promise<T>): Promise<T> {
+    const late = Promise.withResolvers<never>();
+    const timer = setTimeout(() => {
+      this.retire();
+      late.reject(new Error(`The agent did not ${what} within ${ms / 1000} s`));
+    }, ms);
+    return Promise.race([answer, late.promise]).finally(() => clearTimeout(timer));
+  }
+
+  /** Resolves when a session has had no update for `quietMs` from now, or at the latest after `mostMs`. */
+  async silence(
+    sessionId: string,
+    quietMs = this.waits.quietMs,
+    mostMs = this.waits.trailingMs,
+  ): Promise<void> {
+    const began = performance.now();
+    const { signal } = this.#connection;
+    while (this.alive) {
+      const heardAt = Math.max(began, this.#heardAt.get(sessionId) ?? 0);
+      const left = Math.min(heardAt + quietMs, began + mostMs) - performance.now();
+      if (left <= 0) return;
+      await sleep(left, undefined, { signal }).catch(() => undefined);
+      // After a busy spell timers run first, so let what has arrived meanwhile be read.
+      await setImmediate();
+    }
+  }
+
+  cancel(sessionId: string): void {
+    this.agent.notify('session/cancel', { sessionId }).catch(() => this.close());
+  }
+
+  /** Ends the process. `because` is what its tasks fail with. */
+  close(because?: string): void {
+    if (this.alive) this.#closedBecause = because;
+    this.#connection.close();
+  }
+
+  async #explain(error: unknown): Promise<unknown> {
+    if (needsLogin(error)) {
       return new Error(
         `The agent needs a login on the gateway's machine. ${this.#loginHint}`.trim(),
       );
     }
+    if (error instanceof acp.RequestError) {
+      const cause = causeOf(error);
+      return new Error(
+        cause ? `The agent failed: ${cause}` : 'The agent failed, and gave no reason',
+      );
+    }
     if (this.alive) return error;
-    return new Error((await this.#group.failure) ?? 'The agent exited');
-  }
-
-  close(): void {
-    this.#connection.close();
+    if (error instanceof acp.MessageTooLargeError) {
+      return new Error('The agent sent a message that is larger than 32 MB');
+    }
+    return new Error(this.#closedBecause ?? (await this.#group.failure) ?? 'The agent exited');
   }
 
   async #initialize(): Promise<acp.InitializeResponse> {
-    const timer = setTimeout(() => this.close(), START_MS);
-    const hello = await this.agent
-      .request('initialize', {
+    const hello = await this.within(
+      this.waits.startMs,
+      'start',
+      this.agent.request('initialize', {
         protocolVersion: acp.PROTOCOL_VERSION,
         clientCapabilities: {},
         clientInfo: { name: 'holdfast', version: VERSION },
-      })
-      .finally(() => clearTimeout(timer));
+      }),
+    );
     if (hello.protocolVersion !== acp.PROTOCOL_VERSION) {
       throw new Error(`The agent speaks ACP ${hello.protocolVersion}, not ${acp.PROTOCOL_VERSION}`);
     }

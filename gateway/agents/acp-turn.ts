@@ -3,6 +3,7 @@ import { pathToFileURL } from 'node:url';
 import type * as acp from '@agentclientprotocol/sdk';
 import { shown } from '../../src/protocol/lenient.ts';
 import type { StoredFile } from '../store/attachments.ts';
+import { MODEL_IMAGE_TYPES } from '../store/media-type.ts';
 import { approvalOf, type ToolCall } from './acp-approval.ts';
 import type { AgentTask, ToolEvent } from './agent.ts';
 import { isRecord } from './tool-arguments.ts';
@@ -23,6 +24,8 @@ const OPTION_KINDS = {
 
 /** Translates one prompt turn between ACP and the task's events. */
 export class AcpTurn {
+  /** The agent has answered the prompt, so the task will not wait for the user any more. */
+  answered = false;
   readonly #task: AgentTask;
   /** What is known of each tool call: a permission request may name one by its id alone. */
   readonly #calls = new Map<string, ToolCall>();
@@ -34,7 +37,7 @@ export class AcpTurn {
   /** The message. Every agent must take a link to a file; only some take images inline. */
   async prompt(takesImages: boolean): Promise<acp.ContentBlock[]> {
     const block = async ({ name, type, path, size }: StoredFile): Promise<acp.ContentBlock> =>
-      takesImages && /^image\/(png|jpeg|gif|webp)$/.test(type)
+      takesImages && size > 0 && MODEL_IMAGE_TYPES.includes(type)
         ? { type: 'image', mimeType: type, data: await readFile(path, 'base64') }
         : { type: 'resource_link', uri: pathToFileURL(path).href, name, mimeType: type, size };
     const { text, files } = this.#task;
@@ -65,6 +68,7 @@ export class AcpTurn {
     toolCall,
     options,
   }: acp.RequestPermissionRequest): Promise<acp.RequestPermissionOutcome> {
+    if (this.answered) return { outcome: 'cancelled' };
     const { diff, tool_id } = this.#tool(toolCall);
     const call = this.#calls.get(tool_id) ?? {};
     if (diff) this.#task.emit({ type: 'tool', tool_id, title: call.title, diff });

@@ -1,90 +1,118 @@
-import { setImmediate } from 'node:timers/promises';
+import type { ContentBlock } from '@agentclientprotocol/sdk';
 import type { AgentSession } from '../../src/protocol/task-api.ts';
-import { AcpProcess } from './acp-process.ts';
+import { isUnknownSession } from './acp-errors.ts';
+import { ACP_WAITS, AcpProcess, type AcpWaits } from './acp-process.ts';
+import { listSessions, openSession } from './acp-sessions.ts';
 import { AcpTurn } from './acp-turn.ts';
 import type { Agent, AgentResult, AgentTask } from './agent.ts';
 
-/** How long an agent has to honour a cancel before its process is ended. */
-const CANCEL_GRACE_MS = 15_000;
-const MOST_SESSIONS = 200;
+const FRESH_SESSION =
+  'The agent could not reopen its session, so it answers in a new one and does not know the earlier messages.';
+const IGNORED_STOP = 'The agent was ended, because it ignored a Stop in another conversation';
 
 /** An Agent Client Protocol agent: one process, started on demand, with a session a conversation. */
 export class AcpAgent implements Agent {
   readonly accepts = ['*/*'];
   readonly #command: string;
   readonly #cwd: string;
-  #process?: AcpProcess;
+  readonly #waits: AcpWaits;
+  /** At most one takes work. Any others are finishing theirs. */
+  #processes: AcpProcess[] = [];
 
-  constructor(command: string, cwd: string) {
+  constructor(command: string, cwd: string, waits: Partial<AcpWaits> = {}) {
     this.#command = command;
     this.#cwd = cwd;
+    this.#waits = { ...ACP_WAITS, ...waits };
   }
 
   run(task: AgentTask): Promise<AgentResult> {
-    return this.#use(async (process) => {
-      const { promptCapabilities } = await process.capabilities();
-      const sessionId = await process.openSession(task.folder, task.agentSession);
-      task.keepAgentSession(sessionId);
-      const turn = new AcpTurn(task);
-      const prompt = await turn.prompt(promptCapabilities?.image ?? false);
-      // Handlers run a moment after their message is read, so let the replayed history drain.
-      await setImmediate();
-      task.signal.throwIfAborted();
-      if (process.turns.has(sessionId))
-        throw new Error('Another conversation is using this session');
-
-      let grace: NodeJS.Timeout | undefined;
-      const cancel = (): void => {
-        process.agent.notify('session/cancel', { sessionId }).catch(() => process.close());
-        grace = setTimeout(() => process.close(), CANCEL_GRACE_MS).unref();
-      };
-      task.signal.addEventListener('abort', cancel);
-      process.turns.set(sessionId, turn);
-      try {
-        const { stopReason } = await process.agent.request('session/prompt', { sessionId, prompt });
-        await setImmediate();
-        if (stopReason === 'refusal') throw new Error('The agent refused this task');
-        if (stopReason === 'cancelled') throw new Error('The agent cancelled this task');
-        return stopReason === 'end_turn' ? undefined : { cutOff: stopReason };
-      } finally {
-        clearTimeout(grace);
-        task.signal.removeEventListener('abort', cancel);
-        process.turns.delete(sessionId);
-      }
-    });
+    return this.#runIn(task, task.agentSession);
   }
 
-  sessions(): Promise<AgentSession[]> {
-    return this.#use(async (process) => {
-      const { loadSession, sessionCapabilities } = await process.capabilities();
-      if (!loadSession || !sessionCapabilities?.list) return [];
-      const found: AgentSession[] = [];
-      let cursor: string | null | undefined;
-      do {
-        const page = await process.agent.request('session/list', { cursor });
-        for (const { sessionId: id, cwd: folder, title, updatedAt } of page.sessions) {
-          found.push({ id, folder, title: title ?? undefined, updated_at: updatedAt ?? undefined });
-        }
-        cursor = page.sessions.length > 0 ? page.nextCursor : undefined;
-      } while (cursor && found.length < MOST_SESSIONS);
-      return found;
-    });
+  async sessions(): Promise<AgentSession[]> {
+    const process = this.#process();
+    return process.use(() => listSessions(process));
   }
 
   close(): void {
-    this.#process?.close();
+    for (const process of this.#processes) process.close();
   }
 
-  async #use<T>(work: (process: AcpProcess) => Promise<T>): Promise<T> {
-    if (!this.#process?.alive) this.#process = new AcpProcess(this.#command, this.#cwd);
-    const process = this.#process;
-    try {
-      return await work(process);
-    } catch (error) {
-      const explained = await process.explain(error);
-      // A fresh start picks up a login made meanwhile, and mends a failed handshake.
-      if (!process.hasSessions) process.close();
-      throw explained;
-    }
+  async #runIn(task: AgentTask, wanted: string | undefined): Promise<AgentResult> {
+    const process = this.#process();
+    const ran = await process.use(async () => {
+      const session = await openSession(process, task.folder, wanted, task.signal);
+      if (!session) return undefined;
+      const turn = new AcpTurn(task);
+      const { promptCapabilities } = await process.capabilities();
+      const prompt = await turn.prompt(promptCapabilities?.image ?? false);
+      task.signal.throwIfAborted();
+      if (process.turns.has(session.id))
+        throw new Error('Another conversation is using this session');
+      task.keepAgentSession(session.id);
+      if (session.isNew && task.agentSession) {
+        task.emit({ type: 'notice', code: 'fresh_session', text: FRESH_SESSION });
+      }
+      process.turns.set(session.id, turn);
+      try {
+        return { result: await converse(process, session.id, prompt, task) };
+      } finally {
+        turn.answered = true;
+        await awaitLastWords(process, session.id, task.signal);
+        process.turns.delete(session.id);
+      }
+    });
+    // The agent has not heard the message yet, so this is no second run.
+    return ran ? ran.result : this.#runIn(task, undefined);
   }
+
+  #process(): AcpProcess {
+    const working = this.#processes.find(({ takesWork }) => takesWork);
+    if (working) return working;
+    const started = new AcpProcess(this.#command, this.#cwd, this.#waits);
+    this.#processes = [...this.#processes.filter(({ alive }) => alive), started];
+    return started;
+  }
+}
+
+/** Sends the prompt and waits for its answer, passing on a Stop. */
+async function converse(
+  process: AcpProcess,
+  sessionId: string,
+  prompt: ContentBlock[],
+  task: AgentTask,
+): Promise<AgentResult> {
+  let grace: NodeJS.Timeout | undefined;
+  const cancel = (): void => {
+    process.cancel(sessionId);
+    grace = setTimeout(() => process.close(IGNORED_STOP), process.waits.cancelMs).unref();
+  };
+  task.signal.addEventListener('abort', cancel);
+  try {
+    const { stopReason } = await process.agent.request('session/prompt', { sessionId, prompt });
+    if (stopReason === 'refusal') throw new Error('The agent refused this task');
+    if (stopReason === 'cancelled') throw new Error('The agent cancelled this task');
+    const cut = stopReason === 'max_tokens' || stopReason === 'max_turn_requests';
+    const result = cut ? { cutOff: stopReason } : {};
+    task.finishing(result);
+    return result;
+  } catch (error) {
+    if (isUnknownSession(error)) process.openSessions.delete(sessionId);
+    throw error;
+  } finally {
+    clearTimeout(grace);
+    task.signal.removeEventListener('abort', cancel);
+  }
+}
+
+/** Some agents answer the prompt before they have said all. A Stop reaches one that goes on and on. */
+async function awaitLastWords(
+  process: AcpProcess,
+  sessionId: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const cancel = (): void => process.cancel(sessionId);
+  signal.addEventListener('abort', cancel);
+  await process.silence(sessionId);
+  signal.removeEventListener('abort', cancel);
 }

@@ -33,6 +33,8 @@ export interface AgentTask extends Turn {
   /** Aborted when the task ends. The conversation's next task waits until `run` has settled. */
   readonly signal: AbortSignal;
   emit(event: AgentEvent): void;
+  /** Says that the work is done, while its last words may still arrive. A Stop is now too late. */
+  finishing(result: AgentResult): void;
   /** Waits for the user. Undefined if the task ends first. */
   ask(question: Question): Promise<Response | undefined>;
   /** Starts a sub-agent in a conversation of its own, which may outlive this task. */

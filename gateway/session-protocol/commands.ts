@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { Response } from '../agents/agent.ts';
+import type { Question, Response } from '../agents/agent.ts';
+import { Refusal } from '../errors.ts';
 import { AttachmentIds, Id, optional } from '../http/schemas.ts';
 import type { Services } from '../services.ts';
 import type { Conversation } from '../store/conversations.ts';
-import type { Run } from '../tasks/run.ts';
 import type { Caller } from '../tasks/task-service.ts';
+import { responseToApproval, responseToQuestion } from './asks.ts';
 import { encode, type Hub } from './hub.ts';
-import { optionFor } from './frames.ts';
 
 /** One client frame about a session that belongs to the caller. */
 export interface Command {
@@ -33,10 +33,12 @@ const Approval = z.object({
   requestId: Id,
   approved: z.boolean(),
   alwaysAllow: optional(z.boolean()),
+  optionId: optional(z.string()),
 });
 const Answers = z.object({
   data: z.object({
     requestId: Id,
+    optionId: optional(z.string()),
     answers: z.array(
       z.object({
         selectedLabels: z.array(z.string()).default([]),
@@ -46,9 +48,20 @@ const Answers = z.object({
   }),
 });
 
-function runOf({ services, session }: Command): Run | undefined {
+/** Gives an open ask the option that is named, or else what the frame means. A late answer is told which one won. */
+function answer(
+  { services, session, hub }: Command,
+  askId: string,
+  optionId: string | undefined,
+  meaning: (question: Question) => Response | undefined,
+): string[] {
   const task = services.store.tasks.current(session.id);
-  return task && services.scheduler.runOf(task);
+  const run = task && services.scheduler.runOf(task);
+  const question = run?.questionOf(askId);
+  if (!run || !question) return hub.closingOf(session, askId);
+  const response = optionId === undefined ? meaning(question) : { optionId };
+  if (response && run.answer(askId, response)) return [];
+  throw new Refusal(400, 'bad_answer', 'The ask does not offer that answer');
 }
 
 /** What each client frame does. It returns the frames that go to the sender alone. */
@@ -90,24 +103,21 @@ export const COMMANDS = new Map<string, (command: Command) => string[]>([
   [
     'tool_approval',
     (command) => {
-      const { requestId, approved, alwaysAllow } = Approval.parse(command.frame);
-      const run = runOf(command);
-      const option = optionFor(run?.optionsOf(requestId) ?? [], approved, alwaysAllow);
-      if (option) run?.answer(requestId, { optionId: option.id });
-      return [];
+      const { requestId, approved, alwaysAllow, optionId } = Approval.parse(command.frame);
+      return answer(command, requestId, optionId, (question) =>
+        responseToApproval(question, approved, alwaysAllow),
+      );
     },
   ],
 
   [
     'ask_user_questions_result',
     (command) => {
-      const { requestId, answers } = Answers.parse(command.frame).data;
-      const run = runOf(command);
+      const { requestId, answers, optionId } = Answers.parse(command.frame).data;
       const { selectedLabels = [], customInput = '' } = answers[0] ?? {};
-      const option = run?.optionsOf(requestId)?.find(({ label }) => selectedLabels.includes(label));
-      const response: Response = option ? { optionId: option.id } : { text: customInput };
-      run?.answer(requestId, response);
-      return [];
+      return answer(command, requestId, optionId, (question) =>
+        responseToQuestion(question, selectedLabels, customInput),
+      );
     },
   ],
 ]);

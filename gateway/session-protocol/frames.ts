@@ -1,33 +1,17 @@
 import type { Phase } from '../../src/protocol/session-api.ts';
-import type { AskOption } from '../../src/protocol/task-events.ts';
+import type { Ask } from '../../src/protocol/task-events.ts';
 import type { ToolEvent } from '../agents/agent.ts';
 import { statusAfter, type GatewayEvent } from '../store/tasks.ts';
+import { askFrame, closingFrame } from './asks.ts';
 import { PHASES } from './views.ts';
 
 /** A server frame without its session and execution, which the sender adds. */
 export type Frame = readonly [type: string, data: object];
 
-type Ask = Extract<GatewayEvent, { type: 'ask' }>;
-
 export const statusFrames = (phase: Phase): Frame[] => [
   ['session_status', { phase }],
   ['session_list_update', { phase }],
 ];
-
-/** The option that a `tool_approval` frame means. */
-export function optionFor(
-  options: readonly AskOption[],
-  approved: boolean,
-  always = false,
-): AskOption | undefined {
-  const first = (kind: AskOption['kind']): AskOption | undefined =>
-    options.find((o) => o.kind === kind);
-  if (!approved) return first('deny');
-  return (always ? first('allow_always') : undefined) ?? first('allow');
-}
-
-const isApproval = ({ options }: Ask): boolean =>
-  Boolean(optionFor(options, true) && optionFor(options, false));
 
 /** The frames that say what an event says. `askOf` finds the ask that an `ask_done` closes. */
 export function framesOf(event: GatewayEvent, askOf: (id: string) => Ask | undefined): Frame[] {
@@ -53,44 +37,23 @@ export function framesOf(event: GatewayEvent, askOf: (id: string) => Ask | undef
     }
     case 'ask':
       return [askFrame(event), ...statusFrames('WAITING_APPROVAL')];
-    case 'ask_done': {
-      const ask = askOf(event.ask_id);
-      const kind = ask?.options.find(({ id }) => id === event.option_id)?.kind;
-      const verdict = {
-        approved: kind ? kind !== 'deny' : null,
-        alwaysAllow: kind === 'allow_always',
-      };
-      const requestId = event.ask_id;
-      const closed: Frame =
-        ask && isApproval(ask)
-          ? ['tool_approval_resolved', { requestId, ...verdict }]
-          : ['ask_user_questions_cancelled', { requestId }];
-      return [closed, ...statusFrames('RUNNING')];
-    }
+    case 'ask_done':
+      return [closingFrame(askOf(event.ask_id), event), ...statusFrames('RUNNING')];
     case 'subagent': {
       const { session_id: childSessionId, title, task } = event;
       return [['subagent_session_created', { childSessionId, title, task, agentType: 'general' }]];
     }
     case 'end':
-      return [['message_end', event.usage ?? {}], ...statusFrames('COMPLETED')];
+      return [
+        ['message_end', { ...event.usage, cut_off: event.cut_off }],
+        ...statusFrames('COMPLETED'),
+      ];
     case 'error': {
       const { error: message, code, trace_id } = event;
       const cause: Frame[] = code === 'cancelled' ? [] : [['error', { message, code, trace_id }]];
       return [...cause, ...statusFrames(PHASES[statusAfter(event)])];
     }
   }
-}
-
-export function askFrame(ask: Ask): Frame {
-  const { ask_id: requestId, title, detail } = ask;
-  if (isApproval(ask)) {
-    return ['tool_approval_request', { requestId, toolName: title, arguments: detail }];
-  }
-  const options = ask.options.map(({ label }) => ({ label }));
-  return [
-    'ask_user_questions',
-    { requestId, questions: [{ question: title, header: detail, options }] },
-  ];
 }
 
 export function toolFrames(tool: ToolEvent): Frame[] {

@@ -2,7 +2,8 @@ import { isTerminal } from '../../src/protocol/task-events.ts';
 import type { Services } from '../services.ts';
 import type { Conversation } from '../store/conversations.ts';
 import { parseEvent, type GatewayEvent, type StoredEvent, type Task } from '../store/tasks.ts';
-import { askFrame, framesOf, toolFrames, type Frame } from './frames.ts';
+import { askFrame, closingFrame } from './asks.ts';
+import { framesOf, toolFrames, type Frame } from './frames.ts';
 import { userMessageId, Views } from './views.ts';
 
 /** Writes to one socket. */
@@ -53,6 +54,17 @@ export class Hub {
     return frames.map((frame) => encode(frame, id, task?.requestId));
   }
 
+  /** The frame that closed one of a session's asks, if it has closed. */
+  closingOf({ id }: Conversation, askId: string): string[] {
+    const { tasks } = this.#services.store;
+    for (const task of tasks.before(id, Number.MAX_SAFE_INTEGER)) {
+      const done = tasks.askEvent(task, 'ask_done', askId);
+      if (!done) continue;
+      return [encode(closingFrame(tasks.askEvent(task, 'ask', askId), done), id, task.requestId)];
+    }
+    return [];
+  }
+
   /** The acknowledgement of a task's message. */
   saved(task: Task): Frame {
     const { text: content } = this.#services.store.tasks.content(task);
@@ -75,12 +87,7 @@ export class Hub {
   }
 
   #frames(task: Task, sessionId: number, event: GatewayEvent): Frame[] {
-    const frames = framesOf(event, (id) =>
-      this.#views
-        .events(task)
-        .filter((each) => each.type === 'ask')
-        .find(({ ask_id }) => ask_id === id),
-    );
+    const frames = framesOf(event, (id) => this.#services.store.tasks.askEvent(task, 'ask', id));
     if (event.type !== 'ack' && event.type !== 'typing' && !isTerminal(event.type)) return frames;
 
     const queue: Frame = ['queue_updated', { queue: this.#views.queue(sessionId) }];

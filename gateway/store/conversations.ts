@@ -1,4 +1,6 @@
 import { titleOf } from '../../src/protocol/title.ts';
+import { Refusal } from '../errors.ts';
+import type { AgentSessions } from './agent-sessions.ts';
 import type { Database } from './database.ts';
 
 /** A conversation, which the session protocol calls a session. */
@@ -34,22 +36,29 @@ const SELECT = `SELECT ${COLUMNS} FROM conversations`;
 
 export class Conversations {
   readonly #db: Database;
+  readonly #agentSessions: AgentSessions;
 
-  constructor(db: Database) {
+  constructor(db: Database, agentSessions: AgentSessions) {
     this.#db = db;
+    this.#agentSessions = agentSessions;
   }
 
+  /** Refuses one that would continue another user's agent session. */
   create(start: NewConversation): Conversation {
+    const { user, agent, agentSession } = start;
+    if (agentSession && !this.#agentSessions.belongsTo(user, agent, agentSession)) {
+      throw new Refusal(400, 'unknown_agent_session', 'The agent has no such session of yours');
+    }
     return this.#db.get(
       `INSERT INTO conversations (user, agent, key, parent_id, title, folder, agent_session, created_at, updated_at)
        VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?8) RETURNING ${COLUMNS}`,
-      start.user,
-      start.agent,
+      user,
+      agent,
       start.key ?? null,
       start.parentId ?? null,
       titleOf(start.title ?? ''),
       start.folder ?? null,
-      start.agentSession ?? null,
+      agentSession ?? null,
       Date.now(),
     ) as Conversation;
   }

@@ -153,6 +153,18 @@ export class Tasks {
     return this.#db.each(sql, seq, cursor);
   }
 
+  /** The event that opened an ask, or the one that closed it. */
+  askEvent<Type extends 'ask' | 'ask_done'>(
+    { seq }: Task,
+    type: Type,
+    askId: string,
+  ): Extract<TaskEvent, { type: Type }> | undefined {
+    const sql = `SELECT data FROM events WHERE task_seq = ? AND type = ? AND data ->> 'ask_id' = ?
+      ORDER BY id DESC LIMIT 1`;
+    const row = this.#db.get<{ data: string }>(sql, seq, type, askId);
+    return row && { ...JSON.parse(row.data), type };
+  }
+
   lastEventId({ seq }: Task): number {
     const sql = 'SELECT max(id) AS id FROM events WHERE task_seq = ?';
     return this.#db.get<{ id: number | null }>(sql, seq)?.id ?? 0;

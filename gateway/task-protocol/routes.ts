@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { OutgoingHttpHeaders } from 'node:http';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
@@ -50,7 +51,7 @@ export function openRoutes(server: FastifyInstance, { access, roster }: Services
 
 /** The rest of the task protocol. */
 export function taskRoutes(server: FastifyInstance, services: Services): void {
-  const { doorman, tasks, roster, scheduler, store } = services;
+  const { doorman, tasks, roster, scheduler, store, log } = services;
   // Before the body is read, so that a stranger cannot make the gateway hold one.
   server.addHook('preParsing', async (request) => void doorman.admit(request));
   // Clients send this content type with an empty body too, and a cancel must not fail for that.
@@ -69,6 +70,15 @@ export function taskRoutes(server: FastifyInstance, services: Services): void {
       text: ending?.text,
       ...(ending?.type === 'end' ? { cut_off: ending.cut_off } : { error: ending?.error }),
     };
+  };
+
+  // A task that was already finishing completes a moment after its Stop, and the answer says so.
+  const statusAfterStop = async (task: Task): Promise<object> => {
+    const signal = scheduler.runOf(task)?.signal;
+    if (!signal || signal.aborted) return statusOf(task);
+    await once(signal, 'abort');
+    log.commit(() => undefined);
+    return statusOf(tasks.get(task.user, task.id));
   };
 
   server.post('/message', (request, reply) => {
@@ -97,20 +107,25 @@ export function taskRoutes(server: FastifyInstance, services: Services): void {
   server.get('/agents/:id/folders', ({ params, query }) =>
     roster.folders(Params.parse(params).id, z.object({ path: optional(Path) }).parse(query).path),
   );
-  server.get('/agents/:id/sessions', ({ params }) =>
-    roster.sessions(roster.get(Params.parse(params).id).id).catch((error: unknown) => {
+  server.get('/agents/:id/sessions', async (request) => {
+    const { user } = doorman.admit(request);
+    const agent = roster.get(Params.parse(request.params).id).id;
+    const sessions = await roster.sessions(agent).catch((error: unknown) => {
       throw new Refusal(424, 'agent_failed', describe(error));
-    }),
-  );
+    });
+    return sessions.filter(({ id }) => store.agentSessions.belongsTo(user, agent, id));
+  });
 
   server.get('/tasks/:id', (request) =>
     statusOf(tasks.get(doorman.admit(request).user, Params.parse(request.params).id)),
   );
   server.post('/tasks/:id/cancel', (request) =>
-    statusOf(tasks.cancel(tasks.get(doorman.admit(request).user, Params.parse(request.params).id))),
+    statusAfterStop(
+      tasks.cancel(tasks.get(doorman.admit(request).user, Params.parse(request.params).id)),
+    ),
   );
   server.post('/requests/:id/cancel', (request) =>
-    statusOf(tasks.cancelRequest(doorman.admit(request), Params.parse(request.params).id)),
+    statusAfterStop(tasks.cancelRequest(doorman.admit(request), Params.parse(request.params).id)),
   );
   server.post('/tasks/:id/answers', (request) => {
     const task = tasks.get(doorman.admit(request).user, Params.parse(request.params).id);

@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import type { AskOption } from '../../src/protocol/task-events.ts';
 import type { AgentEvent, AgentResult, Question, Response } from '../agents/agent.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Ending, Task } from '../store/tasks.ts';
 import type { EventLog } from './event-log.ts';
 import { cutAsk } from './cut-ask.ts';
 import { cutTool } from './cut-tool.ts';
+
+/** How long a reply that is finishing may go on after a Stop. */
+const LAST_WORDS_MS = 1000;
 
 interface OpenAsk {
   readonly question: Question;
@@ -20,6 +22,7 @@ export class Run {
   readonly #asks = new Map<string, OpenAsk>();
   #reply = '';
   #outputChars = 0;
+  #finishing?: { readonly result: AgentResult };
 
   constructor(task: Task, log: EventLog) {
     this.task = task;
@@ -58,9 +61,9 @@ export class Run {
     return new Promise((settle) => this.#asks.set(id, { question, settle }));
   }
 
-  /** The options of an ask that is still open. */
-  optionsOf(askId: string): readonly AskOption[] | undefined {
-    return this.#asks.get(askId)?.question.options;
+  /** The question of an ask that is still open. */
+  questionOf(askId: string): Question | undefined {
+    return this.#asks.get(askId)?.question;
   }
 
   /** Takes the first answer to an ask. False when the ask does not allow that answer. */
@@ -81,11 +84,22 @@ export class Run {
     return true;
   }
 
+  /** From now on a Stop, or the gateway's own end, completes the task. */
+  finishing(result: AgentResult): void {
+    this.#finishing = { result };
+  }
+
   complete(result: AgentResult): void {
     this.#end({ type: 'end', text: this.#reply, usage: result?.usage, cut_off: result?.cutOff });
   }
 
   fail(code: string, error: string): void {
+    if (this.#finishing && code !== 'agent_failed') {
+      const { result } = this.#finishing;
+      if (code === 'cancelled') setTimeout(() => this.complete(result), LAST_WORDS_MS).unref();
+      else this.complete(result);
+      return;
+    }
     this.#end({ type: 'error', error, code, trace_id: this.task.traceId, text: this.#reply });
   }
 

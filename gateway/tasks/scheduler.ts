@@ -120,9 +120,12 @@ export class Scheduler {
   }
 
   #brief(run: Run, conversation: Conversation, defaultFolder: string): AgentTask {
-    const { tasks, conversations } = this.#store;
+    const { db, tasks, conversations, agentSessions } = this.#store;
+    const { user, agentSession } = conversation;
+    const agent = run.task.agent ?? conversation.agent;
     // An agent's own session means nothing to another agent.
-    const own = run.task.agent === conversation.agent;
+    const own = agent === conversation.agent;
+    const continues = own && agentSession && agentSessions.belongsTo(user, agent, agentSession);
     return {
       ...this.#turn(run.task),
       history: () =>
@@ -132,10 +135,15 @@ export class Scheduler {
           .filter(({ reply }) => reply !== undefined)
           .reverse(),
       folder: this.#folderOf(run.task, conversation) ?? defaultFolder,
-      agentSession: (own && conversation.agentSession) || undefined,
-      keepAgentSession: (id) => own && conversations.setAgentSession(conversation.id, id),
+      agentSession: continues ? agentSession : undefined,
+      keepAgentSession: (id) =>
+        db.transaction(() => {
+          agentSessions.assign(user, agent, id);
+          if (own) conversations.setAgentSession(conversation.id, id);
+        }),
       signal: run.signal,
       emit: (event) => run.emit(event),
+      finishing: (result) => run.finishing(result),
       ask: (question) => run.ask(question),
       spawn: (title, text) => this.#spawn(run, conversation, title, text),
     };

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Duplex } from 'node:stream';
 import type { TestContext } from 'node:test';
 import { listen } from '../../e2e/support/loopback.ts';
+import type { AcpWaits } from '../agents/acp-process.ts';
 import { AcpAgent } from '../agents/acp.ts';
 import { Roster } from '../agents/roster.ts';
 import { start, temporaryFolder } from './start.ts';
@@ -34,7 +35,7 @@ export interface Script {
 }
 
 /** A gateway whose ACP agent is a real process, which hands all that it hears to the script. */
-export async function startWithAcp(t: TestContext, script: Script) {
+export async function startWithAcp(t: TestContext, script: Script, waits?: Partial<AcpWaits>) {
   const folder = temporaryFolder(t);
   const sessions = ['desk'];
   const sockets: Socket[] = [];
@@ -45,7 +46,7 @@ export async function startWithAcp(t: TestContext, script: Script) {
     }),
   );
   t.after(() => server.close());
-  const agent = new AcpAgent(`"${process.execPath}" "${BRIDGE}" ${server.port}`, folder);
+  const agent = new AcpAgent(`"${process.execPath}" "${BRIDGE}" ${server.port}`, folder, waits);
   const roster = new Roster([{ id: 'acp', name: 'Scripted', agent, folder, roots: [] }]);
   const gateway = await start(t, { roster });
   const open = (text: string, more = {}, client = gateway.client) =>

@@ -1,0 +1,22 @@
+import { RequestError } from '@agentclientprotocol/sdk';
+import { errorWordsOf } from './error-words.ts';
+
+const AUTH_REQUIRED = -32000;
+const UNKNOWN_SESSION = /session\b.{0,80}\b(not found|does not exist)|(unknown|no such) session/i;
+
+/** What an agent's error says, without the JSON around it and the protocol's name for any failure. */
+export function causeOf({ message, data }: RequestError): string {
+  const words = errorWordsOf(message.replace(/^Internal error:? ?/, ''));
+  const details = errorWordsOf(data);
+  return words.includes(details) ? words : [words, details].filter(Boolean).join(': ');
+}
+
+/** Whether the agent says that it does not have the session. */
+export function isUnknownSession(error: unknown): boolean {
+  return error instanceof RequestError && UNKNOWN_SESSION.test(causeOf(error));
+}
+
+/** Whether the agent wants a login. JSON-RPC libraries use the same code for any failure. */
+export function needsLogin(error: unknown): boolean {
+  return error instanceof RequestError && error.code === AUTH_REQUIRED && !isUnknownSession(error);
+}
