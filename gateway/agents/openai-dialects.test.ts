@@ -214,6 +214,10 @@ const FAILURES: Record<string, [Answer, RegExp, path?: string, key?: string]> = 
     }),
     /422: Field required$/,
   ],
+  'JSON at the end of a sentence': [
+    answers(500, { error: `AnthropicError - ${JSON.stringify({ type: 'error', error: FULL })}` }),
+    /500: AnthropicError - Context is full$/,
+  ],
   'a list of errors': [answers(400, [{ error: FULL }]), /400: Context is full$/],
   'OpenRouter’s account of its provider': [
     answers(429, {

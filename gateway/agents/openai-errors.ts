@@ -1,14 +1,6 @@
 import { STATUS_CODES } from 'node:http';
-import * as z from 'zod/mini';
-import { decodeJson } from '../../src/protocol/lenient.ts';
 import { codeOf, describe } from '../errors.ts';
-
-const WORDS_CHARS = 500;
-/** Where servers put the words of an error, best first. */
-const WORD_KEYS = ['error', 'message', 'detail', 'msg', 'errors', 'title', 'code', 'type'];
-/** From the first tag of a web page to the end. A model's own tokens, such as `<image>`, stay. */
-const HTML =
-  /^\s*<.*|[\s:-]{0,9}<(?:[!?]|\/?(?:html|head|body|title|meta|link|script|style|center|div|span|pre|h\d|hr|br|img|[abp])\b).*/is;
+import { errorWordsOf } from './error-words.ts';
 
 /** What the gateway was told about a model server. */
 export interface ModelSettings {
@@ -32,7 +24,7 @@ export class ServerError extends Error {
   /** A plain sentence or two: what the server said, and what to do about it. */
   explain(settings: ModelSettings): string {
     const status = this.#status;
-    const words = presentable(wordsOf(this.#body), settings.key);
+    const words = errorWordsOf(this.#body, settings.key);
     const advice = adviceFor(status, words, settings);
     const said = summaryOf(status, words);
     return advice ? `${said.replace(/\.$/, '')}. ${advice}` : said;
@@ -60,28 +52,6 @@ function adviceFor(status: number, words: string, { base, model, key }: ModelSet
   const checkModel = status === 404 && `Check the model's name, ${model}, and the address`;
   if (/\/v\d/.test(new URL(base).pathname)) return `${checkModel || 'Check the address'}, ${base}`;
   return `${checkModel ? `${checkModel}, which` : 'The address'} may need /v1, as in ${base}/v1`;
-}
-
-/** The words of an error, however deeply servers and their proxies have wrapped them. */
-function wordsOf(value: unknown): string {
-  if (typeof value === 'number') return String(value);
-  if (typeof value === 'string') {
-    const inner = /^\s*[[{]/.test(value) ? decodeJson(z.unknown(), value) : undefined;
-    return inner ? wordsOf(inner) : value.replace(HTML, '');
-  }
-  if (Array.isArray(value)) return [...new Set(value.map(wordsOf))].filter(Boolean).join('; ');
-  if (typeof value !== 'object' || !value) return '';
-  const fields = value as Record<string, unknown> & { metadata?: { raw?: unknown } };
-  const words = WORD_KEYS.map((key) => wordsOf(fields[key])).find(Boolean);
-  // OpenRouter keeps the provider's own error apart.
-  return [words, wordsOf(fields.metadata?.raw)].filter(Boolean).join(': ');
-}
-
-function presentable(words: string, key = ''): string {
-  // A key of a letter or two is a placeholder, and would match ordinary words.
-  const safe = key.length > 3 ? words.replaceAll(key, '[key]') : words;
-  const line = safe.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-  return line.length > WORDS_CHARS ? `${line.slice(0, WORDS_CHARS - 1).toWellFormed()}…` : line;
 }
 
 /** Why a request got no answer at all. */
