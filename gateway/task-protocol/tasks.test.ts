@@ -219,17 +219,30 @@ test('keeps a second gateway out of its folder, and leaves a newer or damaged st
   }
 });
 
-test('opens a store of version 1', async (t) => {
-  const data = temporaryFolder(t);
-  cpSync(join(import.meta.dirname, '../../e2e/formats/gateway-v1.db'), join(data, 'gateway.db'));
-  const { client, agent, store } = await start(t, { data });
-  const { id, key } = store.conversations.roots('owner')[0];
-  const [asked, reply] = (await client.json(`api/v1/sessions/${id}/messages`)).data.messages;
-  assert.deepEqual([asked.content, reply.content], ['Stored in version 1', 'Whole: 你好']);
-  assert.equal(
-    (await client.run({ request_id: asked.executionId, text: asked.content, conversation_id: key }))
-      .text,
-    reply.content,
-  );
-  assert.equal(agent.runs.length, 0);
-});
+for (const version of [1, 2]) {
+  test(`opens a store of version ${version}`, async (t) => {
+    const data = temporaryFolder(t);
+    cpSync(
+      join(import.meta.dirname, `../../e2e/formats/gateway-v${version}.db`),
+      join(data, 'gateway.db'),
+    );
+    const { client, agent, store } = await start(t, { data });
+    const { id, key } = store.conversations.roots('owner')[0];
+    const [asked, reply] = (await client.json(`api/v1/sessions/${id}/messages`)).data.messages;
+    assert.deepEqual(
+      [asked.content, reply.content],
+      [`Stored in version ${version}`, 'Whole: 你好'],
+    );
+    assert.equal(
+      (
+        await client.run({
+          request_id: asked.executionId,
+          text: asked.content,
+          conversation_id: key,
+        })
+      ).text,
+      reply.content,
+    );
+    assert.equal(agent.runs.length, 0);
+  });
+}
