@@ -27,6 +27,13 @@ export interface Plan {
 const SETTLE_MS = 90_000;
 const REST_MS = 30_000;
 const QUIET_MS = 2000;
+const NOT_A_FRAME = /^(?!FRAME)/;
+
+/** What a proxy or a tunnel says when its back end is away. */
+function bareStatus(random: Random): Fault {
+  const bodies = ['', '<h1>Offline</h1>', { error: 'not found' }, { message: 'no Route matched' }];
+  return { kind: 'status', status: random.pick([403, 404, 410]), body: random.pick(bodies) };
+}
 
 /**
  * Waits until nothing remains, and otherwise says what does. One empty look is not enough: the
@@ -93,8 +100,13 @@ export async function campaign(chromium: Browser, plan: Plan) {
           body: {},
           headers: { 'retry-after': '2' },
         },
-        /^(?!FRAME)/,
+        NOT_A_FRAME,
       )(),
+    bareStatus: () => once(bareStatus(random), NOT_A_FRAME)(),
+    async tunnelDown() {
+      network.inject(bareStatus(random), { on: NOT_A_FRAME });
+      network.cut();
+    },
     networkDown: async () => [network.down(), await device.setOnline(false)],
     failWrites: () => device.failWrites(true),
     async killGateway() {
@@ -131,7 +143,7 @@ export async function campaign(chromium: Browser, plan: Plan) {
   const press = async () => {
     const ask = phone?.host.notices.findLast(({ kind }) => kind === 'Ask');
     const asking = agent.tasks.get(/task-\d+/.exec(ask?.question)?.[0] ?? '');
-    if (asking && !asking.received && !asking.answers.length) {
+    if (ask?.allow && asking && !asking.received && !asking.answers.length) {
       asking.answers.push('allow');
       await phone!.press(ask.allow);
       return `allow ${asking.text}`;
@@ -157,6 +169,18 @@ export async function campaign(chromium: Browser, plan: Plan) {
       user.send(() => fault(random.pick(['kill', 'cut', 'loseAnswer', 'killGateway']))),
     stop: () => user.stop(),
     answer: () => user.answer(),
+    withdraw: () => user.withdraw(),
+    runAgain: () => user.runAgain(),
+    retry: () => user.visit().then(() => user.retry()),
+    // With follow-ups queued, another control slides under the finger.
+    async pileUp() {
+      const conversation = await user.visit();
+      const held = network.inject({ kind: 'hold', after: 3 }, { on: MESSAGE });
+      for (let count = 0; count < 3; count++) await user.send(undefined, conversation);
+      const done = await (random.below(2) ? user.withdraw(conversation) : user.stop(conversation));
+      held.lift();
+      return done;
+    },
     press,
     fault: () => fault(),
     heal,
@@ -164,7 +188,7 @@ export async function campaign(chromium: Browser, plan: Plan) {
     // The pattern of the field reports: act offline, then die.
     async ambush() {
       const { conversation } = agent.tasks.get(await user.send())!;
-      await fault('networkDown');
+      await fault(random.pick(['networkDown', 'tunnelDown']));
       const done = (await user.answer(conversation)) ?? (await user.stop(conversation));
       await fault(random.pick(phone ? ['kill', 'tearJournal'] : ['kill']));
       await device.wake();
@@ -180,6 +204,10 @@ export async function campaign(chromium: Browser, plan: Plan) {
       sendInto: 1,
       stop: 4,
       answer: 8,
+      withdraw: 2,
+      runAgain: 3,
+      retry: 4,
+      pileUp: 1,
       press: 5,
       fault: 20,
       heal: 9,
@@ -239,7 +267,9 @@ export async function campaign(chromium: Browser, plan: Plan) {
         head && 'a journal entry',
       ].filter(Boolean);
     };
-    for (const what of [...(await atRest(remains)), ...phone.host.bugs])
+    const remaining = await atRest(remains);
+    await phone.host.audit();
+    for (const what of [...remaining, ...phone.host.bugs])
       violations.push(['stuck', `left: ${what}`]);
   }
   const verdict = await withStored((stored) =>
@@ -250,6 +280,7 @@ export async function campaign(chromium: Browser, plan: Plan) {
     name,
     schedule,
     faults,
+    doubleTaps: user.doubleTaps,
     tasks: left(),
     violations: [...violations, ...verdict.violations],
     wire: network.describe(),

@@ -55,5 +55,12 @@ const counts = ['lost', 'duplicated', 'run_twice', 'stuck'].map(
 console.log(
   `${sum('interrupted')} tasks ended as interrupted by a killed gateway, ${sum('unstarted')} of them before the agent had heard of them.`,
 );
+const taps = Map.groupBy(
+  results.flatMap((result) => result.doubleTaps).sort(),
+  (control) => control,
+);
+console.log(
+  `Double taps: ${[...taps].map(([control, { length }]) => `${length} on ${control}`).join(', ')}.`,
+);
 console.log(`tasks=${sum('tasks')} faults=${sum('faults')} ${counts.join(' ')}`);
 process.exitCode = violations.length > 0 ? 1 : 0;

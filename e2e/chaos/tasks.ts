@@ -16,11 +16,17 @@ export interface Task {
   /** The app showed an answer as its own, so the user never gives another. */
   answerTaken?: boolean;
   received?: string;
+  /** The most of its reply that the screen was seen to show. */
+  seen?: string;
+  readonly runs: Run[];
+  /** The ended task that "Run again" made it from. */
+  readonly repeats?: Task;
   endedAt?: number;
 }
 
 /** An agent that plays each task out by itself, and keeps the log that the oracle reads. */
 export class ChaosAgent extends TestAgent {
+  /** The newest task of each text. */
   readonly tasks = new Map<string, Task>();
 
   constructor(seed: string) {
@@ -30,6 +36,7 @@ export class ChaosAgent extends TestAgent {
 
   async #play(run: Run, random: Random): Promise<void> {
     const task = this.tasks.get(run.prompt)!;
+    task.runs.push(run);
     const pace = random.pick([5, 5, 30, 250]);
     for (let piece = 0, count = 1 + random.below(6); piece < count; piece++) {
       run.say(piece ? ` 第${piece}🌍` : `Re ${run.prompt}`);

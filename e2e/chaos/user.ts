@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Device } from './devices.ts';
+import { doubleTap, type Control } from './double-tap.ts';
 import type { Random } from './random.ts';
 import type { ChaosAgent, Task } from './tasks.ts';
 
@@ -10,6 +11,8 @@ const PATIENCE = { timeout: 40_000 };
 /** Someone who sends, stops and answers, and believes only what the screen shows. */
 export class User {
   readonly conversations: string[] = [];
+  /** The control that each double tap was meant for. */
+  readonly doubleTaps: Control[] = [];
   readonly #device: Device;
   readonly #agent: ChaosAgent;
   readonly #random: Random;
@@ -41,12 +44,13 @@ export class User {
     await page
       .locator(`hf-composer[data-conversation="${id}"] textarea:not([readonly])`)
       .waitFor(PATIENCE);
+    await this.#read();
     return id;
   }
 
   /** `meanwhile` happens while the message is on its way out of the composer. */
-  async send(meanwhile?: () => Promise<unknown>): Promise<string> {
-    const conversation = await this.visit();
+  async send(meanwhile?: () => Promise<unknown>, into?: string): Promise<string> {
+    const conversation = await this.visit(into);
     const { page, composer } = this.#device.app;
     const task: Task = {
       text: `task-${String(this.#agent.tasks.size).padStart(4, '0')}`,
@@ -54,11 +58,12 @@ export class User {
       sentAt: Date.now(),
       left: false,
       answers: [],
+      runs: [],
     };
     this.#agent.tasks.set(task.text, task);
     this.#sent.set(conversation, (this.#sent.get(conversation) ?? 0) + 1);
     await composer.fill(task.text);
-    await composer.press('Enter');
+    if (!(this.#hasty() && (await this.#doubleTap('Send')))) await composer.press('Enter');
     const cleared = page
       .waitForFunction(
         () =>
@@ -78,22 +83,26 @@ export class User {
     return task.text;
   }
 
+  /** Stops the running task on screen. */
   async stop(conversation?: string): Promise<string | undefined> {
     await this.visit(conversation);
     const { page } = this.#device.app;
-    const text = await page.evaluate(() => {
-      const lines = [...document.querySelectorAll('hf-timeline-row hf-status-line')];
-      const button = [...document.querySelectorAll('button')].find(
-        ({ textContent }) => textContent.trim() === 'Stop',
-      );
-      if (lines.length !== 1 || !button || /Stopping|Finishing/.test(lines[0].textContent))
-        return undefined;
-      button.click();
-      const earlier = [...document.querySelectorAll('[data-role=user]')].filter(
-        (each) => each.compareDocumentPosition(lines[0]) & Node.DOCUMENT_POSITION_FOLLOWING,
-      );
-      return earlier.at(-1)!.textContent.trim();
-    });
+    await this.#read();
+    const text = this.#hasty()
+      ? await this.#doubleTap('Stop')
+      : await page.evaluate(() => {
+          const lines = [...document.querySelectorAll('hf-timeline-row hf-status-line')];
+          const button = [...document.querySelectorAll('button')].find(
+            ({ textContent }) => textContent.trim() === 'Stop',
+          );
+          if (lines.length !== 1 || !button || /Stopping|Finishing/.test(lines[0].textContent))
+            return undefined;
+          button.click();
+          const earlier = [...document.querySelectorAll('[data-role=user]')].filter(
+            (each) => each.compareDocumentPosition(lines[0]) & Node.DOCUMENT_POSITION_FOLLOWING,
+          );
+          return earlier.at(-1)!.textContent.trim();
+        });
     const task = this.#agent.tasks.get(text!);
     if (!task) return undefined;
     task.stop ??= 'unsure';
@@ -111,28 +120,73 @@ export class User {
 
   /** Answers the ask on screen, unless the app has already taken an answer to it. */
   async answer(conversation?: string): Promise<string | undefined> {
-    const choice = this.#random.pick(['Allow', 'Deny']);
+    const choice = this.#random.pick(['Allow', 'Deny'] as const);
     await this.visit(conversation);
     const skip = [...this.#agent.tasks.values()]
       .filter(({ answerTaken, stop }) => answerTaken || stop === 'taken')
       .map(({ text }) => text);
-    const text = await this.#device.app.page.evaluate(
-      ({ choice, skip }) => {
-        const card = document.querySelector('hf-ask-card .open');
-        const text = /task-\d+/.exec(card?.textContent ?? '')?.[0];
-        if (!text || skip.includes(text)) return undefined;
-        [...card!.querySelectorAll('button')]
-          .find(({ textContent }) => textContent.trim() === choice)!
-          .click();
-        return text;
-      },
-      { choice, skip },
-    );
+    const text = this.#hasty()
+      ? await this.#doubleTap(choice, skip)
+      : await this.#device.app.page.evaluate(
+          ({ choice, skip }) => {
+            const card = document.querySelector('hf-ask-card .open');
+            const text = /task-\d+/.exec(card?.textContent ?? '')?.[0];
+            if (!text || skip.includes(text)) return undefined;
+            [...card!.querySelectorAll('button')]
+              .find(({ textContent }) => textContent.trim() === choice)!
+              .click();
+            return text;
+          },
+          { choice, skip },
+        );
     const task = this.#agent.tasks.get(text!);
     task?.answers.push(choice.toLowerCase());
     if (task && (await this.#taken(() => !document.querySelector('hf-ask-card .open'))))
       task.answerTaken = true;
     return text;
+  }
+
+  /** Takes back the first follow-up on screen. */
+  async withdraw(conversation?: string): Promise<string | undefined> {
+    await this.visit(conversation);
+    const task = this.#agent.tasks.get((await this.#doubleTap('Withdraw'))!);
+    if (!task) return undefined;
+    task.stop ??= 'unsure';
+    const withdrawing = new RegExp(`${task.text}\\s*Withdrawing`);
+    const shown = await this.#device.app.followUps.filter({ hasText: withdrawing }).isVisible();
+    if (shown && !(await this.#warned())) task.stop = 'taken';
+    return task.text;
+  }
+
+  /** Runs a stopped or failed message again, unless it has been already. */
+  async runAgain(): Promise<string | undefined> {
+    const { tasks } = this.#agent;
+    const ended = [...tasks.values()].filter(
+      ({ repeats, runs, stop }) =>
+        !repeats && (stop || runs.some(({ state }) => state === 'failed')),
+    );
+    if (ended.length === 0) return undefined;
+    const first = this.#random.pick(ended);
+    const { text, conversation } = first;
+    await this.visit(conversation);
+    const outcome = this.#device.app.page.locator(
+      `hf-timeline-row:has([data-role=user]:has-text("${text}")) + hf-timeline-row hf-outcome-line`,
+    );
+    if (!(await outcome.first().isVisible())) return undefined;
+    // The run may begin before the second tap, and must then count as the new task's.
+    tasks.set(text, {
+      text,
+      conversation,
+      sentAt: Date.now(),
+      left: false,
+      answers: [],
+      runs: [],
+      repeats: first,
+    });
+    const others = [...tasks.keys()].filter((each) => each !== text);
+    if (await this.#doubleTap('Run again', others)) return text;
+    tasks.set(text, first);
+    return undefined;
   }
 
   /** Presses Retry wherever the conversation on screen offers it. */
@@ -149,7 +203,30 @@ export class User {
       () => true,
       () => false,
     );
-    return seen && !(await app.page.locator('hf-banners [role=alert]').isVisible());
+    return seen && !(await this.#warned());
+  }
+
+  #warned(): Promise<boolean> {
+    return this.#device.app.page.locator('hf-banners [role=alert]').isVisible();
+  }
+
+  #hasty(): boolean {
+    return this.#random.below(3) === 0;
+  }
+
+  async #doubleTap(control: Control, skip?: string[]): Promise<string | undefined> {
+    const text = await doubleTap(this.#device.app.page, control, this.#random.below(301), skip);
+    if (text) this.doubleTaps.push(control);
+    return text;
+  }
+
+  /** Notes the replies that are arriving. None of that text may be erased later. */
+  async #read(): Promise<void> {
+    for (const shown of await this.#device.app.arriving.allTextContents()) {
+      const [seen, text] = /Re (task-\d+)(?: 第\d🌍)*/u.exec(shown) ?? [];
+      const task = this.#agent.tasks.get(text!);
+      if (task && seen!.length > (task.seen?.length ?? 0)) task.seen = seen;
+    }
   }
 
   #choose(): string {

@@ -14,7 +14,7 @@ record Work(Subject subject, Ongoing.Status status, String step, Json stop) {
     }
     return switch (link) {
       case "offline" -> Ongoing.Status.OFFLINE;
-      case "reconnecting", "lost" -> Ongoing.Status.RECONNECTING;
+      case "reconnecting", "lost", "refused" -> Ongoing.Status.RECONNECTING;
       default -> accepted ? Ongoing.Status.RUNNING : Ongoing.Status.SENDING;
     };
   }
