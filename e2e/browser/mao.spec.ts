@@ -1,33 +1,7 @@
-import type { App } from '../support/app.ts';
 import { HISTORY, SEND_FRAME, SOCKET } from '../support/faults.ts';
-import { FaultyProxy } from '../support/faulty-proxy.ts';
-import { expect, test as base } from '../support/fixtures.ts';
-import { MaoServer } from '../support/mao-server.ts';
+import { expect } from '../support/fixtures.ts';
 import { STATUS } from '../support/status.ts';
-
-const ADA = { username: 'ada', password: MaoServer.PASSWORD };
-
-const test = base.extend<{ auth: 'query' | 'frame'; mao: MaoServer; wire: FaultyProxy; user: App }>(
-  {
-    auth: ['frame', { option: true }],
-    async mao({ agent, auth }, use) {
-      await using mao = await MaoServer.start(agent, auth);
-      await use(mao);
-    },
-    async wire({ mao }, use) {
-      await using wire = await FaultyProxy.start(() => mao.url);
-      await use(wire);
-    },
-    async user({ visitor, gateway, wire }, use) {
-      await visitor.enterAddress(gateway.url, `${wire.url}api/v1`);
-      await visitor.signIn({ ...ADA, password: 'wrong' });
-      await expect(visitor.text('Wrong user name or password')).toBeVisible();
-      await visitor.signIn(ADA);
-      await expect(visitor.composer).toBeEditable();
-      await use(visitor);
-    },
-  },
-);
+import { ADA, test } from './mao-fixtures.ts';
 
 for (const auth of ['query', 'frame'] as const) {
   test.describe(`with the token in the ${auth}`, () => {

@@ -116,7 +116,9 @@ export const Session = z.object({
   workspace: lenient(text),
   unread: lenient(z.coerce.boolean()),
   isPinned: lenient(z.coerce.boolean()),
-
+  modelSupportsVision: lenient(z.coerce.boolean()),
+  /** The reason for a FAILED phase. It can linger into the next run. */
+  runtimeStatus: lenient(z.object({ executionError: lenient(text) })),
   createdAt: time,
   updatedAt: time,
   /** From our gateway: the task protocol's id for the same conversation. */
@@ -159,8 +161,21 @@ export const MessageMetadata = z.object({
   error: lenient(text),
   code: lenient(text),
   trace_id: lenient(text),
+  /** What the agent had written before it was stopped or failed. */
+  text: lenient(text),
+  /** Why a reply stops short. */
+  cut_off: lenient(text),
 });
 export type MessageMetadata = z.infer<typeof MessageMetadata>;
+
+/** A file that a stored step changed. A large file has a patch in place of its two sides. */
+export const StoredFileChange = z.object({
+  path: text,
+  beforeContent: lenient(text),
+  afterContent: lenient(text),
+  patchContent: lenient(text),
+});
+export type StoredFileChange = z.infer<typeof StoredFileChange>;
 
 export const SessionMessage = z.object({
   id: NumericId,
@@ -168,7 +183,8 @@ export const SessionMessage = z.object({
   role: text,
   content: textOrEmpty,
   thinkingContent: lenient(text),
-
+  images: lenient(listOf(text)),
+  fileChanges: lenient(listOf(StoredFileChange)),
   toolCallId: lenient(text),
   toolCalls: z.optional(embedded(listOf(StoredToolCall))),
   metadata: z.optional(embedded(MessageMetadata)),

@@ -24,7 +24,13 @@ export type SessionQuestion = z.infer<typeof SessionQuestion>;
 
 /** A server frame of the session protocol: its type, its session, and the fields of its `data`. */
 export const SessionEvent = z.discriminatedUnion('type', [
-  z.object({ ...origin, type: z.literal('session_snapshot'), phase: Phase, text: lenient(text) }),
+  z.object({
+    ...origin,
+    type: z.literal('session_snapshot'),
+    /** A sub-agent that has not started has none. */
+    phase: z.catch(Phase, 'IDLE'),
+    text: lenient(text),
+  }),
   z.object({ ...origin, type: z.literal('session_status'), phase: Phase }),
   z.object({ ...origin, type: z.literal('session_list_update'), phase: lenient(Phase) }),
   z.object({ ...origin, type: z.literal('session_title_updated'), title: text }),
@@ -37,7 +43,7 @@ export const SessionEvent = z.discriminatedUnion('type', [
     content: lenient(text),
   }),
   z.object({ ...origin, type: z.literal(['content_delta', 'thinking_delta']), delta: text }),
-  z.object({ ...origin, type: z.literal('llm_stream_reset') }),
+  z.object({ ...origin, type: z.literal(['thinking_start', 'llm_stream_reset']) }),
   z.object({
     ...origin,
     type: z.literal(['tool_call_start', 'tool_call_args_delta']),
@@ -70,7 +76,7 @@ export const SessionEvent = z.discriminatedUnion('type', [
     type: z.literal('queue_updated'),
     queue: z.catch(listOf(QueuedMessage), []),
   }),
-  z.object({ ...origin, type: z.literal('queue_message_consumed') }),
+  z.object({ ...origin, type: z.literal('queue_message_consumed'), messageId: lenient(NumericId) }),
   z.object({
     ...origin,
     type: z.literal('error'),

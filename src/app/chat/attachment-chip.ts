@@ -1,20 +1,32 @@
-import { Component, effect, inject, input, output, resource } from '@angular/core';
+import {
+  Component,
+  computed,
+  effect,
+  inject,
+  input,
+  output,
+  resource,
+  signal,
+} from '@angular/core';
 import { IonIcon } from '@ionic/angular/ion-icon';
 import { closeOutline, documentOutline } from 'ionicons/icons';
 import type { Attachment } from '../stream-host/definitions';
 import { Attachments } from '../tasks/attachments';
 
-/** A file of a message: its name, with a thumbnail if it is a picture that this device has. */
+/** A file of a message: its name, with a thumbnail if it is a picture. Another host's loads only on a tap. */
 @Component({
   selector: 'hf-attachment-chip',
   imports: [IonIcon],
   template: `
     @if (thumbnail.hasValue()) {
-      <img alt="" decoding="async" [src]="thumbnail.value()" />
+      <img alt="" decoding="async" referrerpolicy="no-referrer" [src]="thumbnail.value()" />
     } @else {
       <ion-icon aria-hidden="true" [icon]="icons.documentOutline" />
     }
     <span class="truncate">{{ attachment().name }}</span>
+    @if (waitsForTap()) {
+      <button class="button small" (click)="tapped.set(true)" i18n>Show</button>
+    }
     @if (removable()) {
       <button
         class="icon-button small"
@@ -58,11 +70,16 @@ export class AttachmentChip {
 
   readonly #attachments = inject(Attachments);
   protected readonly icons = { closeOutline, documentOutline };
+  protected readonly tapped = signal(false);
+  protected readonly waitsForTap = computed(
+    () => !this.tapped() && this.#attachments.isElsewhere(this.attachment()),
+  );
   protected readonly thumbnail = resource({
-    params: () =>
-      /^image\/(png|jpeg|gif|webp|avif)$/.test(this.attachment().type)
-        ? this.attachment().id
-        : undefined,
+    params: () => {
+      const { id, type, url } = this.attachment();
+      const picture = url !== undefined || /^image\/(png|jpeg|gif|webp|avif)$/.test(type);
+      return picture && !this.waitsForTap() ? id : undefined;
+    },
     loader: () => this.#attachments.urlOf(this.attachment()),
   });
 

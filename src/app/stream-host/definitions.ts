@@ -43,6 +43,8 @@ export interface Attachment {
   readonly name: string;
   readonly type: string;
   readonly size: number;
+  /** Where a session server keeps it, for a picture that this device does not have. */
+  readonly url?: string;
 }
 
 interface RequestBase extends RequestRef {

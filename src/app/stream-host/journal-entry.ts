@@ -62,7 +62,7 @@ export type JournalRecord =
   /** Ends a request: the server refused it for good, or its frame was too large to ever be read or sent. */
   | {
       readonly kind: 'rejected';
-      readonly code: EndingCode | 'too_large';
+      readonly code: EndingCode | 'too_large' | 'session_gone';
       readonly error: string;
       readonly traceId?: string;
     }

@@ -2,7 +2,9 @@ import { inject, Injectable } from '@angular/core';
 import { Capacitor } from '@capacitor/core';
 import { v4 as uuid } from 'uuid';
 import { accepts } from '../../protocol/accepts';
+import { MAO_IMAGE_TYPES } from '../../protocol/session-api';
 import { LIMITS } from '../../protocol/task-api';
+import { Servers } from '../servers/servers';
 import type { Server } from '../storage/records';
 import type { Attachment } from '../stream-host/definitions';
 import { STREAM_HOST } from '../stream-host/stream-host';
@@ -28,20 +30,28 @@ export function refusalOf(
   count: number,
   server?: Server,
   agentId?: string,
+  takesImages?: boolean,
 ): FileRefusal | undefined {
   if (file.size > LIMITS.attachmentBytes) return 'too_large';
   if (count >= LIMITS.attachmentsPerMessage) return 'too_many';
-  const agent = server?.agents.find((each) => (agentId ? each.id === agentId : each.default));
-  const taken =
-    server?.features.includes('attachments') &&
-    accepts(agent?.accepts ?? ['*/*'], mediaTypeOf(file));
+  const taken = server && accepts(typesTaken(server, agentId, takesImages), mediaTypeOf(file));
   return taken ? undefined : 'unsupported';
+}
+
+function typesTaken(server: Server, agentId?: string, takesImages?: boolean): readonly string[] {
+  const agent = server.agents.find((each) => (agentId ? each.id === agentId : each.default));
+  if (server.protocols.includes('task'))
+    return server.features.includes('attachments') ? (agent?.accepts ?? ['*/*']) : [];
+  // On Mao a session's own model decides, and until there is a session the default model does.
+  if (takesImages === undefined) return agent?.accepts ?? MAO_IMAGE_TYPES;
+  return takesImages ? MAO_IMAGE_TYPES : [];
 }
 
 /** Puts files in the host's keeping, where they outlast the page. */
 @Injectable({ providedIn: 'root' })
 export class Attachments {
   readonly #host = inject(STREAM_HOST);
+  readonly #servers = inject(Servers);
 
   async store(file: File): Promise<Attachment> {
     const id = uuid();
@@ -57,8 +67,15 @@ export class Attachments {
     return { id, name: file.name, type: mediaTypeOf(file), size: file.size };
   }
 
-  /** A URL that the page can show, if this device has the file. */
-  async urlOf({ id, type }: Attachment): Promise<string | undefined> {
+  /** Whether showing a picture would call on a host that is none of the user's servers. */
+  isElsewhere({ url }: Attachment): boolean {
+    if (!url || url.startsWith('data:')) return false;
+    return !this.#servers.signedIn().some(({ baseUrl }) => url.startsWith(baseUrl));
+  }
+
+  /** A URL that the page can show, if this device or a session server has the file. */
+  async urlOf({ id, type, url: remote }: Attachment): Promise<string | undefined> {
+    if (remote) return /^(https?:|data:image\/)/i.test(remote) ? remote : undefined;
     const { url } = await this.#host.getAttachmentUrl({ id, type });
     return url && Capacitor.convertFileSrc(url);
   }

@@ -2,9 +2,10 @@ import { isActive, outcomeOf, type Phase, type Todo } from '../../protocol/sessi
 import type { SessionEvent } from '../../protocol/session-events';
 import type { PlanItem } from '../../protocol/task-events';
 import type { SessionRun, SessionState } from '../storage/pending';
+import type { ReplyPart } from '../storage/reply-part';
 import type { JournalRecord } from '../stream-host/journal-entry';
 import { foldAnswers, withAnswers } from './answers';
-import { atRest, foldReply, withoutText, withText } from './reply';
+import { atRest, foldReply, withText, type ReplyEvent } from './reply';
 import { sessionReplyEventOf } from './session-reply';
 
 const MOST_ACTIVITIES = 50;
@@ -27,17 +28,12 @@ export function foldSessionRecord(session: SessionState, record: JournalRecord):
   const { run } = session;
   switch (record.kind) {
     case 'attached':
-    case 'gap': {
-      if (!run || run.ended) return marked(session);
-      // Text is never joined across a gap. After a subscribe, the server repeats the asks still open.
-      const kept = withoutText(run.parts).filter(
-        (part) => record.kind === 'gap' || part.kind !== 'ask' || part.status !== 'open',
-      );
+    case 'gap':
       return marked({
         ...session,
-        run: { ...run, parts: kept.filter(({ kind }) => kind !== 'thinking'), partial: true },
+        nextMessageId: undefined,
+        run: run && !run.ended ? afterGap(run, record.kind === 'attached') : run,
       });
-    }
     case 'stop':
       return { ...session, stop: { executionId: record.executionId } };
     case 'stop_done':
@@ -60,27 +56,27 @@ export function foldSessionRecord(session: SessionState, record: JournalRecord):
 export function foldSessionEvent(session: SessionState, event: SessionEvent): SessionState {
   switch (event.type) {
     case 'session_snapshot': {
+      // IDLE alone ends nothing. If it is true, REST will say so too.
+      if (event.phase === 'IDLE') return session.run ? marked(session) : session;
       if (!isActive(event.phase)) return ended(session, event.phase);
-      const run = runOf(session, event.executionId, true);
-      return {
-        ...session,
-        run:
-          event.text === undefined
-            ? run
-            : { ...run, parts: withText(run.parts, event.text), partial: false },
+      const run = runOf(session, event, true);
+      const whole = event.text !== undefined && {
+        parts: withText(run.parts, event.text),
+        partial: false,
+        beforeGap: undefined,
       };
+      return { ...session, nextMessageId: undefined, run: { ...run, ...whole } };
     }
     case 'session_status': {
-      if (isActive(event.phase))
-        return { ...session, run: runOf(session, event.executionId, false) };
+      if (event.phase === 'IDLE') return session;
+      const begun = { ...session, nextMessageId: undefined };
+      if (isActive(event.phase)) return { ...begun, run: runOf(session, event, false) };
       const stale = session.run && !session.run.ended && !isSameRun(session.run, event.executionId);
-      return event.phase === 'IDLE'
-        ? session
-        : marked(stale ? session : ended(session, event.phase));
+      return marked(stale ? session : ended(begun, event.phase));
     }
     case 'user_message_saved':
     case 'queue_message_consumed':
-      return marked(session);
+      return marked({ ...session, nextMessageId: event.messageId });
     case 'todo_updated':
       return { ...session, todos: planOf(event.todos) };
     case 'queue_updated':
@@ -93,26 +89,56 @@ export function foldSessionEvent(session: SessionState, event: SessionEvent): Se
       const error = { error: event.message, code: event.code, traceId: event.trace_id };
       return session.run ? { ...session, run: { ...session.run, error } } : session;
     }
-    case 'llm_stream_reset': {
-      if (!session.run) return session;
-      const { parts } = session.run;
-      const kept = parts.findLastIndex(({ kind }) => kind !== 'text' && kind !== 'thinking') + 1;
-      return { ...session, run: { ...session.run, parts: parts.slice(0, kept) } };
-    }
     default: {
-      const change = sessionReplyEventOf(event, session.run?.parts ?? []);
+      const { run } = session;
       // A frame that trails its run's end starts no new run: the status does that.
-      if (!change || !session.run || session.run.ended) return session;
-      const parts = foldReply(session.run.parts, change);
-      return {
-        ...session,
-        run: {
-          ...session.run,
-          parts: change.type === 'asked' ? withAnswers(parts, session.answers) : parts,
-        },
-      };
+      if (!run || run.ended) return session;
+      const next = foldRun(run, event, session.answers);
+      return next === run ? session : { ...session, run: next };
     }
   }
+}
+
+function foldRun(
+  run: SessionRun,
+  event: SessionEvent,
+  answers: SessionState['answers'],
+): SessionRun {
+  const { parts, stepStart } = run;
+  if (event.type === 'thinking_start') return { ...run, stepStart: parts.length };
+  if (event.type === 'llm_stream_reset')
+    return {
+      ...run,
+      parts: parts.slice(0, stepStart ?? parts.findLastIndex((part) => !isProse(part)) + 1),
+    };
+  const change = sessionReplyEventOf(event, parts);
+  if (!change) return run;
+  if (change.type !== 'asked') return { ...run, parts: foldStep(run, change) };
+  return { ...run, parts: withAnswers(foldReply(parts, change), answers), waitsElsewhere: false };
+}
+
+/** Mao stores each step as a message of its own, so a step's text never joins the one before. */
+function foldStep({ parts, stepStart }: SessionRun, change: ReplyEvent): readonly ReplyPart[] {
+  const opens =
+    stepStart === parts.length && (change.type === 'delta' || change.type === 'thinking');
+  return opens ? [...parts, ...foldReply([], change)] : foldReply(parts, change);
+}
+
+/** Text is never joined across a gap. After a subscribe, the server repeats the asks still open. */
+function afterGap(run: SessionRun, subscribed: boolean): SessionRun {
+  const repeated = (part: ReplyPart): boolean =>
+    subscribed && part.kind === 'ask' && part.status === 'open';
+  return {
+    ...run,
+    parts: run.parts.filter((part) => !isProse(part) && !repeated(part)),
+    beforeGap: [...(run.beforeGap ?? []), ...run.parts.filter(isProse)],
+    stepStart: undefined,
+    partial: true,
+  };
+}
+
+function isProse({ kind }: ReplyPart): boolean {
+  return kind === 'text' || kind === 'thinking';
 }
 
 /** The session once the server has said that nothing runs in it. */
@@ -120,7 +146,9 @@ export function ended(session: SessionState, phase: Phase): SessionState {
   const { run } = session;
   const lastRun = outcomeOf(phase);
   if (!run || run.ended) return lastRun === session.lastRun ? session : { ...session, lastRun };
-  return marked({ ...session, lastRun, run: { ...run, parts: atRest(run.parts), ended: true } });
+  const seen = lastRun === 'completed' ? run.parts : [...(run.beforeGap ?? []), ...run.parts];
+  const rest = { parts: atRest(seen), beforeGap: undefined, waitsElsewhere: false };
+  return marked({ ...session, lastRun, run: { ...run, ...rest, ended: true, outcome: lastRun } });
 }
 
 function isSameRun(run: SessionRun, executionId?: string): boolean {
@@ -129,11 +157,20 @@ function isSameRun(run: SessionRun, executionId?: string): boolean {
 
 /** The run that is under way, or else a new one. */
 function runOf(
-  { run }: SessionState,
-  executionId: string | undefined,
+  { run, nextMessageId: messageId }: SessionState,
+  { executionId, phase }: { executionId?: string; phase: Phase },
   partial: boolean,
 ): SessionRun {
-  return run && !run.ended && isSameRun(run, executionId)
-    ? { ...run, executionId: executionId ?? run.executionId }
-    : { executionId, parts: [], partial, ended: false };
+  const current =
+    run && !run.ended && isSameRun(run, executionId)
+      ? { ...run, executionId: executionId ?? run.executionId }
+      : { executionId, messageId, parts: [], partial, ended: false, earlier: unfinishedRuns(run) };
+  const askedHere = current.parts.some((part) => part.kind === 'ask' && part.status !== 'closed');
+  return { ...current, waitsElsewhere: phase === 'WAITING_APPROVAL' && !askedHere };
+}
+
+/** Those among a run and the ones before it that were stopped or have failed, oldest first. */
+export function unfinishedRuns(run?: SessionRun): SessionRun[] {
+  const unfinished = run?.ended && run.outcome !== 'completed';
+  return [...(run?.earlier ?? []), ...(unfinished ? [{ ...run, earlier: undefined }] : [])];
 }

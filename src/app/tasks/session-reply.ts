@@ -2,6 +2,7 @@ import type { SessionEvent } from '../../protocol/session-events';
 import type { ReplyPart } from '../storage/reply-part';
 import type { ReplyEvent } from './reply';
 import { sessionAskEventOf } from './session-asks';
+import { shownResult, threw } from './session-step';
 
 /** A session-protocol frame as a change to a reply that has these parts, if it is one. */
 export function sessionReplyEventOf(
@@ -26,9 +27,9 @@ export function sessionReplyEventOf(
         type: 'tool',
         tool_id: event.tool_call_id,
         title: event.tool_name,
-        output: event.result,
-        status: event.status === 'error' ? 'failed' : 'done',
+        status: event.status === 'error' || threw(event.result) ? 'failed' : 'done',
         truncated: event.result_truncated,
+        ...shownResult(event.result),
       };
     case 'file_change': {
       const { tool_call_id: tool_id, path, before_content, after_content, patch_content } = event;

@@ -3,15 +3,14 @@ import type * as z from 'zod/mini';
 import { listOf } from '../../protocol/lenient';
 import {
   Activity,
+  ApiCode,
   ChildSession,
-  isActive,
   MessagePage,
   QueuedMessage,
   Session,
   Todo,
 } from '../../protocol/session-api';
-
-import { hasCause, Rest } from '../servers/rest';
+import { Rest, ServerProblem } from '../servers/rest';
 import { ConversationRepository } from '../storage/conversation-repository';
 import { Database, sql, type Statement } from '../storage/database';
 import { MessageRepository } from '../storage/message-repository';
@@ -21,27 +20,16 @@ import { CONVERSATIONS, MESSAGES } from '../storage/tables';
 import { STREAM_HOST } from '../stream-host/stream-host';
 import { Attention } from './attention';
 import { ChatStreamExecutor } from './chat-stream-executor';
-import { ended, planOf } from './fold-session';
-import { sessionKey } from './ledger';
+import { sessionKey, type Work } from './ledger';
+import { withEndings, type Endings } from './session-endings';
 import { messagesOf } from './session-history';
 import { SessionListSync } from './session-list-sync';
+import { saysDeleted, SessionRemoval } from './session-removal';
+import { repaired, type SessionSnapshot } from './session-snapshot';
+
+export type { SessionSnapshot };
 
 const ROUNDS = 10;
-
-/** All that REST says of a session at about one moment. */
-export interface SessionSnapshot {
-  /** What the app knew when the fetch began. */
-  readonly before: SessionState;
-  /** Absent when the server no longer has the session. */
-  readonly found?: {
-    readonly session: Session;
-    readonly page: MessagePage;
-    readonly todos: Todo[];
-    readonly queue: QueuedMessage[];
-    readonly activities: Activity[];
-    readonly children: ChildSession[];
-  };
-}
 
 /** Repairs sessions from REST, which is the only source of their stored messages. */
 @Injectable({ providedIn: 'root' })
@@ -53,6 +41,7 @@ export class SessionSync {
   readonly #conversations = inject(ConversationRepository);
   readonly #messages = inject(MessageRepository);
   readonly #list = inject(SessionListSync);
+  readonly #removal = inject(SessionRemoval);
   readonly #attention = inject(Attention);
 
   async fetch(before: SessionState): Promise<SessionSnapshot> {
@@ -74,48 +63,34 @@ export class SessionSync {
         found: { session, page, todos, queue, activities, children: [...subagents, ...sideTasks] },
       };
     } catch (error) {
-      if (hasCause(error, 'not_found')) return { before };
+      if (saysDeleted(error)) return { before, deleted: true };
+      if (error instanceof ServerProblem && error.apiCode === ApiCode.forbidden) return { before };
       throw error;
     }
   }
 
   /** Stores a snapshot. Whatever a live frame has changed since the fetch began stays as the frame left it. */
-  async store({ before, found }: SessionSnapshot): Promise<void> {
+  async store(snapshot: SessionSnapshot): Promise<void> {
+    const { before, found, deleted } = snapshot;
     const { serverId, sessionId } = before;
     await this.#executor.run(async (ledger) => {
+      if (deleted && this.#removal.appliesTo(serverId))
+        return this.#removal.remove(ledger, serverId, sessionId);
+      const now = ledger.sessions.get(sessionKey(serverId, sessionId));
+      const { state, endings } = repaired(now ?? before, snapshot);
       const conversation = this.#conversations.bySession(serverId, sessionId);
       if (found && conversation && !conversation.deleted) {
         await this.#db.write([
-          ...(await this.#newest(conversation, found.page)),
+          ...(await this.#newest(conversation, found.page, endings, ledger)),
           ...this.#list.statementsFor(serverId, found.session),
           ...found.children.flatMap((child) =>
             this.#list.statementsFor(serverId, child, sessionId),
           ),
         ]);
       }
-      const phase = found?.session.phase ?? 'IDLE';
-      if (!ledger.sessions.has(sessionKey(serverId, sessionId))) return;
-      ledger.changeSession(serverId, sessionId, (now) => {
-        const newer = <Key extends keyof SessionState>(
-          key: Key,
-          fetched?: SessionState[Key],
-        ): SessionState[Key] => (now[key] === before[key] && fetched) || now[key];
-        const lists = {
-          todos: newer('todos', found && planOf(found.todos)),
-          queue: newer('queue', found?.queue),
-          activities: newer('activities', found?.activities),
-        };
-        if (now.needsSync !== before.needsSync) return { ...now, ...lists };
-        const over = now.run === before.run && !isActive(phase);
-        if (over && now.run && !now.run.ended) void this.#host.untrack({ serverId, sessionId });
-        const settled = over ? ended(now, phase) : now;
-        return {
-          ...settled,
-          ...lists,
-          needsSync: 0,
-          run: settled.run?.ended ? undefined : settled.run,
-        };
-      });
+      if (!now) return;
+      if (now.run && !now.run.ended && !state.run) void this.#host.untrack({ serverId, sessionId });
+      ledger.changeSession(serverId, sessionId, () => state);
     });
     await this.#executor.commit();
   }
@@ -137,10 +112,16 @@ export class SessionSync {
   async #newest(
     { id, hasEarlier, unread }: Conversation,
     { messages: page, hasMore }: MessagePage,
+    endings: Endings,
+    work: Work,
   ): Promise<Statement[]> {
     const oldest = Math.min(...page.map((message) => message.id), Number.MAX_SAFE_INTEGER);
     const local = await this.#messages.from(id);
-    const fetched = messagesOf(id, page, local);
+    const messages = messagesOf(id, page, local);
+    // Our gateway's history names each message's run, and says how it ended.
+    const fetched = page.some(({ executionId }) => executionId)
+      ? messages
+      : withEndings(messages, endings, work);
     const joined = local.some(({ remoteId }) => remoteId === oldest);
     const changed = fetched.filter((message) => !local.some((each) => isSame(each, message)));
     const replied = changed.some(({ role }) => role === 'assistant');
@@ -161,7 +142,6 @@ export class SessionSync {
       CONVERSATIONS.update({
         id,
         hasEarlier: hasMore && (hasEarlier || !joined),
-
         unread: unread || (replied && !this.#attention.sees(id)),
       }),
     ];

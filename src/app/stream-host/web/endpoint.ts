@@ -1,6 +1,6 @@
 import { mayConnect } from '../../../protocol/cleartext';
 import { decodeJson } from '../../../protocol/lenient';
-import { ApiCode, Envelope, Login, SESSION_API } from '../../../protocol/session-api';
+import { ApiCode, apiCodeOf, Envelope, Login, SESSION_API } from '../../../protocol/session-api';
 import type { ServerConfig, Tokens } from '../definitions';
 import type { Environment } from './environment';
 import { expectSuccess, Setback } from './setback';
@@ -13,11 +13,13 @@ const SLOWEST_UPLOAD = 20;
 
 const AUTH_CODES: number[] = [ApiCode.notLoggedIn, ApiCode.tokenExpired, ApiCode.invalidToken];
 
+const GONE_CODES: number[] = [ApiCode.sessionNotFound, ApiCode.forbidden];
+
 export interface Call {
   readonly method: string;
   readonly path: string;
-  /** JSON, or a file. */
-  readonly body?: string | Blob;
+  /** JSON, a file, or a form that holds one. */
+  readonly body?: string | Blob | FormData;
   readonly headers?: Readonly<Record<string, string>>;
   readonly signal?: AbortSignal;
 }
@@ -97,10 +99,11 @@ export class Endpoint {
 
   /** The `data` of a session-protocol call, whose errors may arrive inside HTTP 200. */
   async api(call: Call): Promise<unknown> {
-    const envelope = decodeJson(
-      Envelope,
-      await this.expect({ ...call, path: SESSION_API + call.path }),
-    );
+    const { response, text } = await this.call({ ...call, path: SESSION_API + call.path });
+    const envelope = decodeJson(Envelope, text);
+    if (envelope && call.path.startsWith('sessions/') && GONE_CODES.includes(envelope.code))
+      throw new Setback({ kind: 'rejected', code: 'session_gone', error: envelope.message });
+    await expectSuccess(response, this.#environment.clock.now());
     if (!envelope) throw new Setback({ kind: 'transport' });
     if (AUTH_CODES.includes(envelope.code)) throw new Setback({ kind: 'sign_in' });
     if (envelope.code !== ApiCode.ok)
@@ -125,7 +128,12 @@ export class Endpoint {
     });
     if (response.status >= 500 || response.status === 429) throw new Setback({ kind: 'transport' });
     const login = Login.safeParse(decodeJson(Envelope, text)?.data).data;
-    if (!login) return false;
+    if (!login) {
+      // A proxy's bare status says nothing about the token, unless it asks for a login itself.
+      if (apiCodeOf(text) || response.status <= 399 || [401, 444].includes(response.status))
+        return false;
+      throw new Setback({ kind: 'transport' });
+    }
     this.tokens = { token: login.accessToken, refreshToken: login.refreshToken ?? refreshToken };
     this.tokenRevision++;
     this.#environment.changed();
@@ -134,7 +142,8 @@ export class Endpoint {
 
   async #once(call: Call): Promise<{ response: Response; text: string }> {
     const limit = new AbortController();
-    const bytes = call.body instanceof Blob ? call.body.size : 0;
+    const file = call.body instanceof FormData ? call.body.get('file') : call.body;
+    const bytes = file instanceof Blob ? file.size : 0;
     const cancel = this.#environment.clock.after(SILENCE_MS + bytes / SLOWEST_UPLOAD, () =>
       limit.abort(new Setback({ kind: 'transport', cause: 'timeout' })),
     );

@@ -9,11 +9,18 @@ import type { SessionEvent } from '../../../protocol/session-events';
 import { sessionStream, type Answer, type JournalRecord } from '../journal-entry';
 import type { AccountContext } from './account-context';
 import { Timer } from './clock';
+import { SessionAnswers } from './session-answers';
 import type { SessionSocket } from './session-socket';
 import { verdictOf } from './setback';
 
 /** How long a session may leave the host in doubt before REST is asked. */
 const DOUBT_MS = 20_000;
+
+/** How long a session is left alone when Mao may hold it with no status to show for it. */
+const HOLD_MS = 1000;
+/** A stopped tool can take minutes to wind down, so after this many holds they grow longer. */
+const SHORT_HOLDS = 10;
+const LONG_HOLD_MS = 5000;
 
 /** What the host knows of a session's current run. */
 export type Run =
@@ -34,25 +41,42 @@ export class FollowedSession {
   run: Run = { kind: 'idle' };
   /** Whether `run` rests on a snapshot from the socket that is open now, with none outstanding. */
   fresh = false;
+  /** The server's words, once it has said that the session is deleted or is someone else's. */
+  gone?: string;
   readonly #account: AccountContext;
   readonly #socket: SessionSocket;
+  readonly #answers: SessionAnswers;
   readonly #doubt: Timer;
+  readonly #hold: Timer;
+  #holds = 0;
+  /** Whether a snapshot has come since it attached, so that no later status can be missed. */
+  #caughtUp = false;
   /** One for each `subscribe` that has not had its snapshot. Undefined until attached to this socket. */
-  #looks?: (() => void)[];
+  #looks?: ((phase: Phase) => void)[];
   #stop?: { executionId?: string; sent: boolean };
-  readonly #answers = new Map<string, { body: string; sent: boolean }>();
-  readonly #answered = new Set<string>();
 
   constructor(id: number, account: AccountContext, socket: SessionSocket) {
     this.id = id;
     this.#account = account;
     this.#socket = socket;
+    this.#answers = new SessionAnswers(this, socket);
     this.#doubt = new Timer(account.environment.clock);
+    this.#hold = new Timer(account.environment.clock);
   }
 
   /** Whether it runs, or the host owes it something. */
   get busy(): boolean {
-    return this.run.kind !== 'idle' || this.#stop !== undefined || this.#answers.size > 0;
+    return !this.free || this.#stop !== undefined || this.#answers.waiting;
+  }
+
+  /** Whether it would take a message now. */
+  get free(): boolean {
+    return this.run.kind === 'idle' && !this.held;
+  }
+
+  /** Whether a run that the phase does not show may be starting or winding down. */
+  get held(): boolean {
+    return this.#hold.pending;
   }
 
   journal(record: JournalRecord): void {
@@ -68,18 +92,14 @@ export class FollowedSession {
       this.look();
     }
     if (this.fresh) this.#deliverStop();
-    for (const [askId, answer] of this.#answers) {
-      if (answer.sent) continue;
-      answer.sent = true;
-      this.#socket.send(answer.body);
-      this.look(() => this.#answerDone(askId));
-    }
-    if (this.fresh && this.run.kind !== 'starting' && !this.#stop) this.#doubt.clear();
-    else if (!this.#doubt.pending) this.#doubt.set(DOUBT_MS, () => void this.#askRest());
+    this.#answers.send();
+    const owed = this.#stop !== undefined || this.#answers.waiting;
+    if (this.fresh && this.run.kind !== 'starting' && !owed) this.#doubt.clear();
+    else if (!this.#doubt.pending) this.#doubt.set(DOUBT_MS, () => this.#resolveDoubt());
   }
 
-  /** Asks for a snapshot. The server reads frames in order, so it also confirms those sent before. */
-  look(then: () => void = () => undefined): void {
+  /** Asks for a snapshot. Only our gateway's also confirms the frames sent before. */
+  look(then: (phase: Phase) => void = () => undefined): void {
     if (!this.#looks) return;
     this.fresh = false;
     this.#looks.push(then);
@@ -89,10 +109,10 @@ export class FollowedSession {
   /** Frames may have been missed: the next `advance` subscribes again. */
   detach(): void {
     this.#looks = undefined;
-    this.fresh = false;
+    this.fresh = this.#caughtUp = false;
     this.#doubt.clear();
     if (this.#stop) this.#stop.sent = false;
-    for (const answer of this.#answers.values()) answer.sent = false;
+    this.#answers.markUnsent();
   }
 
   stop(executionId = this.run.kind === 'idle' ? undefined : this.run.executionId): void {
@@ -104,17 +124,20 @@ export class FollowedSession {
   }
 
   answer(answer: Answer): void {
-    if (this.#answered.has(answer.askId)) return;
-    this.#answered.add(answer.askId);
-    this.#answers.set(answer.askId, { body: answer.body, sent: false });
-    this.journal({ kind: 'answer', ...answer });
+    this.#answers.add(answer);
   }
 
   receive(event: SessionEvent): void {
     const { run } = this;
+    this.#answers.receive(event);
     if (event.type === 'session_snapshot') {
-      this.#observe(event.phase, event.executionId);
-      this.#looks?.shift()?.();
+      // Mao reads the phase before the run's id, so the phase may still be the previous run's.
+      const live = run.kind !== 'idle' && run.executionId && run.executionId === event.executionId;
+      const stale = live && outcomeOf(event.phase) && this.#caughtUp && !this.#socket.idempotent;
+      if (!stale) this.#observe(event.phase, event.executionId);
+      this.#caughtUp = true;
+      this.gone = undefined;
+      this.#looks?.shift()?.(event.phase);
       this.fresh = this.#looks?.length === 0;
     } else if (event.type === 'session_status' && event.phase !== 'IDLE') {
       const other = event.executionId && run.executionId && event.executionId !== run.executionId;
@@ -124,15 +147,31 @@ export class FollowedSession {
           event.executionId ?? (run.kind === 'idle' ? undefined : run.executionId),
         );
       else if (!other || run.kind === 'idle') this.#end(outcomeOf(event.phase), event.executionId);
-    } else if (event.type === 'session_already_running') {
-      this.run = { kind: 'running', executionId: event.executionId };
+    } else if (
+      event.type === 'session_already_running' ||
+      event.type === 'queue_message_consumed'
+    ) {
+      if (run.kind !== 'running') this.#holdBack();
+    } else if (event.type === 'error' && !event.executionId && this.#looks?.length) {
+      // This is how a subscribe to a deleted session is answered.
+      void this.#askRest(() => undefined);
     }
+  }
+
+  /** No status announces the end of a wind-down, so it looks again after a while. */
+  #holdBack(): void {
+    this.#hold.set(this.#holds++ < SHORT_HOLDS ? HOLD_MS : LONG_HOLD_MS, () => {
+      this.look();
+      this.#account.advance();
+    });
   }
 
   #observe(phase: Phase, executionId?: string): void {
     const { run } = this;
     if (isActive(phase)) {
       this.run = { kind: 'running', executionId };
+      this.#hold.clear();
+      this.#holds = 0;
     } else if (run.kind === 'starting' && run.executionId !== executionId && run.executionId) {
       // The phase is the previous run's: ours has not shown itself yet.
     } else if (phase === 'IDLE' && run.kind !== 'idle') {
@@ -166,31 +205,35 @@ export class FollowedSession {
     this.#socket.send({ type: 'cancel', sessionId: this.id, data });
   }
 
-  #answerDone(askId: string): void {
-    if (this.#answers.delete(askId)) this.journal({ kind: 'answer_done', askId });
+  #resolveDoubt(): void {
+    const asked = this.run;
+    void this.#askRest(({ phase, runtimeStatus }) => {
+      if (this.run === asked && !isActive(phase))
+        this.#end(outcomeOf(phase), undefined, runtimeStatus?.executionError);
+      if (!this.fresh || this.busy) this.detach();
+    });
   }
 
-  async #askRest(): Promise<void> {
-    const asked = this.run;
+  /** Fetches the session, and gives up on it if the server itself says that it is gone. */
+  async #askRest(then: (session: Session) => void): Promise<void> {
     try {
-      const { phase } = Session.parse(
-        await this.#account.endpoint.api({ method: 'GET', path: `sessions/${this.id}` }),
-      );
-      if (this.run === asked && !isActive(phase)) this.#end(outcomeOf(phase));
-      if (!this.fresh || this.busy) this.detach();
+      const path = `sessions/${this.id}`;
+      then(Session.parse(await this.#account.endpoint.api({ method: 'GET', path })));
     } catch (error) {
       const verdict = verdictOf(error);
       if (verdict.kind === 'sign_in') this.#account.requireSignIn();
-      if (verdict.kind === 'refused' && verdict.status < 500) this.#gone(verdict.error ?? '');
+      if (verdict.kind === 'rejected' && verdict.code === 'session_gone')
+        this.#giveUp(verdict.error);
     }
     this.#account.advance();
   }
 
   /** The server has no such session, so no snapshot will come. */
-  #gone(error: string): void {
+  #giveUp(error: string): void {
+    this.gone = error;
     this.#end('failed', undefined, error);
     this.#looks = [];
     this.fresh = true;
-    for (const askId of this.#answers.keys()) this.#answerDone(askId);
+    this.#answers.dropAll();
   }
 }

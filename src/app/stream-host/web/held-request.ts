@@ -1,4 +1,4 @@
-import type { HostRequest } from '../definitions';
+import type { Attachment, HostRequest } from '../definitions';
 import type { Answer, JournalRecord } from '../journal-entry';
 import type { AccountContext } from './account-context';
 import { RefusableRequest } from './refusable-request';
@@ -63,7 +63,7 @@ export abstract class HeldRequest<
 
   /** Starts the next upload, if one is left. `fetch` reports no progress, so it counts whole files. */
   protected upload(): boolean {
-    const { attachments } = this.request;
+    const attachments = this.request.attachments.filter(({ url }) => !url);
     const next = attachments[this.#uploaded];
     if (!next) return false;
     const bytes = (count?: number): number =>
@@ -74,17 +74,21 @@ export abstract class HeldRequest<
     this.attempt(async (signal) => {
       const file = await this.account.environment.files.read(next.id);
       if (!file) throw new Setback({ kind: 'refused', status: 0, error: `${next.name} is gone` });
-      const path = `attachments/${next.id}?name=${encodeURIComponent(next.name)}`;
-      await this.account.endpoint.expect({
-        method: 'PUT',
-        path,
-        body: new Blob([file], { type: next.type }),
-        signal,
-      });
+      await this.sendFile(next, new Blob([file], { type: next.type }), signal);
       signal.throwIfAborted();
       this.#uploaded++;
       this.progressed();
     });
     return true;
+  }
+
+  /** Gives the server one file. */
+  protected async sendFile(
+    { id, name }: Attachment,
+    body: Blob,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const path = `attachments/${id}?name=${encodeURIComponent(name)}`;
+    await this.account.endpoint.expect({ method: 'PUT', path, body, signal });
   }
 }

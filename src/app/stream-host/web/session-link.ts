@@ -58,6 +58,13 @@ export class SessionLink implements SocketListener {
     return this.#followed.get(id);
   }
 
+  /** The app has found a session idle or deleted, and has stored that. */
+  untrack(id: number): void {
+    for (const [conversationId, made] of this.created)
+      if (made === id) this.created.delete(conversationId);
+    this.#followed.get(id)?.look();
+  }
+
   /** Settles which sessions are tracked and whether the socket is open, and lets each session act. */
   advance(): void {
     const { environment, endpoint } = this.#account;
@@ -128,10 +135,10 @@ export class SessionLink implements SocketListener {
     return tracked;
   }
 
-  #phase({ id, run }: FollowedSession): TrackingPhase {
+  #phase({ id, run, held }: FollowedSession): TrackingPhase {
     if (run.kind === 'running') return 'ACTIVE';
     const sending = this.#sends().some(({ sessionId }) => sessionId === id);
-    return run.kind === 'starting' || sending ? 'STARTING' : 'TERMINAL';
+    return run.kind === 'starting' || held || sending ? 'STARTING' : 'TERMINAL';
   }
 
   #sends(): SessionSend[] {

@@ -1,12 +1,15 @@
 import { MAO_FRAME_BYTES, MessagePage, Session } from '../../../protocol/session-api';
 import type { SessionEvent } from '../../../protocol/session-events';
-import type { SessionRequest } from '../definitions';
+import type { Attachment, SessionRequest } from '../definitions';
 import type { LinkState } from '../host-state';
 import type { Answer } from '../journal-entry';
 import { Timer } from './clock';
 import type { FollowedSession } from './followed-session';
 import { HeldRequest, type RequestKeeper } from './held-request';
+import { checkHistory } from './history-check';
+import { MaoImages } from './mao-images';
 import type { SessionSocket } from './session-socket';
+import type { Verdict } from './setback';
 
 /** How long a frame may go unacknowledged before its socket is given up. */
 const ACK_MS = 20_000;
@@ -23,7 +26,7 @@ interface Sessions {
  * One message of the session protocol.
  *
  *     unsent ─▶ in_flight ─▶ accepted ─▶ finished
- *        ▲          ▼ socket lost
+ *        ▲          ▼ socket lost, or a run with no acknowledgement
  *        └───── in_doubt ─▶ accepted, or `unconfirmed` until the user says
  */
 export class SessionSend extends HeldRequest<SessionRequest> {
@@ -34,6 +37,11 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   /** Whether it was ever in doubt, so that sending it may be a repeat. */
   #doubted = false;
   #tombstoned = false;
+  /** Whether Mao has begun a run under its id without saving it, as it does for a queued text. */
+  #displaced = false;
+  /** The ids of the messages that frames have shown to be someone else's. */
+  readonly #others = new Set<number>();
+  readonly #images: MaoImages;
   readonly #ack: Timer;
   readonly #sessions: Sessions;
 
@@ -42,6 +50,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     this.#sessions = sessions;
     this.#delivery = request.delivery;
     this.#afterMessageId = request.afterMessageId;
+    this.#images = new MaoImages(account.endpoint);
     this.#ack = new Timer(account.environment.clock);
   }
 
@@ -97,21 +106,53 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   /** A frame of any session, before that session has seen it. */
   receive(event: SessionEvent): void {
     const session = this.#session;
-    if (!session || event.sessionId !== session.id || this.#delivery !== 'in_flight') return;
+    if (!session || event.sessionId !== session.id || this.#delivery === 'accepted') return;
     const { requestId } = this.request;
     if (event.type === 'user_message_saved' && event.tempEventId === requestId) {
+      // Mao's refusals go to every device, so one that came before may have been another's.
       this.#accept(event.messageId);
-    } else if (event.type === 'error' && (event.executionId ?? requestId) === requestId) {
+      if (this.parked) this.restart();
+    } else if (event.type === 'user_message_saved' || event.type === 'queue_message_consumed') {
+      if (event.messageId !== undefined) this.#others.add(event.messageId);
+    } else if (this.#delivery === 'in_flight') {
+      this.#receiveInFlight(session, event);
+    }
+  }
+
+  #receiveInFlight(session: FollowedSession, event: SessionEvent): void {
+    const { requestId } = this.request;
+    if (event.type === 'error' && (event.executionId ?? requestId) === requestId) {
       session.run = { kind: 'idle' };
       this.#settle('unsent');
       if (event.code === 'cancelled') this.end({ kind: 'finished', outcome: 'cancelled' });
+      else if (event.code === 'unknown_session') this.#sessionGone(event.message);
       else
         this.setBack({ kind: 'refused', status: 0, error: event.message, traceId: event.trace_id });
-    } else if (event.executionId === requestId) {
-      this.#accept();
     } else if (event.type === 'session_already_running') {
+      if (session.run.kind === 'starting') session.run = { kind: 'idle' };
       this.#settle('unsent');
+    } else if (event.executionId === requestId) {
+      if (this.#sessions.socket.idempotent) return this.#accept();
+      if (event.type !== 'session_status') return;
+      this.#displaced = true;
+      this.#settle('in_doubt');
     }
+  }
+
+  protected override rejected(verdict: Extract<Verdict, { kind: 'rejected' }>): void {
+    // Attaching again makes the app fetch the session, and so learn that it is gone.
+    if (verdict.code === 'session_gone' && this.#session?.gone === undefined)
+      this.#session?.detach();
+    super.rejected(verdict);
+  }
+
+  protected override async sendFile(
+    file: Attachment,
+    bytes: Blob,
+    signal: AbortSignal,
+  ): Promise<void> {
+    if (this.#sessions.socket.idempotent) return super.sendFile(file, bytes, signal);
+    await this.#images.upload(file, bytes, signal);
   }
 
   protected step(): void {
@@ -120,15 +161,15 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     const sessionId = this.request.sessionId ?? sessions.created.get(this.request.conversationId);
     if (sessionId === undefined) return this.attempt((signal) => this.#createSession(signal));
     const session = (this.#session = sessions.follow(sessionId));
-    if (this.#delivery === 'unsent' && this.upload()) return;
-
+    if (session.gone !== undefined) return this.#sessionGone(session.gone);
     if (!session.fresh)
       return this.show({ kind: this.#delivery === 'accepted' ? 'live' : 'connecting' });
 
     if (this.#delivery === 'accepted') return this.#watch(session);
     if (this.#delivery === 'in_doubt') return this.#resolveDoubt(session);
     if (this.#delivery === 'in_flight') return;
-    if (session.run.kind !== 'idle') return this.show({ kind: 'queued' });
+    if (this.upload()) return;
+    if (!session.free) return this.show({ kind: 'queued' });
     this.show({ kind: 'connecting' });
     this.attempt((signal) => this.#send(session, signal));
   }
@@ -136,8 +177,8 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   async #createSession(signal: AbortSignal): Promise<void> {
     const { conversationId, title, agent, folder: workspace, agentSession } = this.request;
     const agentId = agent && /^\d+$/.test(agent) ? Number(agent) : agent;
-    // A server that has the task protocol too makes one session for each conversation id.
-    const key = this.account.endpoint.config.canCancel ? conversationId : undefined;
+    const { canCancel, takesConversationId = canCancel } = this.account.endpoint.config;
+    const key = takesConversationId ? conversationId : undefined;
     const body = JSON.stringify({ conversationId: key, title, agentId, workspace, agentSession });
     const { id } = Session.parse(
       await this.account.endpoint.api({ method: 'POST', path: 'sessions', body, signal }),
@@ -150,21 +191,25 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   async #send(session: FollowedSession, signal: AbortSignal): Promise<void> {
     const { socket } = this.#sessions;
     const { requestId: eventId, text: content, attachments } = this.request;
-    const ids = attachments.length ? attachments.map(({ id }) => id) : undefined;
+    const files = socket.idempotent
+      ? { attachments: attachments.map(({ id }) => id) }
+      : { images: this.#images.urlsOf(attachments) };
     const frame = JSON.stringify({
       type: 'send_message',
       sessionId: session.id,
-      data: { content, eventId, attachments: ids },
+      data: { content, eventId, ...(attachments.length ? files : {}) },
     });
     if (!socket.idempotent && new Blob([frame]).size > MAO_FRAME_BYTES) {
       return this.end({ kind: 'rejected', code: 'too_large', error: '' });
     }
     const known = socket.idempotent ? [] : (await this.#messages(session, 1, signal)).messages;
+    if (this.#delivery !== 'unsent') return;
     this.#afterMessageId = Math.max(0, ...known.map(({ id }) => id));
     this.journal({ kind: 'sending', sessionId: session.id, afterMessageId: this.#afterMessageId });
     await this.account.journal.durable();
     signal.throwIfAborted();
-    if (!session.fresh || session.run.kind !== 'idle') return;
+    if (!session.fresh || !session.free || this.#delivery !== 'unsent') return;
+    this.#displaced = false;
     this.#delivery = 'in_flight';
     session.run = { kind: 'starting', executionId: eventId };
     this.#ack.set(ACK_MS, () => socket.fail());
@@ -172,24 +217,11 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   }
 
   #resolveDoubt(session: FollowedSession): void {
-    const { requestId, text } = this.request;
-    if (session.run.executionId === requestId) {
+    const { requestId } = this.request;
+    if (!this.#sessions.socket.idempotent) {
+      return this.attempt((signal) => this.#consultHistory(session, signal));
+    } else if (session.run.executionId === requestId) {
       this.#accept();
-    } else if (!this.#sessions.socket.idempotent) {
-      return this.attempt(async (signal) => {
-        const { messages, hasMore } = await this.#messages(session, 50, signal);
-        signal.throwIfAborted();
-        const after = this.#afterMessageId;
-        const newer = messages.filter(({ id, role }) => role === 'USER' && id > (after ?? 0));
-        const same = newer.find(({ content }) => content.trim() === text.trim());
-        const complete = !hasMore || messages.some(({ id }) => id <= (after ?? 0));
-        // An empty session with no `sending` may stand in for one that the journal has lost.
-        const sameSession = after !== undefined || messages.length > 0;
-        if (same && after !== undefined) this.#accept(same.id);
-        else if (this.stopped || (!same && complete && sameSession && session.run.kind === 'idle'))
-          this.#settle('unsent');
-        else this.show({ kind: 'unconfirmed' });
-      });
     } else if (this.stopped && !this.#tombstoned) {
       // The frame may yet arrive, so have the server remember that it is cancelled.
       this.#tombstoned = true;
@@ -199,6 +231,26 @@ export class SessionSend extends HeldRequest<SessionRequest> {
       this.#settle('unsent');
     }
     this.advance();
+  }
+
+  async #consultHistory(session: FollowedSession, signal: AbortSignal): Promise<void> {
+    const { requestId, text } = this.request;
+    const underItsId = this.#displaced || session.run.executionId === requestId;
+    const page = await this.#messages(session, 50, signal);
+    signal.throwIfAborted();
+    if (this.#delivery !== 'in_doubt') return;
+    const check = checkHistory(page, text, this.#afterMessageId, this.#others);
+    const absent = check.kind === 'absent';
+    if (check.kind === 'found') this.#accept(check.messageId);
+    // The run may well be this message's, so the Stop must reach it.
+    else if (this.stopped && underItsId && !absent) this.#accept();
+    else if (this.stopped || (absent && (underItsId || session.run.kind === 'idle')))
+      this.#settle('unsent');
+    else this.show({ kind: 'unconfirmed' });
+  }
+
+  #sessionGone(error: string): void {
+    this.rejected({ kind: 'rejected', code: 'session_gone', error });
   }
 
   #watch(session: FollowedSession): void {
@@ -227,7 +279,8 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   }
 
   #accept(messageId?: number): void {
-    const repeat = this.#delivery === 'in_flight' && this.#doubted;
+    const repeat =
+      this.#delivery === 'in_flight' && this.#doubted && this.#sessions.socket.idempotent;
     this.#delivery = 'accepted';
     this.#ack.clear();
     this.journal({ kind: 'accepted', messageId });
@@ -237,7 +290,6 @@ export class SessionSend extends HeldRequest<SessionRequest> {
 
   #settle(delivery: 'unsent' | 'in_doubt'): void {
     this.#doubted ||= this.#delivery === 'in_doubt';
-
     this.#delivery = delivery;
     this.#ack.clear();
   }

@@ -131,7 +131,7 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
   }
 
   async untrack({ serverId, sessionId }: Options<'untrack'>): Promise<void> {
-    this.#change(serverId, ({ sessions }) => sessions.find(sessionId)?.look());
+    this.#change(serverId, ({ sessions }) => sessions.untrack(sessionId));
   }
 
   async readJournal({ serverId, after, through }: Options<'readJournal'>): Result<'readJournal'> {

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.function.LongConsumer;
 import okhttp3.MediaType;
+import okhttp3.MultipartBody;
 import okhttp3.RequestBody;
 import okio.BufferedSink;
 import okio.Okio;
@@ -40,6 +41,38 @@ final class Bodies {
         }
       }
     };
+  }
+
+  /**
+   * For {@code POST sessions}, from the plugin's {@code SessionRequest} and {@code ServerConfig}.
+   */
+  static RequestBody newSession(Json request, Json config) {
+    Object agentId =
+        request.number("agent") == null ? request.string("agent") : request.number("agent");
+    boolean takesId =
+        config.flag(config.has("takesConversationId") ? "takesConversationId" : "canCancel");
+    String key = takesId ? request.required("conversationId") : null;
+    Json body =
+        Json.of(
+            "conversationId",
+            key,
+            "title",
+            request.string("title"),
+            "agentId",
+            agentId,
+            "workspace",
+            request.string("folder"),
+            "agentSession",
+            request.string("agentSession"));
+    return json(body.toString());
+  }
+
+  /** A form whose one field is a file. */
+  static RequestBody form(String name, RequestBody file) {
+    return new MultipartBody.Builder()
+        .setType(MultipartBody.FORM)
+        .addFormDataPart("file", name, file)
+        .build();
   }
 
   private abstract static class OneShot extends RequestBody {

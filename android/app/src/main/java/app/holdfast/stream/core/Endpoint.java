@@ -19,6 +19,9 @@ import okhttp3.Response;
 final class Endpoint {
   static final String SESSION_API = "api/v1/";
 
+  /** The code of a rejection, when the server has said that a session is deleted or another's. */
+  static final String SESSION_GONE = "session_gone";
+
   /** Three heartbeats. */
   static final long SILENCE_MS = 45_000;
 
@@ -27,6 +30,12 @@ final class Endpoint {
 
   /** Not logged in, expired and invalid, which may arrive inside HTTP 200. */
   private static final List<Long> AUTH_CODES = Arrays.asList(1001L, 1003L, 1004L);
+
+  /** No such session, and forbidden. */
+  private static final List<Long> GONE_CODES = Arrays.asList(3002L, 1002L);
+
+  /** Some proxies repeat the HTTP status as {@code code}. The server's own errors start here. */
+  private static final long FIRST_ERROR_CODE = 1001;
 
   Json config = Json.of();
   String token;
@@ -164,13 +173,19 @@ final class Endpoint {
   }
 
   /** The same for the {@code data} of a session-protocol call. With a body it is a POST. */
-  void api(String path, Json body, Attempt attempt, Consumer<Json> then) {
-    expect(
-        body == null ? to(SESSION_API + path) : post(SESSION_API + path, body.toString()),
+  void api(String path, RequestBody body, Attempt attempt, Consumer<Json> then) {
+    call(
+        to(SESSION_API + path).method(body == null ? "GET" : "POST", body),
         attempt,
-        envelope -> {
+        reply -> {
+          Json envelope = Json.parse(reply.body());
           Long code = envelope.number("code");
-          if (code == null) {
+          Verdict verdict = reply.verdict(environment.loop.clock.wall());
+          if (path.startsWith("sessions/") && GONE_CODES.contains(code)) {
+            attempt.fail(new Verdict.Rejected(SESSION_GONE, envelope.string("message", ""), null));
+          } else if (verdict != null) {
+            attempt.fail(verdict);
+          } else if (code == null) {
             attempt.fail(new Verdict.Transport(null));
           } else if (code == 0) {
             then.accept(envelope.object("data"));
@@ -204,12 +219,21 @@ final class Endpoint {
         post(SESSION_API + "auth/refresh", Json.of("refreshToken", refreshToken).toString()),
         attempt,
         reply -> {
-          Json login = Json.parse(reply.body()).object("data");
+          Json envelope = Json.parse(reply.body());
+          Json login = envelope.object("data");
           if (login.string("accessToken") == null) {
+            int status = reply.status();
+            // A proxy's bare status says nothing about the token, unless it asks for a login
+            // itself.
+            boolean answered =
+                envelope.number("code", 0) >= FIRST_ERROR_CODE
+                    || status < 400
+                    || status == 401
+                    || status == 444;
             attempt.fail(
-                reply.status() >= 500 || reply.status() == 429
-                    ? new Verdict.Transport(null)
-                    : new Verdict.SignIn());
+                answered && status < 500 && status != 429
+                    ? new Verdict.SignIn()
+                    : new Verdict.Transport(null));
             return;
           }
           token = login.string("accessToken");

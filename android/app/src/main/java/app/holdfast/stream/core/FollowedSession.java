@@ -1,18 +1,22 @@
 package app.holdfast.stream.core;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
+import java.util.function.Consumer;
 
 /** One session that the host follows: its run, and the Stop and answers that it owes. */
 final class FollowedSession {
   /** How long a session may leave the host in doubt before REST is asked. */
   private static final long DOUBT_MS = 20_000;
+
+  /** How long a session is left alone when Mao may hold it with no status to show for it. */
+  private static final long HOLD_MS = 1000;
+
+  /** A stopped tool can take minutes to wind down, so after this many holds they grow longer. */
+  private static final int SHORT_HOLDS = 10;
+
+  private static final long LONG_HOLD_MS = 5000;
 
   final long id;
   final SessionNews news;
@@ -26,15 +30,21 @@ final class FollowedSession {
    */
   boolean fresh;
 
+  /** The server's words, once it has said that the session is deleted or is someone else's. */
+  String gone;
+
   private final Account account;
   private final SessionSocket socket;
   private final Loop.Timer doubt;
-  private final Map<String, String> answers = new LinkedHashMap<>();
-  private final Set<String> answered = new HashSet<>();
-  private final Set<String> answersSent = new HashSet<>();
+  private final Loop.Timer hold;
+  private final SessionAnswers answers;
+  private int holds;
+
+  /** Whether a snapshot has come since it attached, so that no later status can be missed. */
+  private boolean caughtUp;
 
   /** One for each subscribe that has not had its snapshot. Null until attached to this socket. */
-  private Deque<Runnable> looks;
+  private Deque<Consumer<String>> looks;
 
   private Stop stop;
 
@@ -46,6 +56,8 @@ final class FollowedSession {
     this.account = account;
     this.socket = socket;
     doubt = account.environment.loop.timer();
+    hold = account.environment.loop.timer();
+    answers = new SessionAnswers(account, this, socket);
     news = new SessionNews(account, this);
   }
 
@@ -62,7 +74,17 @@ final class FollowedSession {
 
   /** Whether it runs, or the host owes it something. */
   boolean isBusy() {
-    return !run.isIdle() || stop != null || !answers.isEmpty();
+    return !isFree() || stop != null || answers.isWaiting();
+  }
+
+  /** Whether it would take a message now. */
+  boolean isFree() {
+    return run.isIdle() && !isHeld();
+  }
+
+  /** Whether a run that the phase does not show may be starting or winding down. */
+  boolean isHeld() {
+    return hold.pending();
   }
 
   boolean isStopping() {
@@ -70,7 +92,7 @@ final class FollowedSession {
   }
 
   boolean hasAnswered(String askId) {
-    return answered.contains(askId);
+    return answers.has(askId);
   }
 
   /** Subscribes if it has not, and sends what it owes. */
@@ -86,23 +108,26 @@ final class FollowedSession {
     if (fresh) {
       deliverStop();
     }
-    answers.forEach(
-        (askId, body) -> {
-          if (answersSent.add(askId)) {
-            socket.send(body);
-            look(() -> answerDone(askId));
-          }
-        });
-    if (fresh && run.kind() != SessionRun.Kind.STARTING && stop == null) {
+    answers.send();
+    if (fresh && run.kind() != SessionRun.Kind.STARTING && stop == null && !answers.isWaiting()) {
       doubt.clear();
     } else {
-      doubt.setIfClear(DOUBT_MS, this::askRest);
+      doubt.setIfClear(DOUBT_MS, this::resolveDoubt);
     }
   }
 
-  /** Asks for a snapshot. */
+  /** Asks for a snapshot. Only our gateway's also confirms the frames sent before. */
   void look() {
-    look(() -> {});
+    look(phase -> {});
+  }
+
+  /** {@code then} is given the snapshot's phase. */
+  void look(Consumer<String> then) {
+    if (looks != null) {
+      fresh = false;
+      looks.add(then);
+      socket.send(Json.of("type", "subscribe", "sessionId", id));
+    }
   }
 
   /** Frames may have been missed: the next {@link #advance} subscribes again. */
@@ -110,7 +135,8 @@ final class FollowedSession {
     looks = null;
     fresh = false;
     doubt.clear();
-    answersSent.clear();
+    caughtUp = false;
+    answers.markUnsent();
     stop = stop == null ? null : new Stop(stop.executionId(), false);
   }
 
@@ -127,10 +153,7 @@ final class FollowedSession {
   }
 
   void answer(String askId, String body) {
-    if (answered.add(askId)) {
-      answers.put(askId, body);
-      account.recordNow(stream(), Json.of("kind", "answer", "askId", askId, "body", body));
-    }
+    answers.add(askId, body);
     news.gist.closed(askId, account.notifier);
   }
 
@@ -148,10 +171,18 @@ final class FollowedSession {
   void receive(String type, Json data) {
     String phase = data.string("phase");
     String executionId = data.string("executionId");
+    answers.receive(type, data);
     if (type.equals("session_snapshot")) {
-      observe(phase, executionId);
+      // Mao reads the phase before the run's id, so the phase may still be the previous run's.
+      boolean live = !run.isIdle() && executionId != null && executionId.equals(run.executionId());
+      boolean stale = live && SessionRun.outcomeOf(phase) != null && caughtUp && !socket.idempotent;
+      if (!stale) {
+        observe(phase, executionId);
+      }
+      caughtUp = true;
+      gone = null;
       if (looks != null && !looks.isEmpty()) {
-        looks.remove().run();
+        looks.remove().accept(phase);
       }
       fresh = looks != null && looks.isEmpty();
     } else if (type.equals("session_status") && SessionRun.isActive(phase)) {
@@ -160,18 +191,24 @@ final class FollowedSession {
       if (run.isIdle() || run.mayBe(executionId)) {
         end(SessionRun.outcomeOf(phase), executionId, null);
       }
-    } else if (type.equals("session_already_running")) {
-      run = SessionRun.of(SessionRun.Kind.RUNNING, executionId);
+    } else if (type.equals("session_already_running") || type.equals("queue_message_consumed")) {
+      if (run.kind() != SessionRun.Kind.RUNNING) {
+        holdBack();
+      }
+    } else if (type.equals("error") && executionId == null && looks != null && !looks.isEmpty()) {
+      // This is how a subscribe to a deleted session is answered.
+      askRest(session -> {});
     }
   }
 
-  /** The server reads frames in order, so the snapshot also confirms those sent before. */
-  private void look(Runnable then) {
-    if (looks != null) {
-      fresh = false;
-      looks.add(then);
-      socket.send(Json.of("type", "subscribe", "sessionId", id));
-    }
+  /** No status announces the end of a wind-down, so it looks again after a while. */
+  private void holdBack() {
+    hold.set(
+        holds++ < SHORT_HOLDS ? HOLD_MS : LONG_HOLD_MS,
+        () -> {
+          look();
+          account.advance();
+        });
   }
 
   private void observe(String phase, String executionId) {
@@ -181,6 +218,8 @@ final class FollowedSession {
             && !run.executionId().equals(executionId);
     if (SessionRun.isActive(phase)) {
       run = SessionRun.of(SessionRun.Kind.RUNNING, executionId);
+      hold.clear();
+      holds = 0;
     } else if (SessionRun.outcomeOf(phase) == null && !run.isIdle()) {
       // IDLE alone ends nothing. If it is true, REST will say so too.
       run = SessionRun.of(SessionRun.Kind.STARTING, run.executionId());
@@ -215,21 +254,30 @@ final class FollowedSession {
     }
   }
 
-  private void answerDone(String askId) {
-    if (answers.remove(askId) != null) {
-      account.record(stream(), Json.of("kind", "answer_done", "askId", askId));
-    }
+  private void resolveDoubt() {
+    SessionRun asked = run;
+    askRest(
+        session -> {
+          if (run == asked && !SessionRun.isActive(session.string("phase"))) {
+            String error = session.object("runtimeStatus").string("executionError");
+            end(SessionRun.outcomeOf(session.string("phase")), null, error);
+          }
+          if (!fresh || isBusy()) {
+            detach();
+          }
+        });
   }
 
-  private void askRest() {
-    SessionRun asked = run;
+  /** Fetches the session, and gives up on it if the server itself says that it is gone. */
+  private void askRest(Consumer<Json> then) {
     Attempt attempt =
         new Attempt(
             verdict -> {
               if (verdict instanceof Verdict.SignIn) {
                 account.requireSignIn();
-              } else if (verdict instanceof Verdict.Refused refused && refused.status() < 500) {
-                gone(refused.error());
+              } else if (verdict instanceof Verdict.Rejected rejected
+                  && Endpoint.SESSION_GONE.equals(rejected.code())) {
+                giveUp(rejected.error());
               }
               account.advance();
             });
@@ -238,21 +286,17 @@ final class FollowedSession {
         null,
         attempt,
         session -> {
-          if (run == asked && !SessionRun.isActive(session.string("phase"))) {
-            end(SessionRun.outcomeOf(session.string("phase")), null, null);
-          }
-          if (!fresh || isBusy()) {
-            detach();
-          }
+          then.accept(session);
           attempt.done();
         });
   }
 
   /** The server has no such session, so no snapshot will come. */
-  private void gone(String error) {
+  private void giveUp(String error) {
+    gone = error;
     end("failed", null, error);
     looks = new ArrayDeque<>();
     fresh = true;
-    new ArrayList<>(answers.keySet()).forEach(this::answerDone);
+    answers.dropAll();
   }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 import okhttp3.Request;
+import okhttp3.RequestBody;
 
 /** A message in the host's care, in either protocol. */
 abstract class HeldRequest extends RefusableRequest {
@@ -13,6 +14,10 @@ abstract class HeldRequest extends RefusableRequest {
 
   final String conversationId;
   final List<Json> attachments;
+
+  /** The attachments that no server has yet. */
+  private final List<Json> uploads;
+
   private int uploaded;
 
   HeldRequest(Account account, Json request) {
@@ -20,6 +25,7 @@ abstract class HeldRequest extends RefusableRequest {
     this.request = request;
     conversationId = request.required("conversationId");
     attachments = request.objects("attachments");
+    uploads = attachments.stream().filter(file -> !file.has("url")).collect(Collectors.toList());
   }
 
   /** Whether the later messages of its conversation must wait for it. */
@@ -58,7 +64,7 @@ abstract class HeldRequest extends RefusableRequest {
   }
 
   @Override
-  final void rejected(Verdict.Rejected verdict) {
+  void rejected(Verdict.Rejected verdict) {
     Json record =
         Json.of(
             "kind",
@@ -109,10 +115,10 @@ abstract class HeldRequest extends RefusableRequest {
 
   /** Starts the next upload, if one is left. */
   final boolean upload() {
-    if (uploaded == attachments.size()) {
+    if (uploaded == uploads.size()) {
       return false;
     }
-    Json next = attachments.get(uploaded);
+    Json next = uploads.get(uploaded);
     File file = account.environment.attachments.fileOf(next.required("id"));
     Attempt attempt = attempt();
     if (!file.isFile()) {
@@ -134,16 +140,14 @@ abstract class HeldRequest extends RefusableRequest {
                             "sentBytes",
                             before + sent,
                             "totalBytes",
-                            bytesOf(attachments.size())));
+                            bytesOf(uploads.size())));
                   }
                 });
-    Request.Builder request = account.endpoint.to("attachments/" + file.getName());
-    request.url(
-        request.build().url().newBuilder().addQueryParameter("name", next.string("name")).build());
-    account.endpoint.expect(
-        request.put(Bodies.file(file, next.string("type", ""), progress)),
+    sendFile(
+        next,
+        Bodies.file(file, next.string("type", ""), progress),
         attempt,
-        stored -> {
+        () -> {
           uploaded++;
           progressed();
           attempt.done();
@@ -151,7 +155,14 @@ abstract class HeldRequest extends RefusableRequest {
     return true;
   }
 
+  /** Gives the server one file. */
+  void sendFile(Json file, RequestBody body, Attempt attempt, Runnable then) {
+    Request.Builder put = account.endpoint.to("attachments/" + file.required("id")).put(body);
+    put.url(put.build().url().newBuilder().addQueryParameter("name", file.string("name")).build());
+    account.endpoint.expect(put, attempt, stored -> then.run());
+  }
+
   private long bytesOf(int count) {
-    return attachments.stream().limit(count).mapToLong(file -> file.number("size", 0)).sum();
+    return uploads.stream().limit(count).mapToLong(file -> file.number("size", 0)).sum();
   }
 }

@@ -120,7 +120,7 @@ final class PluginCalls {
         account.sessions.follow(sessionId).news.name(options);
       }
       case "unsubscribe" -> account.sessions.follow(sessionId).subscribed = false;
-      case "untrack" -> account.sessions.follow(sessionId).look();
+      case "untrack" -> account.sessions.untrack(sessionId);
       default -> throw new IllegalArgumentException("Unknown method " + method);
     }
     account.advance();

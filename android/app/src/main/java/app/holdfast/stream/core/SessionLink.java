@@ -52,11 +52,18 @@ final class SessionLink implements SessionSocket.Listener {
     return followed.computeIfAbsent(id, key -> new FollowedSession(key, account, socket));
   }
 
+  /** The app has found a session idle or deleted, and has stored that. */
+  void untrack(long id) {
+    created.values().removeIf(made -> made == id);
+    follow(id).look();
+  }
+
   /** The plugin's {@code TrackedSession}s. */
   List<Json> state() {
     List<Json> state = new ArrayList<>();
     for (FollowedSession session : tracked) {
-      boolean starting = session.run.kind() == SessionRun.Kind.STARTING || isSending(session);
+      boolean starting =
+          session.run.kind() == SessionRun.Kind.STARTING || session.isHeld() || isSending(session);
       String phase =
           session.run.kind() == SessionRun.Kind.RUNNING
               ? "ACTIVE"

@@ -68,6 +68,10 @@ final class SessionNews {
   void ended(String executionId, String outcome) {
     gist.closeAll(account.notifier);
     String key = executionId == null ? UUID.randomUUID().toString() : executionId;
+    // The message that has this id is yet to run, and must then be announced too.
+    if (account.requests.get(key) instanceof SessionSend send && send.isDisplaced()) {
+      key += ":queued";
+    }
     if (result == null || !key.equals(result.string("key"))) {
       String preview =
           "completed".equals(outcome) ? gist.preview() : "cancelled".equals(outcome) ? "" : error;

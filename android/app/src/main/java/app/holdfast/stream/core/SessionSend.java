@@ -2,16 +2,18 @@ package app.holdfast.stream.core;
 
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.Consumer;
+import okhttp3.RequestBody;
 
 /**
  * One message of the session protocol.
  *
  * <pre>
  * UNSENT --> IN_FLIGHT --> ACCEPTED --> finished
- *   ^           | socket lost
+ *   ^           | socket lost, or a run with no acknowledgement
  *   +------- IN_DOUBT --> ACCEPTED, or unconfirmed until the user says
  * </pre>
  */
@@ -31,6 +33,7 @@ final class SessionSend extends HeldRequest {
 
   private final SessionSocket socket;
   private final Loop.Timer ack;
+  private final MaoImages images;
   private Delivery delivery;
   private Long afterMessageId;
   private FollowedSession session;
@@ -39,11 +42,16 @@ final class SessionSend extends HeldRequest {
   private boolean doubted;
 
   private boolean tombstoned;
+  private boolean displaced;
+
+  /** The ids of the messages that frames have shown to be someone else's. */
+  private final Set<Long> others = new HashSet<>();
 
   SessionSend(Account account, Json request) {
     super(account, request);
     socket = account.sessions.socket;
     ack = account.environment.loop.timer();
+    images = new MaoImages(account.endpoint);
     delivery = Delivery.valueOf(request.required("delivery").toUpperCase(Locale.ROOT));
     afterMessageId = request.number("afterMessageId");
   }
@@ -51,6 +59,11 @@ final class SessionSend extends HeldRequest {
   /** Whether it keeps this session tracked. */
   boolean tracks(FollowedSession other) {
     return session == other && !isParked();
+  }
+
+  /** Whether Mao has begun a run under its id without saving it, as it does for a queued text. */
+  boolean isDisplaced() {
+    return displaced && !isAccepted();
   }
 
   @Override
@@ -119,23 +132,62 @@ final class SessionSend extends HeldRequest {
 
   /** A frame of any session, before that session has seen it. */
   void receive(FollowedSession from, String type, Json data) {
-    if (from != session || delivery != Delivery.IN_FLIGHT) {
+    if (from != session || isAccepted()) {
       return;
     }
     if (type.equals("user_message_saved") && id.equals(data.string("tempEventId"))) {
+      // Mao's refusals go to every device, so one that came before may have been another's.
       accept(data.number("messageId"));
-    } else if (type.equals("error") && id.equals(data.string("executionId", id))) {
+      if (isParked()) {
+        restart();
+      }
+    } else if (type.equals("user_message_saved") || type.equals("queue_message_consumed")) {
+      others.add(data.number("messageId"));
+    } else if (delivery == Delivery.IN_FLIGHT) {
+      receiveInFlight(type, data);
+    }
+  }
+
+  private void receiveInFlight(String type, Json data) {
+    if (type.equals("error") && id.equals(data.string("executionId", id))) {
       session.run = SessionRun.of(SessionRun.Kind.IDLE, null);
       settle(Delivery.UNSENT);
-      if ("cancelled".equals(data.string("code"))) {
-        endCancelled();
-      } else {
-        setBack(new Verdict.Refused(0, data.string("message", ""), data.string("trace_id")));
+      String message = data.string("message", "");
+      switch (data.string("code", "")) {
+        case "cancelled" -> endCancelled();
+        case "unknown_session" -> sessionGone(message);
+        default -> setBack(new Verdict.Refused(0, message, data.string("trace_id")));
       }
-    } else if (id.equals(data.string("executionId"))) {
-      accept(null);
     } else if (type.equals("session_already_running")) {
+      if (session.run.kind() == SessionRun.Kind.STARTING) {
+        session.run = SessionRun.of(SessionRun.Kind.IDLE, null);
+      }
       settle(Delivery.UNSENT);
+    } else if (id.equals(data.string("executionId"))) {
+      if (socket.idempotent) {
+        accept(null);
+      } else if (type.equals("session_status")) {
+        displaced = true;
+        settle(Delivery.IN_DOUBT);
+      }
+    }
+  }
+
+  @Override
+  void rejected(Verdict.Rejected verdict) {
+    // Attaching again makes the app fetch the session, and so learn that it is gone.
+    if (Endpoint.SESSION_GONE.equals(verdict.code()) && session != null && session.gone == null) {
+      session.detach();
+    }
+    super.rejected(verdict);
+  }
+
+  @Override
+  void sendFile(Json file, RequestBody body, Attempt attempt, Runnable then) {
+    if (socket.idempotent) {
+      super.sendFile(file, body, attempt, then);
+    } else {
+      images.upload(file, body, attempt, then);
     }
   }
 
@@ -152,47 +204,31 @@ final class SessionSend extends HeldRequest {
     } else {
       session = account.sessions.follow(sessionId);
       session.news.name(request);
-      if (delivery != Delivery.UNSENT || !upload()) {
-        stepInSession();
-      }
+      stepInSession();
     }
   }
 
   private void stepInSession() {
-    if (!session.fresh) {
+    if (session.gone != null) {
+      sessionGone(session.gone);
+    } else if (!session.fresh) {
       show(isAccepted() ? "live" : "connecting");
     } else if (delivery == Delivery.ACCEPTED) {
       watch();
     } else if (delivery == Delivery.IN_DOUBT) {
       resolveDoubt();
-    } else if (delivery == Delivery.UNSENT) {
-      show(session.run.isIdle() ? "connecting" : "queued");
-      if (session.run.isIdle()) {
+    } else if (delivery == Delivery.UNSENT && !upload()) {
+      show(session.isFree() ? "connecting" : "queued");
+      if (session.isFree()) {
         prepare(attempt());
       }
     }
   }
 
   private void createSession(Attempt attempt) {
-    Object agentId =
-        request.number("agent") == null ? request.string("agent") : request.number("agent");
-    // A server that has the task protocol too makes one session for each conversation id.
-    String key = account.endpoint.config.flag("canCancel") ? conversationId : null;
-    Json body =
-        Json.of(
-            "conversationId",
-            key,
-            "title",
-            request.string("title"),
-            "agentId",
-            agentId,
-            "workspace",
-            request.string("folder"),
-            "agentSession",
-            request.string("agentSession"));
     account.endpoint.api(
         "sessions",
-        body,
+        Bodies.newSession(request, account.endpoint.config),
         attempt,
         created -> {
           Long sessionId = created.number("id");
@@ -208,8 +244,12 @@ final class SessionSend extends HeldRequest {
   }
 
   private void prepare(Attempt attempt) {
-    Json data =
-        Json.of("content", request.required("text"), "eventId", id, "attachments", attachmentIds());
+    Json data = Json.of("content", request.required("text"), "eventId", id);
+    if (socket.idempotent) {
+      data.put("attachments", attachmentIds());
+    } else if (!attachments.isEmpty()) {
+      data.put("images", images.urlsOf(attachments));
+    }
     String frame =
         Json.of("type", "send_message", "sessionId", session.id, "data", data).toString();
     if (socket.idempotent) {
@@ -232,12 +272,20 @@ final class SessionSend extends HeldRequest {
   }
 
   private void send(String frame, long newestId, Attempt attempt) {
+    if (delivery != Delivery.UNSENT) {
+      attempt.done();
+      return;
+    }
     afterMessageId = newestId;
     account.record(
         id, Json.of("kind", "sending", "sessionId", session.id, "afterMessageId", newestId));
     account.journal.whenDurable(
         () -> {
-          if (!attempt.isOver() && session.fresh && session.run.isIdle()) {
+          if (!attempt.isOver()
+              && session.fresh
+              && session.isFree()
+              && delivery == Delivery.UNSENT) {
+            displaced = false;
             delivery = Delivery.IN_FLIGHT;
             session.run = SessionRun.of(SessionRun.Kind.STARTING, id);
             ack.set(ACK_MS, socket::fail);
@@ -248,18 +296,11 @@ final class SessionSend extends HeldRequest {
   }
 
   private void resolveDoubt() {
-    if (id.equals(session.run.executionId())) {
-      accept(null);
-    } else if (!socket.idempotent) {
-      Attempt attempt = attempt();
-      fetchMessages(
-          50,
-          attempt,
-          page -> {
-            checkHistory(page);
-            attempt.done();
-          });
+    if (!socket.idempotent) {
+      consultHistory(attempt());
       return;
+    } else if (id.equals(session.run.executionId())) {
+      accept(null);
     } else if (stopped && !tombstoned) {
       // The frame may yet arrive, so have the server remember that it is cancelled.
       tombstoned = true;
@@ -271,30 +312,37 @@ final class SessionSend extends HeldRequest {
     account.advance();
   }
 
-  private void checkHistory(Json page) {
-    long after = afterMessageId == null ? 0 : afterMessageId;
-    String text = request.required("text").trim();
-    List<Json> messages = page.objects("messages");
-    Json same =
-        messages.stream()
-            .filter(
-                each ->
-                    "USER".equals(each.string("role"))
-                        && each.number("id", 0) > after
-                        && each.string("content", "").trim().equals(text))
-            .findFirst()
-            .orElse(null);
-    boolean complete =
-        !page.flag("hasMore") || messages.stream().anyMatch(each -> each.number("id", 0) <= after);
-    // An empty session with no `sending` may stand in for one that the journal has lost.
-    boolean sameSession = afterMessageId != null || !messages.isEmpty();
-    if (same != null && afterMessageId != null) {
-      accept(same.number("id"));
-    } else if (stopped || (same == null && complete && sameSession && session.run.isIdle())) {
+  private void consultHistory(Attempt attempt) {
+    boolean underItsId = displaced || id.equals(session.run.executionId());
+    fetchMessages(
+        50,
+        attempt,
+        page -> {
+          if (delivery == Delivery.IN_DOUBT) {
+            decide(
+                HistoryCheck.of(page, request.required("text"), afterMessageId, others),
+                underItsId);
+          }
+          attempt.done();
+        });
+  }
+
+  private void decide(HistoryCheck check, boolean underItsId) {
+    if (check.messageId() != null) {
+      accept(check.messageId());
+    } else if (stopped && underItsId && !check.absent()) {
+      // The run may well be this message's, so the Stop must reach it.
+      accept(null);
+    } else if (stopped || (check.absent() && (underItsId || session.run.isIdle()))) {
+      displaced = underItsId;
       settle(Delivery.UNSENT);
     } else {
       show("unconfirmed");
     }
+  }
+
+  private void sessionGone(String error) {
+    rejected(new Verdict.Rejected(Endpoint.SESSION_GONE, error, null));
   }
 
   private void watch() {
@@ -323,7 +371,7 @@ final class SessionSend extends HeldRequest {
 
   private void accept(Long messageId) {
     // The server may have acknowledged a repeat whose run is long over.
-    if (delivery == Delivery.IN_FLIGHT && doubted) {
+    if (delivery == Delivery.IN_FLIGHT && doubted && socket.idempotent) {
       forgetStart();
     }
     settle(Delivery.ACCEPTED);

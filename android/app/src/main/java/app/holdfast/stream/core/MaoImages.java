@@ -1,0 +1,45 @@
+package app.holdfast.stream.core;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import okhttp3.HttpUrl;
+import okhttp3.RequestBody;
+
+/** One message's pictures on Mao, which takes them by URL. */
+final class MaoImages {
+  private final Endpoint endpoint;
+  private final Map<String, String> urls = new HashMap<>();
+
+  MaoImages(Endpoint endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  void upload(Json file, RequestBody body, Attempt attempt, Runnable then) {
+    endpoint.api(
+        "files/upload",
+        Bodies.form(file.string("name", ""), body),
+        attempt,
+        stored -> {
+          // Mao downloads the picture itself, and does not know under which address it is reached.
+          HttpUrl base = HttpUrl.get(endpoint.config.required("baseUrl"));
+          HttpUrl url =
+              stored.string("url") == null
+                  ? null
+                  : base.resolve(stored.string("url").replaceFirst("^/+", ""));
+          if (url == null) {
+            attempt.fail(new Verdict.Transport(null));
+          } else {
+            urls.put(file.required("id"), url.toString());
+            then.run();
+          }
+        });
+  }
+
+  List<String> urlsOf(List<Json> attachments) {
+    return attachments.stream()
+        .map(file -> file.string("url", urls.get(file.required("id"))))
+        .collect(Collectors.toList());
+  }
+}
