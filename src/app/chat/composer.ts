@@ -164,8 +164,8 @@ export class Composer {
   }
 
   #admit(file: Omit<Attachment, 'id'>, count: number): boolean {
-    const { serverId, agent } = this.start();
-    const refusal = refusalOf(file, count, this.#servers.get(serverId), agent);
+    const { serverId, agent, takesImages } = this.start();
+    const refusal = refusalOf(file, count, this.#servers.get(serverId), agent, takesImages);
     if (refusal) this.#report(describeRefusal(refusal, file.name));
     return !refusal;
   }

@@ -4,6 +4,7 @@ import type { ReplyPart } from '../storage/reply-part';
 import type { HostState } from '../stream-host/host-state';
 import { sessionKey, type Work } from './ledger';
 import { partsOf } from './reply';
+import { withoutStored } from './session-endings';
 import type { FollowUp, TaskView, TimelineItem } from './task-view';
 import { viewOfSession, viewOfTask } from './views';
 
@@ -116,19 +117,8 @@ function notYetStored(
   const round = messages.slice(
     messages.findLastIndex(({ role, remoteId }) => role === 'user' && remoteId !== undefined) + 1,
   );
-  const stored = round.filter(({ role }) => role === 'assistant').flatMap(partsOf);
-  if (stored.length === 0) return parts;
-  return parts.filter(
-    (part) =>
-      !stored.some((each) => {
-        if (each.kind === 'tool' && part.kind === 'tool')
-          return each.id === part.id && each.status !== 'unfinished';
-        return (
-          each.kind === part.kind &&
-          'text' in each &&
-          'text' in part &&
-          each.text.includes(part.text.trim())
-        );
-      }),
+  return withoutStored(
+    parts,
+    round.filter(({ role }) => role === 'assistant'),
   );
 }
