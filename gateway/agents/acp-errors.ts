@@ -2,6 +2,7 @@ import { RequestError } from '@agentclientprotocol/sdk';
 import { errorWordsOf } from './error-words.ts';
 
 const AUTH_REQUIRED = -32000;
+const ABOUT_LOGIN = /authenticat|authori[sz]|\b(log|logged|sign|signed).?in\b|credential|api.?key/i;
 const UNKNOWN_SESSION = /session\b.{0,80}\b(not found|does not exist)|(unknown|no such) session/i;
 
 /** What an agent's error says, without the JSON around it and the protocol's name for any failure. */
@@ -18,5 +19,9 @@ export function isUnknownSession(error: unknown): boolean {
 
 /** Whether the agent wants a login. JSON-RPC libraries use the same code for any failure. */
 export function needsLogin(error: unknown): boolean {
-  return error instanceof RequestError && error.code === AUTH_REQUIRED && !isUnknownSession(error);
+  return (
+    error instanceof RequestError &&
+    error.code === AUTH_REQUIRED &&
+    ABOUT_LOGIN.test(causeOf(error))
+  );
 }

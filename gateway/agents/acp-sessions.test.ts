@@ -30,6 +30,9 @@ describe('an ACP session', { concurrency: 3 }, () => {
     'fails with the code of a missing login': {
       load: () => Promise.reject(new RequestError(-32000, 'Session desk not found')),
     },
+    'fails with that code for any other reason': {
+      load: () => Promise.reject(new RequestError(-32000, 'Cannot parse /home/author/desk.json')),
+    },
     hangs: { load: never },
     'ends the agent': { load: ({ socket }) => socket.destroy() },
     'wedges the agent': { load: ({ socket }) => (socket.cork(), never()) },

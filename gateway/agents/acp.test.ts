@@ -109,6 +109,7 @@ test('every way of ending keeps the text, and an error is a plain sentence', asy
       RequestError.internalError({}, overloaded),
       { error: 'The agent failed: API Error: 529 Overloaded' },
     ],
+    [new RequestError(-32000, 'Quota used up'), { error: 'The agent failed: Quota used up' }],
     [RequestError.internalError(), { error: 'The agent failed, and gave no reason' }],
   ];
   const { open } = await startWithAcp(t, {
