@@ -127,6 +127,14 @@ test('an approval shows other arguments, words and files as plain text', async (
   );
 });
 
+test('an approval names a file whose path is part of another’s', async (t) => {
+  const { ask } = await asking(t);
+  const paths = ['/old/app/build/tmp', '/old/app/build', '/app/build', '/app/My Files', '/app/My'];
+  const locations = paths.map((path) => ({ path }));
+  const { detail } = await ask({ title: `Delete ${paths[0]} and 4 more`, locations });
+  assert.deepEqual(detail?.split('\n'), paths.slice(1));
+});
+
 test('an approval past the limit keeps its head and its tail, and says so', async (t) => {
   const { ask } = await asking(t);
   const rewrite = (count: number) => diff('/big', numbered(count), numbered(count, 'LINE'));

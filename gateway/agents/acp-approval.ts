@@ -32,13 +32,16 @@ export function approvalOf(call: ToolCall, folder: string): Omit<Question, 'opti
   const { hunks, repeats } = changeOf(call, folder);
 
   const notes = [plainTextOf(without(rest, repeats))];
-  const unchangedPaths = call.paths?.filter((path) => !hunks.some((hunk) => hunk.path === path));
   // A title that is too long for a heading is most often the command, with a word or two around it.
   const restOfTitle = title === wholeTitle ? '' : wholeTitle.replace(command?.trim() ?? '', '');
-  for (const note of [restOfTitle, ...(call.texts ?? []), ...(unchangedPaths ?? [])]) {
+  for (const note of [restOfTitle, ...(call.texts ?? [])]) {
     const known = [title, command, ...notes].some((shown) => shown?.includes(note));
     if (!known && /[^\s`]/.test(note)) notes.push(note.trim());
   }
+  // Paths are compared whole, because `/app/build` is not named by `/app/build/tmp`.
+  const words = [title, command, ...notes].join(' ').split(/[\s'"`]+/);
+  const named = new Set([...words, ...hunks.map(({ path }) => path)]);
+  notes.push(...new Set(call.paths?.filter((path) => !named.has(path))));
 
   const text = notes.filter(Boolean).join('\n') || undefined;
   if (command === undefined && hunks.length === 0) return { title, detail: text };
