@@ -42,6 +42,15 @@ test('a program that fails keeps all its output, and both ends of its complaint'
   assert.ok(error.length < 2200);
 });
 
+test('a long complaint in colour is not cut inside an escape sequence', async () => {
+  for (const last of ['a', 'ab', 'abc']) {
+    const { error } = await outcomeOf(
+      String.raw`{ printf '\033[31mE%.0s' $(seq 50000); printf ${last}; } >&2; exit 1`,
+    );
+    assert.match(error, /: E+\n.*left out.*\nE+ab?c?$/);
+  }
+});
+
 test('output is read by its BOM, and the user is told of bytes that are not text', async () => {
   const cases = [
     [String.raw`\357\273\277Jos\303\251`, 'José'],

@@ -7,6 +7,8 @@ import { missingFolder, realFolder } from './roster.ts';
 
 /** Programs put the cause first or last in their standard error, and a trace in between. */
 const STDERR_END_CHARS = 1000;
+/** More is held at first, so that the last cut comes after the escape sequences are removed. */
+const RAW_STDERR_END_CHARS = 64_000;
 
 /**
  * Runs the command beside a watchdog that waits on descriptor 3. When the gateway's end of that
@@ -33,7 +35,7 @@ export class ProcessGroup {
     });
     let stderr = '';
     this.#child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      stderr = bothEndsOf(stderr + text, STDERR_END_CHARS);
+      stderr = bothEndsOf(stderr + text, RAW_STDERR_END_CHARS);
     });
     // A program is free not to read its input.
     this.#child.stdin.on('error', () => undefined);
@@ -42,7 +44,7 @@ export class ProcessGroup {
       this.#child.on('error', (error) => resolve(startFailure(error, cwd)));
       this.#child.on('close', (code, signal) => {
         const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
-        const words = stripVTControlCharacters(stderr).trim();
+        const words = bothEndsOf(stripVTControlCharacters(stderr).trim(), STDERR_END_CHARS);
         resolve(code === 0 ? undefined : [`The agent ${how}`, words].filter(Boolean).join(': '));
       });
     });
