@@ -2,12 +2,12 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { AcpAgent } from './agents/acp.ts';
+import { AcpAgent } from './agents/acp/acp-agent.ts';
 import type { Agent } from './agents/agent.ts';
 import { DemoAgent } from './agents/demo.ts';
 import { ExecAgent } from './agents/exec.ts';
-import { OpenAiAgent } from './agents/openai.ts';
-import { realFolder, Roster, type NamedAgent } from './agents/roster.ts';
+import { OpenAiAgent } from './agents/chat-completions/chat-completions-agent.ts';
+import { realFolder, Roster, type NamedAgent } from './agents/agent-registry.ts';
 import { describe, SetupError } from './errors.ts';
 
 const KINDS = ['acp', 'exec', 'openai', 'demo'] as const;

@@ -1,5 +1,5 @@
-import type { Roster } from './agents/roster.ts';
-import type { Doorman } from './http/doorman.ts';
+import type { Roster } from './agents/agent-registry.ts';
+import type { Doorman } from './http/authenticator.ts';
 import type { Access } from './store/access.ts';
 import type { Store } from './store/store.ts';
 import type { EventLog } from './tasks/event-log.ts';

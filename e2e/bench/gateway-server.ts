@@ -1,7 +1,7 @@
 // One server of the gateway's benchmark, in a process of its own: `bare`, or the gateway on a data folder.
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { Roster } from '../../gateway/agents/roster.ts';
+import { Roster } from '../../gateway/agents/agent-registry.ts';
 import { startGateway } from '../../gateway/gateway.ts';
 import { listen } from '../support/loopback.ts';
 

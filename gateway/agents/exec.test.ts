@@ -6,7 +6,7 @@ import { describe } from '../errors.ts';
 import { temporaryFolder } from '../testing/start.ts';
 import type { AgentTask } from './agent.ts';
 import { ExecAgent } from './exec.ts';
-import { missingFolder } from './roster.ts';
+import { missingFolder } from './agent-registry.ts';
 
 async function outcomeOf(command: string, folder = import.meta.dirname) {
   const outcome = { delta: '', notice: '', error: '' };

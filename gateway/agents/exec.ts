@@ -1,6 +1,6 @@
 import { TextDecoder } from 'node:util';
 import type { Agent, AgentResult, AgentTask } from './agent.ts';
-import { encodingOf } from './encoding.ts';
+import { encodingOf } from '../text/encoding.ts';
 import { ProcessGroup } from './process-group.ts';
 
 /** Any program: the message on its standard input, the reply from its standard output. */

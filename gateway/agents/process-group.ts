@@ -2,8 +2,8 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { codeOf, describe } from '../errors.ts';
-import { bothEndsOf } from './both-ends.ts';
-import { missingFolder, realFolder } from './roster.ts';
+import { bothEndsOf } from '../text/shorten.ts';
+import { missingFolder, realFolder } from './agent-registry.ts';
 
 /** Programs put the cause first or last in their standard error, and a trace in between. */
 const STDERR_END_CHARS = 1000;

@@ -7,7 +7,7 @@ import type { Services } from '../services.ts';
 import type { Conversation } from '../store/conversations.ts';
 import type { Caller } from '../tasks/task-service.ts';
 import { responseToApproval, responseToQuestion } from './asks.ts';
-import { encode, type Hub } from './hub.ts';
+import { encode, type Hub } from './broadcaster.ts';
 
 /** One client frame about a session that belongs to the caller. */
 export interface Command {

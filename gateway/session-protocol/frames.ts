@@ -3,7 +3,7 @@ import type { Ask } from '../../src/protocol/task-events.ts';
 import type { ToolEvent } from '../agents/agent.ts';
 import { statusAfter, type GatewayEvent } from '../store/tasks.ts';
 import { askFrame, closingFrame } from './asks.ts';
-import { PHASES } from './views.ts';
+import { PHASES } from './presenter.ts';
 
 /** A server frame without its session and execution, which the sender adds. */
 export type Frame = readonly [type: string, data: object];

@@ -6,7 +6,7 @@ import { refusalOf } from '../http/refusals.ts';
 import { Id, optional, Path } from '../http/schemas.ts';
 import type { Services } from '../services.ts';
 import type { Conversation } from '../store/conversations.ts';
-import { Views } from './views.ts';
+import { Views } from './presenter.ts';
 
 /** The HTTP status and the envelope's code for a refusal. Anything else is a 400 or a 500. */
 const CODES: Readonly<Record<string, [status: number, code: number]>> = {

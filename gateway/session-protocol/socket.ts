@@ -10,7 +10,7 @@ import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Services } from '../services.ts';
 import type { Device } from '../store/access.ts';
 import { COMMANDS } from './commands.ts';
-import { encode, Hub } from './hub.ts';
+import { encode, Hub } from './broadcaster.ts';
 import { sessionOf } from './routes.ts';
 
 const AUTH_MS = 10_000;

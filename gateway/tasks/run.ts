@@ -3,8 +3,8 @@ import type { AgentEvent, AgentResult, Question, Response } from '../agents/agen
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Ending, Task } from '../store/tasks.ts';
 import type { EventLog } from './event-log.ts';
-import { cutAsk } from './cut-ask.ts';
-import { cutTool } from './cut-tool.ts';
+import { cutAsk } from './shorten-ask.ts';
+import { cutTool } from './shorten-tool.ts';
 
 /** How long a reply that is finishing may go on after a Stop. */
 const LAST_WORDS_MS = 1000;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { FastifyBaseLogger } from 'fastify';
 import type { AgentTask, Turn } from '../agents/agent.ts';
-import { missingFolder, realFolder, type Roster } from '../agents/roster.ts';
+import { missingFolder, realFolder, type Roster } from '../agents/agent-registry.ts';
 import { describe } from '../errors.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Conversation } from '../store/conversations.ts';

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { accepts } from '../../src/protocol/accepts.ts';
 import { LIMITS, type MessageBody } from '../../src/protocol/task-api.ts';
-import type { Roster } from '../agents/roster.ts';
+import type { Roster } from '../agents/agent-registry.ts';
 import { Refusal } from '../errors.ts';
 import type { Conversation } from '../store/conversations.ts';
 import type { Store } from '../store/store.ts';

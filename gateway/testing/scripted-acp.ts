@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { Duplex } from 'node:stream';
 import type { TestContext } from 'node:test';
 import { listen } from '../../e2e/support/loopback.ts';
-import type { AcpWaits } from '../agents/acp-process.ts';
-import { AcpAgent } from '../agents/acp.ts';
-import { Roster } from '../agents/roster.ts';
+import type { AcpWaits } from '../agents/acp/acp-process.ts';
+import { AcpAgent } from '../agents/acp/acp-agent.ts';
+import { Roster } from '../agents/agent-registry.ts';
 import { start, temporaryFolder } from './start.ts';
 
 const BRIDGE = join(import.meta.dirname, '../../e2e/support/stdio-bridge.ts');

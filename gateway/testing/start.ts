@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestContext } from 'node:test';
 import type { Agent, AgentResult, AgentTask } from '../agents/agent.ts';
-import { Roster } from '../agents/roster.ts';
+import { Roster } from '../agents/agent-registry.ts';
 import { startGateway, type GatewayOptions } from '../gateway.ts';
 import { Client, until } from './client.ts';
 

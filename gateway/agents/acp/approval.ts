@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { FileDiff, Hunk } from '../../src/protocol/task-events.ts';
-import { titleOf } from '../../src/protocol/title.ts';
-import { compareDeadline, hunksOf, hunksOfPatch, sideOf } from '../changes/hunks.ts';
-import type { Question } from './agent.ts';
+import type { FileDiff, Hunk } from '../../../src/protocol/task-events.ts';
+import { titleOf } from '../../../src/protocol/title.ts';
+import { compareDeadline, hunksOf, hunksOfPatch, sideOf } from '../../changes/hunks.ts';
+import type { Question } from '../agent.ts';
 import { commandLineOf, isRecord, plainTextOf, without } from './tool-arguments.ts';
 
 const TITLE_CHARS = 200;

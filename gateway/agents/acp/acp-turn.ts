@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
 import type * as acp from '@agentclientprotocol/sdk';
-import { shown } from '../../src/protocol/lenient.ts';
-import type { StoredFile } from '../store/attachments.ts';
-import { MODEL_IMAGE_TYPES } from '../store/media-type.ts';
-import { approvalOf, type ToolCall } from './acp-approval.ts';
-import type { AgentTask, ToolEvent } from './agent.ts';
+import { shown } from '../../../src/protocol/lenient.ts';
+import type { StoredFile } from '../../store/attachments.ts';
+import { MODEL_IMAGE_TYPES } from '../../store/media-type.ts';
+import { approvalOf, type ToolCall } from './approval.ts';
+import type { AgentTask, ToolEvent } from '../agent.ts';
 import { isRecord } from './tool-arguments.ts';
 
 const STATUSES = {

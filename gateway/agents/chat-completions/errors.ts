@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
-import { codeOf, describe } from '../errors.ts';
-import { errorWordsOf } from './error-words.ts';
+import { codeOf, describe } from '../../errors.ts';
+import { errorWordsOf } from '../../text/error-text.ts';
 
 /** What the gateway was told about a model server. */
 export interface ModelSettings {

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { accepts } from '../../src/protocol/accepts.ts';
-import type { StoredFile } from '../store/attachments.ts';
-import { MODEL_IMAGE_TYPES } from '../store/media-type.ts';
-import { encodingOf } from './encoding.ts';
+import { accepts } from '../../../src/protocol/accepts.ts';
+import type { StoredFile } from '../../store/attachments.ts';
+import { MODEL_IMAGE_TYPES } from '../../store/media-type.ts';
+import { encodingOf } from '../../text/encoding.ts';
 
 /** Types that systems give to text. They give `octet-stream` to any name that they do not know. */
 const TEXT_SUBTYPES = `octet-stream json ld+json geo+json x-ndjson jsonl x-ipynb+json xml xhtml+xml

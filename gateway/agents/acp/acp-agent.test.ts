@@ -3,11 +3,11 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RequestError, type StopReason } from '@agentclientprotocol/sdk';
-import { loadRoster } from '../config.ts';
-import { startWithAcp } from '../testing/scripted-acp.ts';
-import { start, temporaryFolder } from '../testing/start.ts';
+import { loadRoster } from '../../config.ts';
+import { startWithAcp } from '../../testing/scripted-acp.ts';
+import { start, temporaryFolder } from '../../testing/start.ts';
 
-const ACP = `"${process.execPath}" "${join(import.meta.dirname, '../testing/acp-agent.ts')}"`;
+const ACP = `"${process.execPath}" "${join(import.meta.dirname, '../../testing/acp-agent.ts')}"`;
 
 test('reports a crash, starts again, and reloads a session without its history as output', async (t) => {
   const { client } = await start(t, { roster: loadRoster({ acp: ACP }, temporaryFolder(t)) });

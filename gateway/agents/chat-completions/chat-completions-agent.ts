@@ -2,12 +2,12 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import type { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
-import type { Agent, AgentResult, AgentTask } from './agent.ts';
-import { explainConnection, ServerError, type ModelSettings } from './openai-errors.ts';
-import { piecesOf } from './openai-events.ts';
-import { CHAT_FILE_TYPES, chatRefusalOf } from './openai-files.ts';
-import { messagesOf } from './openai-messages.ts';
-import { ReplyReader } from './openai-reply.ts';
+import type { Agent, AgentResult, AgentTask } from '../agent.ts';
+import { explainConnection, ServerError, type ModelSettings } from './errors.ts';
+import { piecesOf } from './events.ts';
+import { CHAT_FILE_TYPES, chatRefusalOf } from './files.ts';
+import { messagesOf } from './messages.ts';
+import { ReplyReader } from './reply-reader.ts';
 
 const CONNECT_MS = 30_000;
 const ERROR_BODY_CHARS = 256 * 1024;

@@ -1,5 +1,5 @@
 import { RequestError } from '@agentclientprotocol/sdk';
-import { errorWordsOf } from './error-words.ts';
+import { errorWordsOf } from '../../text/error-text.ts';
 
 const AUTH_REQUIRED = -32000;
 const ABOUT_LOGIN = /authenticat|authori[sz]|\b(log|logged|sign|signed).?in\b|credential|api.?key/i;

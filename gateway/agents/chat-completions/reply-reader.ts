@@ -1,10 +1,10 @@
 import type { Readable } from 'node:stream';
 import type { EventSourceMessage } from 'eventsource-parser';
-import { decodeJson } from '../../src/protocol/lenient.ts';
-import type { AgentResult, AgentTask, CutOff } from './agent.ts';
-import { Chunk, type Message } from './openai-chunk.ts';
-import { ServerError } from './openai-errors.ts';
-import { eventsOf, PLAIN_BODY } from './openai-events.ts';
+import { decodeJson } from '../../../src/protocol/lenient.ts';
+import type { AgentResult, AgentTask, CutOff } from '../agent.ts';
+import { Chunk, type Message } from './chunk.ts';
+import { ServerError } from './errors.ts';
+import { eventsOf, PLAIN_BODY } from './events.ts';
 import { ThinkTagSplitter } from './think-tags.ts';
 
 /** Proxies pass on their providers' own words for `finish_reason`, so these are patterns. */

@@ -4,7 +4,7 @@ import type { Conversation } from '../store/conversations.ts';
 import { parseEvent, type GatewayEvent, type StoredEvent, type Task } from '../store/tasks.ts';
 import { askFrame, closingFrame } from './asks.ts';
 import { framesOf, toolFrames, type Frame } from './frames.ts';
-import { userMessageId, Views } from './views.ts';
+import { userMessageId, Views } from './presenter.ts';
 
 /** Writes to one socket. */
 export type Outlet = (text: string) => void;

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { describe, test, type TestContext } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RequestError } from '@agentclientprotocol/sdk';
-import { until, type Client } from '../testing/client.ts';
-import { startWithAcp, type Script, type ScriptedSession } from '../testing/scripted-acp.ts';
-import { start, temporaryFolder } from '../testing/start.ts';
+import { until, type Client } from '../../testing/client.ts';
+import { startWithAcp, type Script, type ScriptedSession } from '../../testing/scripted-acp.ts';
+import { start, temporaryFolder } from '../../testing/start.ts';
 
 const DESK = { agent_session: 'desk' };
 const IMPATIENT = { loadMs: 1500 };
@@ -175,7 +175,7 @@ describe('an ACP session', { concurrency: 3 }, () => {
 
   test('in a store of version 1 belongs to the user of its conversation', async (t) => {
     const data = temporaryFolder(t);
-    const fixture = join(import.meta.dirname, '../../e2e/formats/gateway-v1-unfinished.db');
+    const fixture = join(import.meta.dirname, '../../../e2e/formats/gateway-v1-unfinished.db');
     cpSync(fixture, join(data, 'gateway.db'));
     const { client, paired } = await start(t, { data });
     const statuses = [];

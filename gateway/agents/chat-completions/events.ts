@@ -1,6 +1,6 @@
 import type { Readable } from 'node:stream';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { GATEWAY_LIMITS } from '../limits.ts';
+import { GATEWAY_LIMITS } from '../../limits.ts';
 
 /** The type of the event that holds whatever in a body was not an event stream. */
 export const PLAIN_BODY = 'plain body';

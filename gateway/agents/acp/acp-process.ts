@@ -1,10 +1,10 @@
 import { Readable, Writable } from 'node:stream';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
-import { VERSION } from '../version.ts';
-import { causeOf, needsLogin } from './acp-errors.ts';
+import { VERSION } from '../../version.ts';
+import { causeOf, needsLogin } from './errors.ts';
 import type { AcpTurn } from './acp-turn.ts';
-import { ProcessGroup } from './process-group.ts';
+import { ProcessGroup } from '../process-group.ts';
 
 /** How long the gateway waits for an agent. */
 export const ACP_WAITS = {

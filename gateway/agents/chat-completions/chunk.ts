@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { lenient, listOf } from '../../src/protocol/lenient.ts';
+import { lenient, listOf } from '../../../src/protocol/lenient.ts';
 
 const text = lenient(z.string());
 const anything = z.optional(z.unknown());

@@ -1,6 +1,6 @@
-import type { Turn } from './agent.ts';
-import { bothEndsOf } from './both-ends.ts';
-import { contentOf } from './openai-files.ts';
+import type { Turn } from '../agent.ts';
+import { bothEndsOf } from '../../text/shorten.ts';
+import { contentOf } from './files.ts';
 
 /** How much is sent again of each end of a message that may have been too long for the model. */
 const SUSPECT_END_CHARS = 2000;

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { test, type TestContext } from 'node:test';
 import type { ToolCallUpdate } from '@agentclientprotocol/sdk';
 import { createPatch } from 'jsdiff';
-import type { Hunk } from '../../src/protocol/task-events.ts';
-import { GATEWAY_LIMITS } from '../limits.ts';
-import { startWithAcp, type ScriptedSession } from '../testing/scripted-acp.ts';
+import type { Hunk } from '../../../src/protocol/task-events.ts';
+import { GATEWAY_LIMITS } from '../../limits.ts';
+import { startWithAcp, type ScriptedSession } from '../../testing/scripted-acp.ts';
 
 type Call = Partial<ToolCallUpdate>;
 

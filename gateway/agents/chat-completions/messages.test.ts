@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { test, type TestContext } from 'node:test';
-import { loadRoster } from '../config.ts';
-import { answers, DONE, modelServer, said, streams } from '../testing/model-server.ts';
-import { until } from '../testing/client.ts';
-import { start, temporaryFolder } from '../testing/start.ts';
+import { loadRoster } from '../../config.ts';
+import { answers, DONE, modelServer, said, streams } from '../../testing/model-server.ts';
+import { until } from '../../testing/client.ts';
+import { start, temporaryFolder } from '../../testing/start.ts';
 
 const PNG = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==',

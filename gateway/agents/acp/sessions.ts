@@ -1,6 +1,6 @@
 import { RequestError } from '@agentclientprotocol/sdk';
-import type { AgentSession } from '../../src/protocol/task-api.ts';
-import { needsLogin } from './acp-errors.ts';
+import type { AgentSession } from '../../../src/protocol/task-api.ts';
+import { needsLogin } from './errors.ts';
 import type { AcpProcess } from './acp-process.ts';
 
 const MOST_SESSIONS = 200;

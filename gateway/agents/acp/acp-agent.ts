@@ -1,10 +1,10 @@
 import type { ContentBlock } from '@agentclientprotocol/sdk';
-import type { AgentSession } from '../../src/protocol/task-api.ts';
-import { isUnknownSession } from './acp-errors.ts';
+import type { AgentSession } from '../../../src/protocol/task-api.ts';
+import { isUnknownSession } from './errors.ts';
 import { ACP_WAITS, AcpProcess, type AcpWaits } from './acp-process.ts';
-import { listSessions, openSession } from './acp-sessions.ts';
+import { listSessions, openSession } from './sessions.ts';
 import { AcpTurn } from './acp-turn.ts';
-import type { Agent, AgentResult, AgentTask } from './agent.ts';
+import type { Agent, AgentResult, AgentTask } from '../agent.ts';
 
 const FRESH_SESSION =
   'The agent could not reopen its session, so it answers in a new one and does not know the earlier messages.';

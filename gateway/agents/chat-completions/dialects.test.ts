@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { createServer } from 'node:https';
 import { createServer as createTcpServer } from 'node:net';
 import { test, type TestContext } from 'node:test';
-import { listen } from '../../e2e/support/loopback.ts';
-import { describe } from '../errors.ts';
+import { listen } from '../../../e2e/support/loopback.ts';
+import { describe } from '../../errors.ts';
 import {
   answers,
   chunk,
@@ -14,9 +14,9 @@ import {
   said,
   streams,
   type Answer,
-} from '../testing/model-server.ts';
-import type { AgentEvent, AgentTask } from './agent.ts';
-import { OpenAiAgent } from './openai.ts';
+} from '../../testing/model-server.ts';
+import type { AgentEvent, AgentTask } from '../agent.ts';
+import { OpenAiAgent } from './chat-completions-agent.ts';
 
 const KEY = 'sk-test-0123456789';
 const PAGE =
