@@ -6,9 +6,9 @@ import { AcpAgent } from './agents/acp/acp-agent.ts';
 import type { Agent } from './agents/agent.ts';
 import { DemoAgent } from './agents/demo.ts';
 import { ExecAgent } from './agents/exec.ts';
-import { OpenAiAgent } from './agents/chat-completions/chat-completions-agent.ts';
-import { realFolder, Roster, type NamedAgent } from './agents/agent-registry.ts';
-import { describe, SetupError } from './errors.ts';
+import { ChatCompletionsAgent } from './agents/chat-completions/chat-completions-agent.ts';
+import { realFolder, AgentRegistry, type NamedAgent } from './agents/agent-registry.ts';
+import { messageOf, SetupError } from './errors.ts';
 
 const KINDS = ['acp', 'exec', 'openai', 'demo'] as const;
 const word = z.string().trim().min(1, 'must not be empty');
@@ -74,7 +74,7 @@ function agentSchema(base: string): z.ZodType<Omit<NamedAgent, 'id'>> {
       if (acp) return named(program(acp), new AcpAgent(acp, folder));
       if (exec) return named(program(exec), new ExecAgent(exec));
       if (openai && model)
-        return named(model, new OpenAiAgent(openai, model, process.env[keyVariable]));
+        return named(model, new ChatCompletionsAgent(openai, model, process.env[keyVariable]));
       return named('Demo (scripted)', new DemoAgent());
     });
 }
@@ -99,16 +99,16 @@ export interface AgentFlags {
 }
 
 /** The agents that the flags or the config file name. Relative paths start at `cwd`. */
-export function loadRoster(
+export function loadAgents(
   { config, acp, exec, openai, model, root }: AgentFlags,
   cwd: string,
-): Roster {
+): AgentRegistry {
   if (config !== undefined) return loadFile(resolve(cwd, config));
   const demo = (acp ?? exec ?? openai) === undefined || undefined;
   const settings = { acp, exec, openai, model, demo, roots: root };
   const flag = (key: string): string =>
     key ? `--${key.replace(/^roots.*/, 'root')}` : 'The command';
-  return new Roster([{ id: 'default', ...parse(agentSchema(cwd), settings, flag) }]);
+  return new AgentRegistry([{ id: 'default', ...parse(agentSchema(cwd), settings, flag) }]);
 }
 
 /** The flags of `holdfast serve` that name its proxies. */
@@ -135,11 +135,11 @@ function readJson(file: string): unknown {
   try {
     return JSON.parse(new TextDecoder().decode(readFileSync(file)));
   } catch (error) {
-    throw new SetupError(`Cannot read ${file}: ${describe(error)}`);
+    throw new SetupError(`Cannot read ${file}: ${messageOf(error)}`);
   }
 }
 
-function loadFile(file: string): Roster {
+function loadFile(file: string): AgentRegistry {
   const id = z
     .string()
     .regex(/^[a-z][\w-]{0,63}$/i, 'must be a letter, then letters, digits, _ or -');
@@ -156,5 +156,7 @@ function loadFile(file: string): Roster {
     });
   const config = parse(schema, readJson(file), (key) => (key ? `${file}: ${key}` : file));
   const agents = Object.entries(config.agents).map(([id, agent]) => ({ id, ...agent }));
-  return new Roster(agents.sort((a, b) => +(b.id === config.default) - +(a.id === config.default)));
+  return new AgentRegistry(
+    agents.sort((a, b) => +(b.id === config.default) - +(a.id === config.default)),
+  );
 }

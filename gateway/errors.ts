@@ -14,9 +14,9 @@ export class Refusal extends Error {
 export class SetupError extends Error {}
 
 /** The words of anything that was thrown, with those of its cause. */
-export function describe(error: unknown): string {
+export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  return error.cause ? `${error.message}: ${describe(error.cause)}` : error.message;
+  return error.cause ? `${error.message}: ${messageOf(error.cause)}` : error.message;
 }
 
 /** The system's or SQLite's code for an error, such as `ENOSPC` or 13. */

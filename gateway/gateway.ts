@@ -4,9 +4,9 @@ import cors from '@fastify/cors';
 import rateLimit, { normalizeIP } from '@fastify/rate-limit';
 import files from '@fastify/static';
 import Fastify, { LogController, type FastifyInstance, type FastifyServerOptions } from 'fastify';
-import type { Roster } from './agents/agent-registry.ts';
-import { codeOf, describe, Refusal, SetupError } from './errors.ts';
-import { Doorman } from './http/authenticator.ts';
+import type { AgentRegistry } from './agents/agent-registry.ts';
+import { codeOf, messageOf, Refusal, SetupError } from './errors.ts';
+import { Authenticator } from './http/authenticator.ts';
 import { refusalOf } from './http/refusals.ts';
 import { GATEWAY_LIMITS } from './limits.ts';
 import type { Services } from './services.ts';
@@ -15,7 +15,7 @@ import { sessionSocket } from './session-protocol/socket.ts';
 import { Access } from './store/access.ts';
 import { Database, lockFolder } from './store/database.ts';
 import { Store } from './store/store.ts';
-import { openRoutes, taskRoutes } from './task-protocol/routes.ts';
+import { publicRoutes, taskRoutes } from './task-protocol/routes.ts';
 import { EventLog } from './tasks/event-log.ts';
 import { Scheduler } from './tasks/scheduler.ts';
 import { TaskService } from './tasks/task-service.ts';
@@ -26,7 +26,7 @@ export interface GatewayOptions {
   readonly host: string;
   readonly port: number;
   readonly data: string;
-  readonly roster: Roster;
+  readonly registry: AgentRegistry;
   readonly retentionMs: number;
   readonly idleMs: number;
   readonly heartbeatMs: number;
@@ -66,13 +66,23 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   );
   const store = new Store(db, options.data);
   const access = new Access(db, options.ownerToken);
-  const doorman = closing(new Doorman(access));
-  const roster = closing(options.roster);
-  const log = closing(new EventLog(store, server.log));
-  const scheduler = closing(new Scheduler(store, log, roster, server.log));
-  const tasks = new TaskService(store, log, scheduler, roster);
+  const authenticator = closing(new Authenticator(access));
+  const registry = closing(options.registry);
+  const eventLog = closing(new EventLog(store, server.log));
+  const scheduler = closing(new Scheduler(store, eventLog, registry, server.log));
+  const tasks = new TaskService(store, eventLog, scheduler, registry);
   const { heartbeatMs, idleMs } = options;
-  const services = { store, access, doorman, log, scheduler, tasks, roster, heartbeatMs, idleMs };
+  const services = {
+    store,
+    access,
+    authenticator,
+    eventLog,
+    scheduler,
+    tasks,
+    registry,
+    heartbeatMs,
+    idleMs,
+  };
 
   await route(server, services, options);
   await listen(server, options);
@@ -123,9 +133,10 @@ async function route(
   await server.register(rateLimit, {
     max: GATEWAY_LIMITS.requestsPerMinute,
     // By device, so that a stranger behind the same proxy cannot use up a user's share.
-    keyGenerator: (request) => services.doorman.find(request)?.id ?? normalizeIP(request.ip),
+    keyGenerator: (request) =>
+      services.authenticator.deviceOf(request)?.id ?? normalizeIP(request.ip),
   });
-  for (const routes of [openRoutes, taskRoutes, sessionRoutes]) {
+  for (const routes of [publicRoutes, taskRoutes, sessionRoutes]) {
     await server.register(async (scope) => routes(scope, services));
   }
   await sessionSocket(server, services, origins);
@@ -140,7 +151,7 @@ async function listen(server: FastifyInstance, { host, port }: GatewayOptions): 
     throw new SetupError(
       codeOf(error) === 'EADDRINUSE'
         ? `Port ${port} is in use. Stop what is using it, or choose another with --port.`
-        : `Cannot listen on ${host}, port ${port}: ${describe(error)}`,
+        : `Cannot listen on ${host}, port ${port}: ${messageOf(error)}`,
     );
   }
 }

@@ -1,5 +1,5 @@
-import type { Roster } from './agents/agent-registry.ts';
-import type { Doorman } from './http/authenticator.ts';
+import type { AgentRegistry } from './agents/agent-registry.ts';
+import type { Authenticator } from './http/authenticator.ts';
 import type { Access } from './store/access.ts';
 import type { Store } from './store/store.ts';
 import type { EventLog } from './tasks/event-log.ts';
@@ -10,11 +10,11 @@ import type { TaskService } from './tasks/task-service.ts';
 export interface Services {
   readonly store: Store;
   readonly access: Access;
-  readonly doorman: Doorman;
-  readonly log: EventLog;
+  readonly authenticator: Authenticator;
+  readonly eventLog: EventLog;
   readonly scheduler: Scheduler;
   readonly tasks: TaskService;
-  readonly roster: Roster;
+  readonly registry: AgentRegistry;
   /** Of silence on a stream before a comment or a ping goes out. */
   readonly heartbeatMs: number;
   /** Of silence from a WebSocket before it is closed. */

@@ -1,7 +1,7 @@
 // One server of the gateway's benchmark, in a process of its own: `bare`, or the gateway on a data folder.
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { Roster } from '../../gateway/agents/agent-registry.ts';
+import { AgentRegistry } from '../../gateway/agents/agent-registry.ts';
 import { startGateway } from '../../gateway/gateway.ts';
 import { listen } from '../support/loopback.ts';
 
@@ -51,13 +51,13 @@ if (data === 'bare') {
       return undefined;
     },
   };
-  const roster = new Roster([{ id: 'a', name: 'A', agent, folder: data, roots: [] }]);
+  const registry = new AgentRegistry([{ id: 'a', name: 'A', agent, folder: data, roots: [] }]);
   const times = { retentionMs: 1e12, idleMs: 90_000, heartbeatMs: 15_000 };
   const { port, services } = await startGateway({
     host: '127.0.0.1',
     port: 0,
     data,
-    roster,
+    registry,
     origins: [],
     logger: false,
     ...times,

@@ -15,7 +15,7 @@ export interface NamedAgent {
 }
 
 /** The gateway's agents, the first of which is the default, and where each may work. */
-export class Roster {
+export class AgentRegistry {
   readonly all: readonly NamedAgent[];
 
   constructor(agents: readonly NamedAgent[]) {
@@ -28,7 +28,7 @@ export class Roster {
     return found;
   }
 
-  describe(): AgentInfo[] {
+  list(): AgentInfo[] {
     return this.all.map(({ id, name, agent }, index) => ({
       id,
       name,
@@ -38,18 +38,20 @@ export class Roster {
   }
 
   /** The real path of a folder that the user chose, which must lie under the agent's roots. */
-  folder(id: string, path?: string): string | undefined {
+  resolveFolder(id: string, path?: string): string | undefined {
     if (path === undefined) return undefined;
-    const real = this.#allowed(id, path);
+    const real = this.#realIfAllowed(id, path);
     if (real) return real;
     const missing = isAbsolute(path) && this.#covers(id, path) && !realFolder(path);
-    const cause = missing ? missingFolder(path) : `${path} is not one of the agent's folders`;
+    const cause = missing
+      ? missingFolderMessage(path)
+      : `${path} is not one of the agent's folders`;
     throw new Refusal(400, 'unknown_folder', cause);
   }
 
   /** The agent's roots, or the visible subfolders of `path`. */
-  folders(id: string, path?: string): Folder[] {
-    const parent = this.folder(id, path);
+  listFolders(id: string, path?: string): Folder[] {
+    const parent = this.resolveFolder(id, path);
     const paths = parent
       ? readdirSync(parent, { withFileTypes: true })
           .filter((entry) => entry.isDirectory() && !entry.name.startsWith('.'))
@@ -58,16 +60,16 @@ export class Roster {
     return paths.map((each) => ({ path: each, name: basename(each) || each }));
   }
 
-  async sessions(id: string): Promise<AgentSession[]> {
+  async listSessions(id: string): Promise<AgentSession[]> {
     const sessions = (await this.get(id).agent.sessions?.()) ?? [];
-    return sessions.filter(({ folder }) => this.#allowed(id, folder));
+    return sessions.filter(({ folder }) => this.#realIfAllowed(id, folder));
   }
 
   close(): void {
     for (const { agent } of this.all) agent.close?.();
   }
 
-  #allowed(id: string, path: string): string | undefined {
+  #realIfAllowed(id: string, path: string): string | undefined {
     const real = isAbsolute(path) ? realFolder(path) : undefined;
     return real && this.#covers(id, real) ? real : undefined;
   }
@@ -80,7 +82,7 @@ export class Roster {
 }
 
 /** What the user is told of a folder that is gone. */
-export function missingFolder(path: string): string {
+export function missingFolderMessage(path: string): string {
   return `The folder ${path} is missing on the gateway's machine`;
 }
 

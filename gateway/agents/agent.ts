@@ -11,7 +11,7 @@ export type AgentEvent = Extract<
 >;
 
 export type Question = Omit<Extract<TaskEvent, { type: 'ask' }>, 'type' | 'ask_id'>;
-export type Response = { readonly optionId: string } | { readonly text: string };
+export type Answer = { readonly optionId: string } | { readonly text: string };
 
 /** One message, with its reply if it has had one. */
 export interface Turn {
@@ -34,9 +34,9 @@ export interface AgentTask extends Turn {
   readonly signal: AbortSignal;
   emit(event: AgentEvent): void;
   /** Says that the work is done, while its last words may still arrive. A Stop is now too late. */
-  finishing(result: AgentResult): void;
+  markFinishing(result: AgentResult): void;
   /** Waits for the user. Undefined if the task ends first. */
-  ask(question: Question): Promise<Response | undefined>;
+  ask(question: Question): Promise<Answer | undefined>;
   /** Starts a sub-agent in a conversation of its own, which may outlive this task. */
   spawn(title: string, text: string): void;
 }

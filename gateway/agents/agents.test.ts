@@ -5,13 +5,13 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { test, type TestContext } from 'node:test';
 import { listen } from '../../e2e/support/loopback.ts';
-import { loadRoster, type AgentFlags } from '../config.ts';
+import { loadAgents, type AgentFlags } from '../config.ts';
 import { start, temporaryFolder } from '../testing/start.ts';
 
 const ACP = `"${process.execPath}" "${join(import.meta.dirname, '../testing/acp-agent.ts')}"`;
 
 async function serving(t: TestContext, flags: AgentFlags, cwd = temporaryFolder(t), data?: string) {
-  const gateway = await start(t, { roster: loadRoster(flags, cwd), ...(data && { data }) });
+  const gateway = await start(t, { registry: loadAgents(flags, cwd), ...(data && { data }) });
   const say = (text: string, more = {}) =>
     gateway.client.run({ request_id: crypto.randomUUID(), text, conversation_id: 'c', ...more });
   return { ...gateway, say };
@@ -102,7 +102,7 @@ test('a config file names several agents, and its errors name the key', async (t
   ];
   for (const [config, message] of mistakes) {
     write(config);
-    assert.throws(() => loadRoster({ config: 'a.json' }, folder), message);
+    assert.throws(() => loadAgents({ config: 'a.json' }, folder), message);
   }
   write({
     default: 'where',

@@ -55,7 +55,7 @@ const SCRIPTS: Readonly<Record<string, Script>> = {
     });
     await say(task, pause, 'The retry had no delay, so it raced the server. I have added one.\n\n');
     plan(2);
-    const response = await task.ask({
+    const answer = await task.ask({
       title: 'Run the tests?',
       detail: 'npm test',
       options: [
@@ -63,7 +63,7 @@ const SCRIPTS: Readonly<Record<string, Script>> = {
         { id: 'deny', label: 'Deny', kind: 'deny' },
       ],
     });
-    if (!response || !('optionId' in response) || response.optionId !== 'allow') {
+    if (!answer || !('optionId' in answer) || answer.optionId !== 'allow') {
       return say(task, pause, 'I left the tests alone.');
     }
     const tool = {

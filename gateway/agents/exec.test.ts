@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { describe } from '../errors.ts';
+import { messageOf } from '../errors.ts';
 import { temporaryFolder } from '../testing/start.ts';
 import type { AgentTask } from './agent.ts';
 import { ExecAgent } from './exec.ts';
-import { missingFolder } from './agent-registry.ts';
+import { missingFolderMessage } from './agent-registry.ts';
 
 async function outcomeOf(command: string, folder = import.meta.dirname) {
   const outcome = { delta: '', notice: '', error: '' };
@@ -15,15 +15,15 @@ async function outcomeOf(command: string, folder = import.meta.dirname) {
   const task = { text: '', folder, emit, signal: new AbortController().signal };
   await new ExecAgent(command)
     .run(task as unknown as AgentTask)
-    .catch((error) => (outcome.error = describe(error)));
+    .catch((error) => (outcome.error = messageOf(error)));
   return outcome;
 }
 
 test('a folder that is missing, or has become a file, is named', async (t) => {
   const folder = join(temporaryFolder(t), 'work');
-  assert.equal((await outcomeOf('true', folder)).error, missingFolder(folder));
+  assert.equal((await outcomeOf('true', folder)).error, missingFolderMessage(folder));
   writeFileSync(folder, '');
-  assert.equal((await outcomeOf('true', folder)).error, missingFolder(folder));
+  assert.equal((await outcomeOf('true', folder)).error, missingFolderMessage(folder));
 });
 
 test('a missing shell is not blamed on the folder', async (t) => {

@@ -1,9 +1,9 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
-import { codeOf, describe } from '../errors.ts';
+import { codeOf, messageOf } from '../errors.ts';
 import { bothEndsOf } from '../text/shorten.ts';
-import { missingFolder, realFolder } from './agent-registry.ts';
+import { missingFolderMessage, realFolder } from './agent-registry.ts';
 
 /** Programs put the cause first or last in their standard error, and a trace in between. */
 const STDERR_END_CHARS = 1000;
@@ -25,7 +25,7 @@ export class ProcessGroup {
   readonly #child: ChildProcessWithoutNullStreams;
 
   constructor(command: string, cwd: string) {
-    if (!realFolder(cwd)) throw new Error(missingFolder(cwd));
+    if (!realFolder(cwd)) throw new Error(missingFolderMessage(cwd));
     const { HOLDFAST_TOKEN, ...env } = process.env;
     this.#child = spawn('sh', ['-c', SUPERVISOR, 'sh', command], {
       cwd,
@@ -68,9 +68,9 @@ export class ProcessGroup {
 
 /** Node blames `sh` in the same words whether the program or the folder is at fault. */
 function startFailure(error: unknown, cwd: string): string {
-  if (!realFolder(cwd)) return missingFolder(cwd);
+  if (!realFolder(cwd)) return missingFolderMessage(cwd);
   const code = codeOf(error);
   if (code === 'EACCES') return `The gateway may not enter the folder ${cwd}, or may not run sh`;
-  const cause = code === 'ENOENT' ? "sh is not on the gateway's PATH" : describe(error);
+  const cause = code === 'ENOENT' ? "sh is not on the gateway's PATH" : messageOf(error);
   return `The agent could not start: ${cause}`;
 }

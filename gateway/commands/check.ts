@@ -4,7 +4,7 @@ import { decodeJson } from '../../src/protocol/lenient.ts';
 import { sortEvent, type SortedEvent } from '../../src/protocol/sse.ts';
 import { ServerInfo } from '../../src/protocol/task-api.ts';
 import { isTerminal } from '../../src/protocol/task-events.ts';
-import { describe, SetupError } from '../errors.ts';
+import { messageOf, SetupError } from '../errors.ts';
 
 const PATIENCE_MS = 180_000;
 
@@ -153,7 +153,7 @@ export async function check(base: string, options: { token?: string }): Promise<
       await probe.test();
       console.log(`ok       ${probe.name}`);
     } catch (error) {
-      const finding = `${probe.name}: ${describe(error)}`;
+      const finding = `${probe.name}: ${messageOf(error)}`;
       if (!probe.without) throw new SetupError(`FAILED   ${finding}`);
       console.log(`lacking  ${finding}. Without it, ${probe.without}.`);
     }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
-import { loadRoster, loadTrustedProxies, type AgentFlags, type ProxyFlags } from '../config.ts';
+import { loadAgents, loadTrustedProxies, type AgentFlags, type ProxyFlags } from '../config.ts';
 import { startGateway } from '../gateway.ts';
 import { OWNER } from '../store/access.ts';
 import { printPairingLink } from './pairing.ts';
@@ -20,13 +20,13 @@ export interface ServeFlags extends AgentFlags, ProxyFlags {
 
 /** `holdfast serve`. */
 export async function serve(flags: ServeFlags): Promise<void> {
-  const roster = loadRoster(flags, process.cwd());
+  const registry = loadAgents(flags, process.cwd());
   const web = join(import.meta.dirname, '../../www');
   const gateway = await startGateway({
     host: flags.host,
     port: flags.port,
     data: flags.data,
-    roster,
+    registry,
     retentionMs: flags.retentionDays * 86_400_000,
     idleMs: flags.idleTimeout * 1000,
     heartbeatMs: 15_000,
@@ -47,7 +47,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
 
   const { access } = gateway.services;
   access.address = flags.url ?? `http://${reachable(flags.host)}:${gateway.port}/`;
-  console.log(`Holdfast is ready, with: ${roster.all.map(({ name }) => name).join(', ')}`);
+  console.log(`Holdfast is ready, with: ${registry.all.map(({ name }) => name).join(', ')}`);
   printPairingLink(access, OWNER);
 }
 

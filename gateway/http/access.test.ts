@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout } from 'node:timers/promises';
 import { WebSocket } from 'ws';
-import { loadRoster, loadTrustedProxies } from '../config.ts';
+import { loadAgents, loadTrustedProxies } from '../config.ts';
 import { Access } from '../store/access.ts';
 import { Client } from '../testing/client.ts';
 import { start, temporaryFolder } from '../testing/start.ts';
@@ -66,7 +66,7 @@ test('takes the trusted proxies from the flag and from the config file', (t) => 
   const config = { trustProxy: '10.0.0.0/8, Localhost', agents: { a: { demo: true } } };
   writeFileSync(join(folder, 'a.json'), JSON.stringify(config));
   const flags = { config: 'a.json', trustProxy: ['::1'] };
-  assert.equal(loadRoster(flags, folder).all.length, 1);
+  assert.equal(loadAgents(flags, folder).all.length, 1);
   assert.deepEqual(loadTrustedProxies(flags, folder), ['::1', '10.0.0.0/8', 'loopback']);
   assert.deepEqual(loadTrustedProxies({ trustProxy: true }, folder), ['loopback']);
   for (const wrong of ['nginx', '0.0.0.0/0'])

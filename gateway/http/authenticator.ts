@@ -7,7 +7,7 @@ import type { Caller } from '../tasks/task-service.ts';
 const SWEEP_MS = 1000;
 
 /** Checks tokens, and shows out the open streams of one that is revoked. */
-export class Doorman {
+export class Authenticator {
   readonly #access: Access;
   readonly #devices = new WeakMap<FastifyRequest, Device | undefined>();
   readonly #streams = new Map<() => void, Device>();
@@ -18,7 +18,7 @@ export class Doorman {
   }
 
   /** The device whose token a request carries, if any. */
-  find(request: FastifyRequest): Device | undefined {
+  deviceOf(request: FastifyRequest): Device | undefined {
     if (!this.#devices.has(request)) {
       const token = /^bearer +(\S.*)$/i.exec(request.headers.authorization ?? '')?.[1];
       this.#devices.set(request, token ? this.#access.identify(token) : undefined);
@@ -27,14 +27,14 @@ export class Doorman {
   }
 
   /** The same, or a 401. */
-  admit(request: FastifyRequest): Device & Caller {
-    const device = this.find(request);
+  requireCaller(request: FastifyRequest): Device & Caller {
+    const device = this.deviceOf(request);
     if (!device) throw new Refusal(401, 'unauthorized', 'Pair this device, or send its token');
     return { ...device, traceId: request.id };
   }
 
   /** Calls `close` if the device is revoked before the result is called. */
-  watch(device: Device, close: () => void): () => void {
+  onRevoked(device: Device, close: () => void): () => void {
     this.#streams.set(close, device);
     return () => void this.#streams.delete(close);
   }

@@ -1,5 +1,5 @@
 import type { Ask, AskDone, AskOption } from '../../src/protocol/task-events.ts';
-import type { Response } from '../agents/agent.ts';
+import type { Answer } from '../agents/agent.ts';
 import type { Frame } from './frames.ts';
 
 type Choices = Pick<Ask, 'options' | 'free_text'>;
@@ -53,11 +53,11 @@ export function closingFrame(ask: Ask | undefined, done: AskDone): Frame {
 }
 
 /** What Allow, Always allow or Deny means. Only Deny means anything to an ask that is no approval. */
-export function responseToApproval(
+export function answerToApproval(
   ask: Choices,
   approved: boolean,
   always = false,
-): Response | undefined {
+): Answer | undefined {
   if (approved && !isApproval(ask)) return undefined;
   const ofKind = (kind: AskOption['kind']): AskOption | undefined =>
     ask.options.find((option) => option.kind === kind);
@@ -66,11 +66,11 @@ export function responseToApproval(
 }
 
 /** What a chosen label or a typed answer means. Where only options count, a label may be typed. */
-export function responseToQuestion(
+export function answerToQuestion(
   { options, free_text }: Choices,
   chosen: readonly string[],
   typed: string,
-): Response {
+): Answer {
   const at = labelsOf(options).findIndex(
     (label) =>
       chosen.includes(label) || (!free_text && label.toLowerCase() === typed.trim().toLowerCase()),

@@ -4,10 +4,10 @@ import type { Conversation } from '../store/conversations.ts';
 import { parseEvent, type GatewayEvent, type StoredEvent, type Task } from '../store/tasks.ts';
 import { askFrame, closingFrame } from './asks.ts';
 import { framesOf, toolFrames, type Frame } from './frames.ts';
-import { userMessageId, Views } from './presenter.ts';
+import { userMessageId, Presenter } from './presenter.ts';
 
 /** Writes to one socket. */
-export type Outlet = (text: string) => void;
+export type SocketWriter = (text: string) => void;
 
 /** A frame as it goes on the wire. */
 export function encode(
@@ -19,28 +19,28 @@ export function encode(
 }
 
 /** Tells all of a user's sockets what that user's tasks do, whichever protocol started them. */
-export class Hub {
+export class Broadcaster {
   readonly #services: Services;
-  readonly #views: Views;
-  readonly #outlets = new Map<string, Set<Outlet>>();
+  readonly #presenter: Presenter;
+  readonly #writers = new Map<string, Set<SocketWriter>>();
 
   constructor(services: Services) {
     this.#services = services;
-    this.#views = new Views(services);
-    services.log.on('committed', (task, events) => this.#publish(task, events));
+    this.#presenter = new Presenter(services);
+    services.eventLog.on('committed', (task, events) => this.#publish(task, events));
   }
 
   /** Adds a socket, until the result is called. */
-  join(user: string, outlet: Outlet): () => void {
-    const outlets = this.#outlets.get(user) ?? new Set();
-    this.#outlets.set(user, outlets.add(outlet));
-    return () => void outlets.delete(outlet);
+  join(user: string, writer: SocketWriter): () => void {
+    const writers = this.#writers.get(user) ?? new Set();
+    this.#writers.set(user, writers.add(writer));
+    return () => void writers.delete(writer);
   }
 
   /** What a subscriber needs in order to follow a session from here on. */
   snapshot({ id }: Conversation): string[] {
     const task = this.#services.store.tasks.current(id);
-    const events = task?.endedAt === null ? this.#views.events(task) : undefined;
+    const events = task?.endedAt === null ? this.#presenter.events(task) : undefined;
     const text = events?.flatMap((event) => (event.type === 'delta' ? event.text : [])).join('');
     const closed = new Set(events?.map((event) => event.type === 'ask_done' && event.ask_id));
     const replay = (events ?? []).flatMap((event): Frame[] => {
@@ -48,14 +48,14 @@ export class Hub {
       return event.type === 'tool' ? toolFrames(event) : [];
     });
     const frames: Frame[] = [
-      ['session_snapshot', { phase: this.#views.phase(task), text }],
+      ['session_snapshot', { phase: this.#presenter.phase(task), text }],
       ...replay,
     ];
     return frames.map((frame) => encode(frame, id, task?.requestId));
   }
 
   /** The frame that closed one of a session's asks, if it has closed. */
-  closingOf({ id }: Conversation, askId: string): string[] {
+  askClosingFrames({ id }: Conversation, askId: string): string[] {
     const { tasks } = this.#services.store;
     for (const task of tasks.before(id, Number.MAX_SAFE_INTEGER)) {
       const done = tasks.askEvent(task, 'ask_done', askId);
@@ -66,7 +66,7 @@ export class Hub {
   }
 
   /** The acknowledgement of a task's message. */
-  saved(task: Task): Frame {
+  savedFrame(task: Task): Frame {
     const { text: content } = this.#services.store.tasks.content(task);
     return [
       'user_message_saved',
@@ -75,14 +75,14 @@ export class Hub {
   }
 
   #publish(task: Task, events: readonly StoredEvent[]): void {
-    const outlets = this.#outlets.get(task.user);
+    const writers = this.#writers.get(task.user);
     const { conversationId } = task;
-    if (!outlets?.size || conversationId === null) return;
+    if (!writers?.size || conversationId === null) return;
     for (const frame of events.flatMap((event) =>
       this.#frames(task, conversationId, parseEvent(event)),
     )) {
       const text = encode(frame, conversationId, task.requestId);
-      for (const outlet of outlets) outlet(text);
+      for (const writer of writers) writer(text);
     }
   }
 
@@ -90,12 +90,12 @@ export class Hub {
     const frames = framesOf(event, (id) => this.#services.store.tasks.askEvent(task, 'ask', id));
     if (event.type !== 'ack' && event.type !== 'typing' && !isTerminal(event.type)) return frames;
 
-    const queue: Frame = ['queue_updated', { queue: this.#views.queue(sessionId) }];
+    const queue: Frame = ['queue_updated', { queue: this.#presenter.queue(sessionId) }];
     // A task that joins or leaves the queue says nothing about the run ahead of it.
     const behind = this.#services.store.tasks.queueOf(sessionId).some(({ seq }) => seq < task.seq);
     if (behind) return [queue];
     return event.type === 'ack'
-      ? [this.saved(task)]
+      ? [this.savedFrame(task)]
       : event.type === 'typing'
         ? [queue, ...frames]
         : frames;

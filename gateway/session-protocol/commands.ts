@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { Question, Response } from '../agents/agent.ts';
+import type { Question, Answer } from '../agents/agent.ts';
 import { Refusal } from '../errors.ts';
 import { AttachmentIds, Id, optional } from '../http/schemas.ts';
 import type { Services } from '../services.ts';
 import type { Conversation } from '../store/conversations.ts';
 import type { Caller } from '../tasks/task-service.ts';
-import { responseToApproval, responseToQuestion } from './asks.ts';
-import { encode, type Hub } from './broadcaster.ts';
+import { answerToApproval, answerToQuestion } from './asks.ts';
+import { encode, type Broadcaster } from './broadcaster.ts';
 
 /** One client frame about a session that belongs to the caller. */
 export interface Command {
@@ -15,7 +15,7 @@ export interface Command {
   readonly session: Conversation;
   readonly caller: Caller;
   readonly services: Services;
-  readonly hub: Hub;
+  readonly broadcaster: Broadcaster;
 }
 
 const Send = z.object({
@@ -49,32 +49,32 @@ const Answers = z.object({
 });
 
 /** Gives an open ask the option that is named, or else what the frame means. A late answer is told which one won. */
-function answer(
-  { services, session, hub }: Command,
+function answerAsk(
+  { services, session, broadcaster }: Command,
   askId: string,
   optionId: string | undefined,
-  meaning: (question: Question) => Response | undefined,
+  meaning: (question: Question) => Answer | undefined,
 ): string[] {
   const task = services.store.tasks.current(session.id);
   const run = task && services.scheduler.runOf(task);
   const question = run?.questionOf(askId);
-  if (!run || !question) return hub.closingOf(session, askId);
-  const response = optionId === undefined ? meaning(question) : { optionId };
-  if (response && run.answer(askId, response)) return [];
+  if (!run || !question) return broadcaster.askClosingFrames(session, askId);
+  const answer = optionId === undefined ? meaning(question) : { optionId };
+  if (answer && run.answer(askId, answer)) return [];
   throw new Refusal(400, 'bad_answer', 'The ask does not offer that answer');
 }
 
 /** What each client frame does. It returns the frames that go to the sender alone. */
 export const COMMANDS = new Map<string, (command: Command) => string[]>([
-  ['subscribe', ({ hub, session }) => hub.snapshot(session)],
+  ['subscribe', ({ broadcaster, session }) => broadcaster.snapshot(session)],
 
   [
     'send_message',
-    ({ frame, session, caller, services: { store, tasks }, hub }) => {
+    ({ frame, session, caller, services: { store, tasks }, broadcaster }) => {
       const { content: text, eventId = randomUUID(), attachments } = Send.parse(frame).data;
       const known = store.tasks.byRequest(caller.user, eventId);
       if (known?.conversationId === session.id)
-        return [encode(hub.saved(known), session.id, eventId)];
+        return [encode(broadcaster.savedFrame(known), session.id, eventId)];
       if (known?.conversationId === null) {
         const stopped = { message: 'This message was stopped', code: 'cancelled' };
         return [encode(['error', stopped], session.id, eventId)];
@@ -104,8 +104,8 @@ export const COMMANDS = new Map<string, (command: Command) => string[]>([
     'tool_approval',
     (command) => {
       const { requestId, approved, alwaysAllow, optionId } = Approval.parse(command.frame);
-      return answer(command, requestId, optionId, (question) =>
-        responseToApproval(question, approved, alwaysAllow),
+      return answerAsk(command, requestId, optionId, (question) =>
+        answerToApproval(question, approved, alwaysAllow),
       );
     },
   ],
@@ -115,8 +115,8 @@ export const COMMANDS = new Map<string, (command: Command) => string[]>([
     (command) => {
       const { requestId, answers, optionId } = Answers.parse(command.frame).data;
       const { selectedLabels = [], customInput = '' } = answers[0] ?? {};
-      return answer(command, requestId, optionId, (question) =>
-        responseToQuestion(question, selectedLabels, customInput),
+      return answerAsk(command, requestId, optionId, (question) =>
+        answerToQuestion(question, selectedLabels, customInput),
       );
     },
   ],

@@ -18,7 +18,7 @@ export const userMessageId = ({ seq }: Task): number => seq * 2;
 const timeOf = (ms: number): string => new Date(ms + 8 * 3_600_000).toISOString().slice(0, 19);
 
 /** Shows conversations and tasks as the session protocol's objects. */
-export class Views {
+export class Presenter {
   readonly #services: Services;
 
   constructor(services: Services) {

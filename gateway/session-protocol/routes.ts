@@ -6,7 +6,7 @@ import { refusalOf } from '../http/refusals.ts';
 import { Id, optional, Path } from '../http/schemas.ts';
 import type { Services } from '../services.ts';
 import type { Conversation } from '../store/conversations.ts';
-import { Views } from './presenter.ts';
+import { Presenter } from './presenter.ts';
 
 /** The HTTP status and the envelope's code for a refusal. Anything else is a 400 or a 500. */
 const CODES: Readonly<Record<string, [status: number, code: number]>> = {
@@ -46,9 +46,9 @@ export function sessionOf({ store }: Services, user: string, id: number): Conver
 
 /** The session protocol's REST routes. */
 export function sessionRoutes(server: FastifyInstance, services: Services): void {
-  const { doorman, roster, store } = services;
-  const views = new Views(services);
-  server.addHook('preParsing', async (request) => void doorman.admit(request));
+  const { authenticator, registry, store } = services;
+  const presenter = new Presenter(services);
+  server.addHook('preParsing', async (request) => void authenticator.requireCaller(request));
   server.setErrorHandler((error, request, reply) => {
     const { status, code, message } = refusalOf(error, request.log);
     const [http, api] = CODES[code] ?? [status, status < 500 ? ApiCode.badParameter : UNEXPECTED];
@@ -64,7 +64,7 @@ export function sessionRoutes(server: FastifyInstance, services: Services): void
       method,
       url: `/${SESSION_API}${path}`,
       handler: (request) =>
-        envelope(ApiCode.ok, 'ok', answer(request, doorman.admit(request).user)),
+        envelope(ApiCode.ok, 'ok', answer(request, authenticator.requireCaller(request).user)),
     });
   const sessionRoute = (
     method: 'GET' | 'PATCH',
@@ -78,10 +78,10 @@ export function sessionRoutes(server: FastifyInstance, services: Services): void
 
   route('GET', 'users/me', (_, username) => ({ username }));
   route('GET', 'agents', () =>
-    roster.describe().map(({ id, name, default: isDefault }) => ({ id, name, isDefault })),
+    registry.list().map(({ id, name, default: isDefault }) => ({ id, name, isDefault })),
   );
   route('GET', 'sessions', (_, user) =>
-    store.conversations.roots(user).map((root) => views.session(root)),
+    store.conversations.roots(user).map((root) => presenter.session(root)),
   );
   route('POST', 'sessions', ({ body }, user) => {
     const {
@@ -92,30 +92,32 @@ export function sessionRoutes(server: FastifyInstance, services: Services): void
       agentSession,
     } = NewSession.parse(body ?? {});
     const known = key === undefined ? undefined : store.conversations.byKey(user, key);
-    if (known) return views.session(known);
-    const agent = roster.get(agentId).id;
-    const folder = roster.folder(agent, workspace);
-    return views.session(
+    if (known) return presenter.session(known);
+    const agent = registry.get(agentId).id;
+    const folder = registry.resolveFolder(agent, workspace);
+    return presenter.session(
       store.conversations.create({ user, agent, key, title, folder, agentSession }),
     );
   });
 
-  sessionRoute('GET', '', (session) => views.session(session));
+  sessionRoute('GET', '', (session) => presenter.session(session));
   sessionRoute('PATCH', '', ({ id, user }, { body }) => {
     store.conversations.rename(id, z.object({ title: z.string() }).parse(body).title);
-    return views.session(sessionOf(services, user, id));
+    return presenter.session(sessionOf(services, user, id));
   });
   sessionRoute('GET', '/messages', (session, { query }) => {
     const { roundLimit, beforeMessageId } = Paging.parse(query);
-    return views.messages(session, roundLimit, beforeMessageId);
+    return presenter.messages(session, roundLimit, beforeMessageId);
   });
   sessionRoute('GET', '/subagents', ({ id }) =>
-    store.conversations.children(id).map((child) => views.session(child)),
+    store.conversations.children(id).map((child) => presenter.session(child)),
   );
   sessionRoute('GET', '/side-tasks', () => []);
-  sessionRoute('GET', '/queue', ({ id }) => views.queue(id));
+  sessionRoute('GET', '/queue', ({ id }) => presenter.queue(id));
   sessionRoute('GET', '/todos', ({ id }) => {
-    const plan = views.events(store.tasks.current(id)).findLast((event) => event.type === 'plan');
+    const plan = presenter
+      .events(store.tasks.current(id))
+      .findLast((event) => event.type === 'plan');
     return (plan?.items ?? []).map(({ text, status }, at) => ({
       id: at + 1,
       content: text,
@@ -124,7 +126,7 @@ export function sessionRoutes(server: FastifyInstance, services: Services): void
   });
   sessionRoute('GET', '/activities', ({ id }) => {
     const titles = new Map<string, string>();
-    return views.events(store.tasks.current(id)).flatMap((event) => {
+    return presenter.events(store.tasks.current(id)).flatMap((event) => {
       if (event.type !== 'tool') return [];
       if (event.title) titles.set(event.tool_id, event.title);
       if (event.status !== 'done' && event.status !== 'failed') return [];

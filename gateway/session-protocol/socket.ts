@@ -10,7 +10,7 @@ import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Services } from '../services.ts';
 import type { Device } from '../store/access.ts';
 import { COMMANDS } from './commands.ts';
-import { encode, Hub } from './broadcaster.ts';
+import { encode, Broadcaster } from './broadcaster.ts';
 import { sessionOf } from './routes.ts';
 
 const AUTH_MS = 10_000;
@@ -33,7 +33,7 @@ export async function sessionSocket(
   origins: readonly string[],
 ): Promise<void> {
   await server.register(websocket, { options: { maxPayload: GATEWAY_LIMITS.bodyBytes } });
-  const hub = new Hub(services);
+  const broadcaster = new Broadcaster(services);
   // A browser applies no CORS to a WebSocket. Ports are not compared, because proxies drop them.
   const preValidation = async ({ headers }: FastifyRequest): Promise<void> => {
     const { origin, host, 'x-forwarded-host': forwarded } = headers;
@@ -43,7 +43,7 @@ export async function sessionSocket(
     }
   };
   server.get(`/${SESSION_SOCKET}`, { websocket: true, preValidation }, (socket, request) => {
-    new Connection(socket, services, hub, request.log).listen();
+    new Connection(socket, services, broadcaster, request.log).listen();
   });
 }
 
@@ -51,16 +51,21 @@ export async function sessionSocket(
 class Connection {
   readonly #socket: WebSocket;
   readonly #services: Services;
-  readonly #hub: Hub;
+  readonly #broadcaster: Broadcaster;
   readonly #logger: FastifyBaseLogger;
   readonly #cleanUp = new DisposableStack();
   #device?: Device;
   #framesThisMinute = 0;
 
-  constructor(socket: WebSocket, services: Services, hub: Hub, logger: FastifyBaseLogger) {
+  constructor(
+    socket: WebSocket,
+    services: Services,
+    broadcaster: Broadcaster,
+    logger: FastifyBaseLogger,
+  ) {
     this.#socket = socket;
     this.#services = services;
-    this.#hub = hub;
+    this.#broadcaster = broadcaster;
     this.#logger = logger;
   }
 
@@ -72,7 +77,7 @@ class Connection {
     );
     // The phone's network stack answers a ping while its timers sleep.
     this.#cleanUp.use(setInterval(() => socket.ping(), Math.min(heartbeatMs * 2, idleMs / 3)));
-    this.#cleanUp.use(setTimeout(() => this.#device ?? this.#turnAway(), AUTH_MS));
+    this.#cleanUp.use(setTimeout(() => this.#device ?? this.#closeUnauthenticated(), AUTH_MS));
     this.#cleanUp.use(setInterval(() => (this.#framesThisMinute = 0), 60_000));
     socket.on('pong', () => idle.refresh());
     socket.on('close', () => this.#cleanUp.dispose());
@@ -84,7 +89,7 @@ class Connection {
       }
       const frame = decodeJson(ClientFrame, bytes.toString());
       if (!this.#device) this.#authenticate(frame);
-      else if (this.#services.access.isRevoked(this.#device)) this.#turnAway();
+      else if (this.#services.access.isRevoked(this.#device)) this.#closeUnauthenticated();
       else if (frame) this.#handle(frame, this.#device);
     });
   }
@@ -95,18 +100,18 @@ class Connection {
     else this.#socket.send(text);
   }
 
-  #turnAway(): void {
+  #closeUnauthenticated(): void {
     this.#socket.close(NOT_AUTHENTICATED, 'Missing or invalid token');
   }
 
   #authenticate(frame: ClientFrame | undefined): void {
-    const { access, doorman } = this.#services;
+    const { access, authenticator } = this.#services;
     const device = frame?.type === 'auth' ? access.identify(frame.token ?? '') : undefined;
-    if (!device) return this.#turnAway();
+    if (!device) return this.#closeUnauthenticated();
     this.#device = device;
     this.#logger.info({ client: frame?.client, device: device.id }, 'Socket connected');
-    this.#cleanUp.defer(doorman.watch(device, () => this.#turnAway()));
-    this.#cleanUp.defer(this.#hub.join(device.user, (text) => this.#send(text)));
+    this.#cleanUp.defer(authenticator.onRevoked(device, () => this.#closeUnauthenticated()));
+    this.#cleanUp.defer(this.#broadcaster.join(device.user, (text) => this.#send(text)));
     this.#send(
       encode(['connected', { userId: device.user, approvalRelay: true, idempotentSend: true }]),
     );
@@ -119,7 +124,13 @@ class Connection {
     const caller = { user, traceId: randomBytes(8).toString('hex') };
     try {
       const session = sessionOf(this.#services, user, frame.sessionId);
-      const replies = command({ frame, session, caller, services: this.#services, hub: this.#hub });
+      const replies = command({
+        frame,
+        session,
+        caller,
+        services: this.#services,
+        broadcaster: this.#broadcaster,
+      });
       for (const reply of replies) this.#send(reply);
     } catch (error) {
       const { message, code } = refusalOf(error, this.#logger.child({ trace_id: caller.traceId }));

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
-import { codeOf, describe, SetupError } from '../errors.ts';
+import { codeOf, messageOf, SetupError } from '../errors.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 const SQLITE_BUSY = 5;
@@ -77,7 +77,7 @@ function assertReadable(file: string): void {
   try {
     verdict = db.prepare('PRAGMA quick_check(1)').get()?.['quick_check'];
   } catch (error) {
-    verdict = describe(error);
+    verdict = messageOf(error);
   }
   if (verdict !== 'ok') {
     throw new SetupError(

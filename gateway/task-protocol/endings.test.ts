@@ -3,7 +3,7 @@ import { cpSync, mkdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import type { AgentTask } from '../agents/agent.ts';
-import { loadRoster } from '../config.ts';
+import { loadAgents } from '../config.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Client } from '../testing/client.ts';
 import { start, temporaryFolder } from '../testing/start.ts';
@@ -106,7 +106,7 @@ test('the unfinished replies in a store of version 1 get their text', async (t) 
 test('a folder that is gone is named, at submit and when a task’s turn comes', async (t) => {
   const root = temporaryFolder(t);
   const folder = join(root, 'app');
-  const { client } = await start(t, { roster: loadRoster({ exec: 'pwd', root: ['.'] }, root) });
+  const { client } = await start(t, { registry: loadAgents({ exec: 'pwd', root: ['.'] }, root) });
   const refusal = await client.json('message', { request_id: 'r', text: 'Go', folder });
   const missing = `The folder ${folder} is missing on the gateway's machine`;
   assert.deepEqual([refusal.code, refusal.error], ['unknown_folder', missing]);

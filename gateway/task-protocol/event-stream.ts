@@ -13,7 +13,7 @@ export function streamEvents(
   response: ServerResponse,
   task: Task,
   from: number,
-  { store, log, heartbeatMs }: Services,
+  { store, eventLog, heartbeatMs }: Services,
 ): void {
   const last = store.tasks.lastEventId(task);
   // A finished task sends its terminal event whatever the cursor.
@@ -38,7 +38,7 @@ export function streamEvents(
   };
 
   const heartbeat = setInterval(() => ready() && response.write(':\n\n'), heartbeatMs);
-  const unfollow = log.follow(task, (events) => {
+  const unfollow = eventLog.follow(task, (events) => {
     if (ready() && events[0]?.id === cursor + 1) send(events);
     else catchUp();
   });

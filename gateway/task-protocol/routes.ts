@@ -3,7 +3,7 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import type { FastifyInstance } from 'fastify';
 import { z } from 'zod';
 import { LIMITS, type Feature, type ServerInfo } from '../../src/protocol/task-api.ts';
-import { describe, Refusal } from '../errors.ts';
+import { messageOf, Refusal } from '../errors.ts';
 import { limitedBody } from '../http/limited-body.ts';
 import { AttachmentIds, Id, optional, Path } from '../http/schemas.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
@@ -29,10 +29,10 @@ const Answer = z.union([
 const Params = z.object({ id: Id });
 
 /** The two routes that need no token. */
-export function openRoutes(server: FastifyInstance, { access, roster }: Services): void {
+export function publicRoutes(server: FastifyInstance, { access, registry }: Services): void {
   const features: Feature[] = ['pair', 'agents', 'status', 'cancel', 'answers', 'attachments'];
-  if (roster.all.some(({ roots }) => roots.length > 0)) features.push('folders');
-  if (roster.all.some(({ agent }) => agent.sessions)) features.push('agent_sessions');
+  if (registry.all.some(({ roots }) => roots.length > 0)) features.push('folders');
+  if (registry.all.some(({ agent }) => agent.sessions)) features.push('agent_sessions');
   const info: ServerInfo = {
     name: 'Holdfast',
     version: VERSION,
@@ -51,9 +51,9 @@ export function openRoutes(server: FastifyInstance, { access, roster }: Services
 
 /** The rest of the task protocol. */
 export function taskRoutes(server: FastifyInstance, services: Services): void {
-  const { doorman, tasks, roster, scheduler, store, log } = services;
+  const { authenticator, tasks, registry, scheduler, store, eventLog } = services;
   // Before the body is read, so that a stranger cannot make the gateway hold one.
-  server.addHook('preParsing', async (request) => void doorman.admit(request));
+  server.addHook('preParsing', async (request) => void authenticator.requireCaller(request));
   // Clients send this content type with an empty body too, and a cancel must not fail for that.
   const parseJson = server.getDefaultJsonParser('error', 'error');
   server.addContentTypeParser('application/json', { parseAs: 'string' }, (request, body, done) =>
@@ -77,12 +77,12 @@ export function taskRoutes(server: FastifyInstance, services: Services): void {
     const signal = scheduler.runOf(task)?.signal;
     if (!signal || signal.aborted) return statusOf(task);
     await once(signal, 'abort');
-    log.commit(() => undefined);
+    eventLog.commit(() => undefined);
     return statusOf(tasks.get(task.user, task.id));
   };
 
   server.post('/message', (request, reply) => {
-    const caller = doorman.admit(request);
+    const caller = authenticator.requireCaller(request);
     const task = tasks.submit(caller, Message.parse(request.body));
     const cursor = Number(/^\d+$/.exec(String(request.headers['last-event-id']))?.[0] ?? 0);
     const response = reply.hijack().raw;
@@ -97,38 +97,48 @@ export function taskRoutes(server: FastifyInstance, services: Services): void {
     if (response.destroyed) return;
     response.on(
       'close',
-      doorman.watch(caller, () => response.destroy()),
+      authenticator.onRevoked(caller, () => response.destroy()),
     );
     streamEvents(response, task, cursor, services);
   });
 
-  server.get('/me', (request) => ({ user: doorman.admit(request).user }));
-  server.get('/agents', () => roster.describe());
+  server.get('/me', (request) => ({ user: authenticator.requireCaller(request).user }));
+  server.get('/agents', () => registry.list());
   server.get('/agents/:id/folders', ({ params, query }) =>
-    roster.folders(Params.parse(params).id, z.object({ path: optional(Path) }).parse(query).path),
+    registry.listFolders(
+      Params.parse(params).id,
+      z.object({ path: optional(Path) }).parse(query).path,
+    ),
   );
   server.get('/agents/:id/sessions', async (request) => {
-    const { user } = doorman.admit(request);
-    const agent = roster.get(Params.parse(request.params).id).id;
-    const sessions = await roster.sessions(agent).catch((error: unknown) => {
-      throw new Refusal(424, 'agent_failed', describe(error));
+    const { user } = authenticator.requireCaller(request);
+    const agent = registry.get(Params.parse(request.params).id).id;
+    const sessions = await registry.listSessions(agent).catch((error: unknown) => {
+      throw new Refusal(424, 'agent_failed', messageOf(error));
     });
     return sessions.filter(({ id }) => store.agentSessions.belongsTo(user, agent, id));
   });
 
   server.get('/tasks/:id', (request) =>
-    statusOf(tasks.get(doorman.admit(request).user, Params.parse(request.params).id)),
+    statusOf(tasks.get(authenticator.requireCaller(request).user, Params.parse(request.params).id)),
   );
   server.post('/tasks/:id/cancel', (request) =>
     statusAfterStop(
-      tasks.cancel(tasks.get(doorman.admit(request).user, Params.parse(request.params).id)),
+      tasks.cancel(
+        tasks.get(authenticator.requireCaller(request).user, Params.parse(request.params).id),
+      ),
     ),
   );
   server.post('/requests/:id/cancel', (request) =>
-    statusAfterStop(tasks.cancelRequest(doorman.admit(request), Params.parse(request.params).id)),
+    statusAfterStop(
+      tasks.cancelRequest(authenticator.requireCaller(request), Params.parse(request.params).id),
+    ),
   );
   server.post('/tasks/:id/answers', (request) => {
-    const task = tasks.get(doorman.admit(request).user, Params.parse(request.params).id);
+    const task = tasks.get(
+      authenticator.requireCaller(request).user,
+      Params.parse(request.params).id,
+    );
     const answer = Answer.parse(request.body);
     const response = 'option_id' in answer ? { optionId: answer.option_id } : { text: answer.text };
     if (scheduler.runOf(task)?.answer(answer.ask_id, response) === false) {
@@ -148,10 +158,10 @@ export function taskRoutes(server: FastifyInstance, services: Services): void {
         .parse(request.query);
       const type = request.headers['content-type']?.replace(/;.*/, '').trim().toLowerCase();
       const bytes = limitedBody(request.raw, LIMITS.attachmentBytes);
-      const caller = doorman.admit(request);
+      const caller = authenticator.requireCaller(request);
       reply.raw.on(
         'close',
-        doorman.watch(caller, () => request.raw.destroy()),
+        authenticator.onRevoked(caller, () => request.raw.destroy()),
       );
       await store.attachments.put(caller.user, id, name, type || 'application/octet-stream', bytes);
       return { id };

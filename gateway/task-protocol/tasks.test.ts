@@ -156,7 +156,7 @@ test('refuses what is past a limit, by name', async (t) => {
 });
 
 test('sends heartbeats, and serves a slow reader from the store', async (t) => {
-  const { url, client, agent, log } = await start(t, { heartbeatMs: 10 });
+  const { url, client, agent, eventLog } = await start(t, { heartbeatMs: 10 });
   const headers = { authorization: 'Bearer owner', 'content-type': 'application/json' };
   const [response] = (await once(
     request(`${url}message`, { method: 'POST', headers }).end(JSON.stringify(GO)),
@@ -170,7 +170,7 @@ test('sends heartbeats, and serves a slow reader from the store', async (t) => {
   const write = t.mock.method(ServerResponse.prototype, 'write');
   for (let piece = 0; piece < 600; piece++) {
     run.emit({ type: 'thinking', text: 'x'.repeat(100_000) });
-    if (piece % 20 === 0) log.flush();
+    if (piece % 20 === 0) eventLog.flush();
   }
   run.finish('Done');
   await until(
@@ -185,7 +185,7 @@ test('sends heartbeats, and serves a slow reader from the store', async (t) => {
 });
 
 test('refuses new work on a full disk, shows nothing unstored, and loses no old work', async (t) => {
-  const { client, agent, store, log } = await start(t);
+  const { client, agent, store, eventLog } = await start(t);
   const stream = await client.open(GO);
   const run = await agent.nth(0);
   store.db.get('PRAGMA max_page_count = 1');
@@ -195,7 +195,7 @@ test('refuses new work on a full disk, shows nothing unstored, and loses no old 
   );
   run.finish('y'.repeat(100_000));
   await until(() => run.signal.aborted);
-  log.flush();
+  eventLog.flush();
   assert.equal((await client.json(`tasks/${stream.taskId}`)).status, 'running');
 
   store.db.get('PRAGMA max_page_count = 100000');

@@ -1,32 +1,32 @@
 import { randomUUID } from 'node:crypto';
-import type { AgentEvent, AgentResult, Question, Response } from '../agents/agent.ts';
+import type { AgentEvent, AgentResult, Question, Answer } from '../agents/agent.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Ending, Task } from '../store/tasks.ts';
 import type { EventLog } from './event-log.ts';
-import { cutAsk } from './shorten-ask.ts';
-import { cutTool } from './shorten-tool.ts';
+import { shortenAsk } from './shorten-ask.ts';
+import { shortenTool } from './shorten-tool.ts';
 
 /** How long a reply that is finishing may go on after a Stop. */
-const LAST_WORDS_MS = 1000;
+const TRAILING_MS = 1000;
 
 interface OpenAsk {
   readonly question: Question;
-  readonly settle: (response: Response | undefined) => void;
+  readonly settle: (answer: Answer | undefined) => void;
 }
 
 /** One execution of a task: what the agent may still say, and what it waits to hear. */
 export class Run {
   readonly task: Task;
-  readonly #log: EventLog;
+  readonly #eventLog: EventLog;
   readonly #abort = new AbortController();
   readonly #asks = new Map<string, OpenAsk>();
   #reply = '';
   #outputChars = 0;
   #finishing?: { readonly result: AgentResult };
 
-  constructor(task: Task, log: EventLog) {
+  constructor(task: Task, eventLog: EventLog) {
     this.task = task;
-    this.#log = log;
+    this.#eventLog = eventLog;
   }
 
   /** Aborted once the task has ended, for any reason. */
@@ -40,7 +40,7 @@ export class Run {
 
   emit(event: AgentEvent): void {
     if (this.signal.aborted || ('text' in event && !event.text)) return;
-    const kept = event.type === 'tool' ? cutTool(event) : event;
+    const kept = event.type === 'tool' ? shortenTool(event) : event;
     this.#outputChars += 'text' in kept ? kept.text.length : JSON.stringify(kept).length;
     if (kept.type === 'delta') this.#reply += kept.text;
     const { replyChars, taskOutputChars } = GATEWAY_LIMITS;
@@ -50,14 +50,14 @@ export class Run {
     } else if (this.#outputChars > taskOutputChars) {
       this.fail('agent_failed', `The output passed the limit of ${taskOutputChars} characters`);
     } else {
-      this.#log.append(this.task, kept);
+      this.#eventLog.append(this.task, kept);
     }
   }
 
-  ask(question: Question): Promise<Response | undefined> {
+  ask(question: Question): Promise<Answer | undefined> {
     if (this.signal.aborted) return Promise.resolve(undefined);
     const id = randomUUID();
-    this.#log.append(this.task, { type: 'ask', ask_id: id, ...cutAsk(question) });
+    this.#eventLog.append(this.task, { type: 'ask', ask_id: id, ...shortenAsk(question) });
     return new Promise((settle) => this.#asks.set(id, { question, settle }));
   }
 
@@ -67,25 +67,25 @@ export class Run {
   }
 
   /** Takes the first answer to an ask. False when the ask does not allow that answer. */
-  answer(askId: string, response: Response): boolean {
+  answer(askId: string, answer: Answer): boolean {
     const ask = this.#asks.get(askId);
     if (!ask) return true;
-    const option_id = 'optionId' in response ? response.optionId : undefined;
+    const option_id = 'optionId' in answer ? answer.optionId : undefined;
     const { options, free_text } = ask.question;
     if (option_id === undefined ? !free_text : !options.some(({ id }) => id === option_id)) {
       return false;
     }
-    const text = 'text' in response ? response.text : undefined;
-    this.#log.commit((write) =>
+    const text = 'text' in answer ? answer.text : undefined;
+    this.#eventLog.commit((write) =>
       write(this.task, { type: 'ask_done', ask_id: askId, option_id, text }),
     );
     this.#asks.delete(askId);
-    ask.settle(response);
+    ask.settle(answer);
     return true;
   }
 
   /** From now on a Stop, or the gateway's own end, completes the task. */
-  finishing(result: AgentResult): void {
+  markFinishing(result: AgentResult): void {
     this.#finishing = { result };
   }
 
@@ -96,7 +96,7 @@ export class Run {
   fail(code: string, error: string): void {
     if (this.#finishing && code !== 'agent_failed') {
       const { result } = this.#finishing;
-      if (code === 'cancelled') setTimeout(() => this.complete(result), LAST_WORDS_MS).unref();
+      if (code === 'cancelled') setTimeout(() => this.complete(result), TRAILING_MS).unref();
       else this.complete(result);
       return;
     }
@@ -106,11 +106,11 @@ export class Run {
   #end(ending: Ending): void {
     if (this.signal.aborted) return;
     for (const [id, { settle }] of this.#asks) {
-      this.#log.append(this.task, { type: 'ask_done', ask_id: id, withdrawn: true });
+      this.#eventLog.append(this.task, { type: 'ask_done', ask_id: id, withdrawn: true });
       settle(undefined);
     }
     this.#asks.clear();
-    this.#log.append(this.task, ending);
+    this.#eventLog.append(this.task, ending);
     this.#abort.abort();
   }
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { FastifyBaseLogger } from 'fastify';
 import type { AgentTask, Turn } from '../agents/agent.ts';
-import { missingFolder, realFolder, type Roster } from '../agents/agent-registry.ts';
-import { describe } from '../errors.ts';
+import { missingFolderMessage, realFolder, type AgentRegistry } from '../agents/agent-registry.ts';
+import { messageOf } from '../errors.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Conversation } from '../store/conversations.ts';
 import type { Store } from '../store/store.ts';
@@ -16,29 +16,34 @@ const INTERRUPTED = 'The server stopped while this task was running';
 /** Runs each conversation's tasks one at a time, in order, and each of them at most once. */
 export class Scheduler {
   readonly #store: Store;
-  readonly #log: EventLog;
-  readonly #roster: Roster;
+  readonly #eventLog: EventLog;
+  readonly #registry: AgentRegistry;
   readonly #logger: FastifyBaseLogger;
   /** By conversation. A run stays here until its agent has let go. */
   readonly #runs = new Map<number, Run>();
   #closed = false;
 
-  constructor(store: Store, log: EventLog, roster: Roster, logger: FastifyBaseLogger) {
+  constructor(
+    store: Store,
+    eventLog: EventLog,
+    registry: AgentRegistry,
+    logger: FastifyBaseLogger,
+  ) {
     this.#store = store;
-    this.#log = log;
-    this.#roster = roster;
+    this.#eventLog = eventLog;
+    this.#registry = registry;
     this.#logger = logger;
   }
 
   /** Fails what the last process had started, and starts what it had not. */
   recover(): void {
     const unfinished = this.#store.tasks.unfinished();
-    this.#log.commit((write) => {
+    this.#eventLog.commit((write) => {
       for (const task of unfinished.filter(({ status }) => status === 'running')) {
         write(task, ...this.#interruptionOf(task));
       }
     });
-    for (const { conversationId } of unfinished) if (conversationId) this.advance(conversationId);
+    for (const { conversationId } of unfinished) if (conversationId) this.startNext(conversationId);
   }
 
   /** The run of a task that has started, until its agent has let go. */
@@ -48,7 +53,7 @@ export class Scheduler {
   }
 
   /** Starts a conversation's next task, unless one is running. */
-  advance(conversationId: number): void {
+  startNext(conversationId: number): void {
     if (this.#closed || this.#runs.has(conversationId)) return;
     try {
       const task = this.#store.tasks.queueOf(conversationId).find((t) => t.status === 'queued');
@@ -57,21 +62,21 @@ export class Scheduler {
       const folder = this.#folderOf(task, conversation);
       if (folder !== undefined && !realFolder(folder)) {
         const failure = {
-          error: missingFolder(folder),
+          error: missingFolderMessage(folder),
           code: 'agent_failed',
           trace_id: task.traceId,
         };
-        this.#log.commit((write) => write(task, { type: 'error', ...failure }));
-        return this.advance(conversationId);
+        this.#eventLog.commit((write) => write(task, { type: 'error', ...failure }));
+        return this.startNext(conversationId);
       }
       // `running` is on disk before the agent hears of the task, so a crash cannot repeat it.
-      this.#log.commit((write) => write(task, { type: 'typing' }));
-      const run = new Run(task, this.#log);
+      this.#eventLog.commit((write) => write(task, { type: 'typing' }));
+      const run = new Run(task, this.#eventLog);
       this.#runs.set(conversationId, run);
       void this.#execute(run, conversation);
     } catch (error) {
       this.#logger.error({ err: error }, 'Cannot start a task; trying again');
-      setTimeout(() => this.advance(conversationId), RETRY_MS).unref();
+      setTimeout(() => this.startNext(conversationId), RETRY_MS).unref();
     }
   }
 
@@ -100,26 +105,26 @@ export class Scheduler {
   /** Where a task works. Undefined if it would be the folder of an agent that is no longer served. */
   #folderOf({ agent }: Task, conversation: Conversation): string | undefined {
     const chosen = agent === conversation.agent ? conversation.folder : null;
-    return chosen ?? this.#roster.all.find(({ id }) => id === agent)?.folder;
+    return chosen ?? this.#registry.all.find(({ id }) => id === agent)?.folder;
   }
 
   async #execute(run: Run, conversation: Conversation): Promise<void> {
     const logger = this.#logger.child({ trace_id: run.task.traceId, task_id: run.task.id });
     logger.info('Task started');
     try {
-      const { agent, folder } = this.#roster.get(run.task.agent ?? undefined);
-      const result = await agent.run(this.#brief(run, conversation, folder));
+      const { agent, folder } = this.#registry.get(run.task.agent ?? undefined);
+      const result = await agent.run(this.#agentTaskOf(run, conversation, folder));
       run.complete(result);
     } catch (error) {
-      if (!run.signal.aborted) logger.warn({ cause: describe(error) }, 'The agent failed');
-      run.fail('agent_failed', describe(error));
+      if (!run.signal.aborted) logger.warn({ cause: messageOf(error) }, 'The agent failed');
+      run.fail('agent_failed', messageOf(error));
     }
     logger.info('Task ended');
     this.#runs.delete(conversation.id);
-    this.advance(conversation.id);
+    this.startNext(conversation.id);
   }
 
-  #brief(run: Run, conversation: Conversation, defaultFolder: string): AgentTask {
+  #agentTaskOf(run: Run, conversation: Conversation, defaultFolder: string): AgentTask {
     const { db, tasks, conversations, agentSessions } = this.#store;
     const { user, agentSession } = conversation;
     const agent = run.task.agent ?? conversation.agent;
@@ -127,11 +132,11 @@ export class Scheduler {
     const own = agent === conversation.agent;
     const continues = own && agentSession && agentSessions.belongsTo(user, agent, agentSession);
     return {
-      ...this.#turn(run.task),
+      ...this.#turnOf(run.task),
       history: () =>
         tasks
           .before(conversation.id, run.task.seq)
-          .map((task) => this.#turn(task))
+          .map((task) => this.#turnOf(task))
           .filter(({ reply }) => reply !== undefined)
           .reverse(),
       folder: this.#folderOf(run.task, conversation) ?? defaultFolder,
@@ -143,13 +148,13 @@ export class Scheduler {
         }),
       signal: run.signal,
       emit: (event) => run.emit(event),
-      finishing: (result) => run.finishing(result),
+      markFinishing: (result) => run.markFinishing(result),
       ask: (question) => run.ask(question),
       spawn: (title, text) => this.#spawn(run, conversation, title, text),
     };
   }
 
-  #turn(task: Task): Turn {
+  #turnOf(task: Task): Turn {
     const { text, attachments, ending } = this.#store.tasks.content(task);
     const files = attachments.flatMap((id) => this.#store.attachments.get(task.user, id) ?? []);
     const unfinished = ending && unfinishedOf(ending);
@@ -162,7 +167,7 @@ export class Scheduler {
     if (conversations.depth(parent) >= GATEWAY_LIMITS.nesting) {
       throw new Error(`Sub-agents may be nested at most ${GATEWAY_LIMITS.nesting} deep`);
     }
-    const childId = this.#log.commit((write) => {
+    const childId = this.#eventLog.commit((write) => {
       const { user, agent, id: parentId } = parent;
       const { id } = conversations.create({ user, agent, parentId, title });
       const start = { requestId: randomUUID(), conversationId: id, fingerprint: '' };
@@ -171,7 +176,7 @@ export class Scheduler {
       write(child, { type: 'ack', task_id: child.id });
       return id;
     });
-    this.advance(childId);
+    this.startNext(childId);
   }
 }
 

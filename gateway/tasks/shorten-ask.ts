@@ -9,16 +9,16 @@ const WARNING =
 const LEAST_CHARS = 2000;
 
 /** A question as it is sent: whole if it fits the limit, and with all of it in `detail` too. */
-export function cutAsk(question: Question): Question {
+export function shortenAsk(question: Question): Question {
   const { askBytes } = GATEWAY_LIMITS;
   // How many bytes a character takes depends on the text, so each try is measured.
   for (let chars = askBytes / 2; ; chars = Math.floor(chars * 0.75)) {
-    const cut = cutTo(question, chars);
+    const cut = shortenTo(question, chars);
     if (chars < LEAST_CHARS || Buffer.byteLength(JSON.stringify(cut)) <= askBytes) return cut;
   }
 }
 
-function cutTo(question: Question, chars: number): Question {
+function shortenTo(question: Question, chars: number): Question {
   const shortener = new Shortener(chars);
   const command = shortener.text(question.command);
   const hunks = question.hunks && shortener.hunks(question.hunks);

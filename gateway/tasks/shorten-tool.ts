@@ -5,21 +5,21 @@ import { GATEWAY_LIMITS } from '../limits.ts';
 import { Shortener } from './shortener.ts';
 
 /** Cuts a tool's texts to what a phone can show, and marks the event if it did. */
-export function cutTool(tool: ToolEvent): ToolEvent {
+export function shortenTool(tool: ToolEvent): ToolEvent {
   const shortener = new Shortener(GATEWAY_LIMITS.toolChars);
   const kept = {
     ...tool,
     title: shortener.text(tool.title),
     input: shortener.text(tool.input),
     output: shortener.text(tool.output),
-    diff: tool.diff && cutDiffs(tool.diff, shortener),
+    diff: tool.diff && shortenDiffs(tool.diff, shortener),
   };
   const truncated = shortener.truncated || kept.diff?.length !== tool.diff?.length;
   return truncated ? { ...kept, truncated } : kept;
 }
 
 /** The files that fit, in their order. A large one is reduced to its change. */
-function cutDiffs(diffs: readonly FileDiff[], shortener: Shortener): FileDiff[] {
+function shortenDiffs(diffs: readonly FileDiff[], shortener: Shortener): FileDiff[] {
   const { toolChars, toolDiffChars } = GATEWAY_LIMITS;
   const deadline = compareDeadline();
   const kept: FileDiff[] = [];

@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { accepts } from '../../src/protocol/accepts.ts';
 import { LIMITS, type MessageBody } from '../../src/protocol/task-api.ts';
-import type { Roster } from '../agents/agent-registry.ts';
+import type { AgentRegistry } from '../agents/agent-registry.ts';
 import { Refusal } from '../errors.ts';
 import type { Conversation } from '../store/conversations.ts';
 import type { Store } from '../store/store.ts';
@@ -27,15 +27,15 @@ const cancelled = ({ traceId }: Task): Ending => ({
 /** What both protocols ask of tasks: submit once, look up, cancel. */
 export class TaskService {
   readonly #store: Store;
-  readonly #log: EventLog;
+  readonly #eventLog: EventLog;
   readonly #scheduler: Scheduler;
-  readonly #roster: Roster;
+  readonly #registry: AgentRegistry;
 
-  constructor(store: Store, log: EventLog, scheduler: Scheduler, roster: Roster) {
+  constructor(store: Store, eventLog: EventLog, scheduler: Scheduler, registry: AgentRegistry) {
     this.#store = store;
-    this.#log = log;
+    this.#eventLog = eventLog;
     this.#scheduler = scheduler;
-    this.#roster = roster;
+    this.#registry = registry;
   }
 
   /** A user's task. Another user's is as unknown as one that never was. */
@@ -69,7 +69,7 @@ export class TaskService {
   cancel(task: Task): Task {
     const run = this.#scheduler.runOf(task);
     run?.fail('cancelled', STOPPED);
-    this.#log.commit((write) => {
+    this.#eventLog.commit((write) => {
       if (!run && this.get(task.user, task.id).endedAt === null) write(task, cancelled(task));
     });
     return this.get(task.user, task.id);
@@ -79,7 +79,7 @@ export class TaskService {
   cancelRequest(caller: Caller, requestId: string): Task {
     const known = this.#store.tasks.byRequest(caller.user, requestId);
     if (known) return this.cancel(known);
-    const { id } = this.#log.commit((write) => {
+    const { id } = this.#eventLog.commit((write) => {
       const unknown = { conversationId: null, fingerprint: null, agent: null };
       const empty = { text: '', attachments: [] };
       const task = this.#store.tasks.create({ ...caller, requestId, ...unknown, ...empty });
@@ -94,11 +94,11 @@ export class TaskService {
     const { user } = caller;
     const { text, conversation_id: key, attachments = [] } = body;
     const existing = session ?? (key === undefined ? undefined : conversations.byKey(user, key));
-    const { id: agent } = this.#roster.get(body.agent ?? existing?.agent);
-    this.#admit(user, agent, body);
-    const folder = existing ? undefined : this.#roster.folder(agent, body.folder);
+    const { id: agent } = this.#registry.get(body.agent ?? existing?.agent);
+    this.#checkMessage(user, agent, body);
+    const folder = existing ? undefined : this.#registry.resolveFolder(agent, body.folder);
 
-    const task = this.#log.commit((write) => {
+    const task = this.#eventLog.commit((write) => {
       const { id: conversationId } =
         existing ??
         conversations.create({ user, agent, key, folder, agentSession: body.agent_session });
@@ -108,18 +108,18 @@ export class TaskService {
       write(created, { type: 'ack', task_id: created.id });
       return created;
     });
-    if (task.conversationId) this.#scheduler.advance(task.conversationId);
+    if (task.conversationId) this.#scheduler.startNext(task.conversationId);
     return task;
   }
 
-  #admit(user: string, agentId: string, { text, attachments = [] }: MessageBody): void {
+  #checkMessage(user: string, agentId: string, { text, attachments = [] }: MessageBody): void {
     if (Buffer.byteLength(text) > LIMITS.textBytes) {
       throw new Refusal(413, 'too_large', 'The message is longer than 1 MB');
     }
     if (!text.trim() && attachments.length === 0) {
       throw new Refusal(400, 'bad_request', 'The message is empty');
     }
-    const { name, agent } = this.#roster.get(agentId);
+    const { name, agent } = this.#registry.get(agentId);
     for (const id of attachments) {
       const file = this.#store.attachments.get(user, id);
       if (!file) throw new Refusal(400, 'unknown_attachment', `Attachment ${id} was not uploaded`);

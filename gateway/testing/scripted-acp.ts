@@ -6,7 +6,7 @@ import type { TestContext } from 'node:test';
 import { listen } from '../../e2e/support/loopback.ts';
 import type { AcpWaits } from '../agents/acp/acp-process.ts';
 import { AcpAgent } from '../agents/acp/acp-agent.ts';
-import { Roster } from '../agents/agent-registry.ts';
+import { AgentRegistry } from '../agents/agent-registry.ts';
 import { start, temporaryFolder } from './start.ts';
 
 const BRIDGE = join(import.meta.dirname, '../../e2e/support/stdio-bridge.ts');
@@ -47,8 +47,8 @@ export async function startWithAcp(t: TestContext, script: Script, waits?: Parti
   );
   t.after(() => server.close());
   const agent = new AcpAgent(`"${process.execPath}" "${BRIDGE}" ${server.port}`, folder, waits);
-  const roster = new Roster([{ id: 'acp', name: 'Scripted', agent, folder, roots: [] }]);
-  const gateway = await start(t, { roster });
+  const registry = new AgentRegistry([{ id: 'acp', name: 'Scripted', agent, folder, roots: [] }]);
+  const gateway = await start(t, { registry });
   const open = (text: string, more = {}, client = gateway.client) =>
     client.open({ request_id: crypto.randomUUID(), text, conversation_id: 'c', ...more });
   return { ...gateway, folder, sockets, open };

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestContext } from 'node:test';
 import type { Agent, AgentResult, AgentTask } from '../agents/agent.ts';
-import { Roster } from '../agents/agent-registry.ts';
+import { AgentRegistry } from '../agents/agent-registry.ts';
 import { startGateway, type GatewayOptions } from '../gateway.ts';
 import { Client, until } from './client.ts';
 
@@ -47,7 +47,7 @@ export async function start(t: TestContext, options: Partial<GatewayOptions> = {
     host: '127.0.0.1',
     port: 0,
     data,
-    roster: new Roster([{ id: 'puppet', name: 'Puppet', agent, folder: data, roots: [] }]),
+    registry: new AgentRegistry([{ id: 'puppet', name: 'Puppet', agent, folder: data, roots: [] }]),
     retentionMs: 1e12,
     idleMs: 90_000,
     heartbeatMs: 15_000,

@@ -20,7 +20,7 @@ const HTML =
   /^\s*<.*|[\s:-]{0,9}<(?:[!?]|\/?(?:html|head|body|title|meta|link|script|style|center|div|span|pre|h\d|hr|br|img|[abp])\b).*/is;
 
 /** What an untrusted error says, as one short line of plain text that does not repeat the API key. */
-export function errorWordsOf(value: unknown, key?: string): string {
+export function errorTextOf(value: unknown, key?: string): string {
   return presentable(wordsOf(value), key);
 }
 

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RequestError, type StopReason } from '@agentclientprotocol/sdk';
-import { loadRoster } from '../../config.ts';
+import { loadAgents } from '../../config.ts';
 import { startWithAcp } from '../../testing/scripted-acp.ts';
 import { start, temporaryFolder } from '../../testing/start.ts';
 
 const ACP = `"${process.execPath}" "${join(import.meta.dirname, '../../testing/acp-agent.ts')}"`;
 
 test('reports a crash, starts again, and reloads a session without its history as output', async (t) => {
-  const { client } = await start(t, { roster: loadRoster({ acp: ACP }, temporaryFolder(t)) });
+  const { client } = await start(t, { registry: loadAgents({ acp: ACP }, temporaryFolder(t)) });
   const say = (text: string) => client.run({ request_id: text, text, conversation_id: 'c' });
   assert.equal((await say('hello')).text, 'new: hello');
   assert.match((await say('crash')).error, /exited with status 7: out of cheese/);
@@ -32,7 +32,7 @@ test('says that a login is needed, or that the command is missing', async (t) =>
     [`${ACP} locked`, /needs a login.*Run `agent login`/],
     ['no-such-agent-here', /not found/],
   ] as const) {
-    const { client } = await start(t, { roster: loadRoster({ acp }, temporaryFolder(t)) });
+    const { client } = await start(t, { registry: loadAgents({ acp }, temporaryFolder(t)) });
     assert.match((await client.run({ request_id: 'r', text: 'Hi' })).error, cause);
   }
 });

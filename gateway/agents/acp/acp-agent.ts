@@ -55,10 +55,10 @@ export class AcpAgent implements Agent {
       }
       process.turns.set(session.id, turn);
       try {
-        return { result: await converse(process, session.id, prompt, task) };
+        return { result: await sendPrompt(process, session.id, prompt, task) };
       } finally {
         turn.answered = true;
-        await awaitLastWords(process, session.id, task.signal);
+        await waitForTrailingUpdates(process, session.id, task.signal);
         process.turns.delete(session.id);
       }
     });
@@ -76,7 +76,7 @@ export class AcpAgent implements Agent {
 }
 
 /** Sends the prompt and waits for its answer, passing on a Stop. */
-async function converse(
+async function sendPrompt(
   process: AcpProcess,
   sessionId: string,
   prompt: ContentBlock[],
@@ -94,7 +94,7 @@ async function converse(
     if (stopReason === 'cancelled') throw new Error('The agent cancelled this task');
     const cut = stopReason === 'max_tokens' || stopReason === 'max_turn_requests';
     const result = cut ? { cutOff: stopReason } : {};
-    task.finishing(result);
+    task.markFinishing(result);
     return result;
   } catch (error) {
     if (isUnknownSession(error)) process.openSessions.delete(sessionId);
@@ -106,13 +106,13 @@ async function converse(
 }
 
 /** Some agents answer the prompt before they have said all. A Stop reaches one that goes on and on. */
-async function awaitLastWords(
+async function waitForTrailingUpdates(
   process: AcpProcess,
   sessionId: string,
   signal: AbortSignal,
 ): Promise<void> {
   const cancel = (): void => process.cancel(sessionId);
   signal.addEventListener('abort', cancel);
-  await process.silence(sessionId);
+  await process.waitForSilence(sessionId);
   signal.removeEventListener('abort', cancel);
 }

@@ -33,7 +33,7 @@ export class AcpProcess {
   readonly #connection: acp.ClientConnection;
   /** When each session's last update came. */
   readonly #heardAt = new Map<string, number>();
-  #hello?: Promise<acp.InitializeResponse>;
+  #handshake?: Promise<acp.InitializeResponse>;
   #loginHint = '';
   #closedBecause?: string;
   #retired = false;
@@ -50,7 +50,7 @@ export class AcpProcess {
         this.turns.get(params.sessionId)?.update(params.update);
       })
       .onRequest('session/request_permission', async ({ params }) => ({
-        outcome: (await this.turns.get(params.sessionId)?.permit(params)) ?? {
+        outcome: (await this.turns.get(params.sessionId)?.askPermission(params)) ?? {
           outcome: 'cancelled',
         },
       }))
@@ -72,7 +72,7 @@ export class AcpProcess {
 
   /** What the agent can do. The first call shakes hands. */
   async capabilities(): Promise<acp.AgentCapabilities> {
-    return (await (this.#hello ??= this.#initialize())).agentCapabilities ?? {};
+    return (await (this.#handshake ??= this.#initialize())).agentCapabilities ?? {};
   }
 
   /** Does some work with the process. A failure is put in words that the user can act on. */
@@ -97,7 +97,7 @@ export class AcpProcess {
   }
 
   /** The answer to a request, which is to do `what`. A process that gives none in time is retired. */
-  async within<T>(ms: number, what: string, answer: Promise<T>): Promise<T> {
+  async withTimeout<T>(ms: number, what: string, answer: Promise<T>): Promise<T> {
     const late = Promise.withResolvers<never>();
     const timer = setTimeout(() => {
       this.retire();
@@ -107,7 +107,7 @@ export class AcpProcess {
   }
 
   /** Resolves when a session has had no update for `quietMs` from now, or at the latest after `mostMs`. */
-  async silence(
+  async waitForSilence(
     sessionId: string,
     quietMs = this.waits.quietMs,
     mostMs = this.waits.trailingMs,
@@ -154,7 +154,7 @@ export class AcpProcess {
   }
 
   async #initialize(): Promise<acp.InitializeResponse> {
-    const hello = await this.within(
+    const hello = await this.withTimeout(
       this.waits.startMs,
       'start',
       this.agent.request('initialize', {

@@ -64,7 +64,7 @@ export class AcpTurn {
     }
   }
 
-  async permit({
+  async askPermission({
     toolCall,
     options,
   }: acp.RequestPermissionRequest): Promise<acp.RequestPermissionOutcome> {
@@ -72,7 +72,7 @@ export class AcpTurn {
     const { diff, tool_id } = this.#tool(toolCall);
     const call = this.#calls.get(tool_id) ?? {};
     if (diff) this.#task.emit({ type: 'tool', tool_id, title: call.title, diff });
-    const response = await this.#task.ask({
+    const answer = await this.#task.ask({
       ...approvalOf(call, this.#task.folder),
       tool_id,
       options: options.map(({ optionId, name, kind }) => ({
@@ -81,8 +81,8 @@ export class AcpTurn {
         kind: OPTION_KINDS[kind],
       })),
     });
-    return response && 'optionId' in response
-      ? { outcome: 'selected', optionId: response.optionId }
+    return answer && 'optionId' in answer
+      ? { outcome: 'selected', optionId: answer.optionId }
       : { outcome: 'cancelled' };
   }
 

@@ -1,5 +1,5 @@
 import { RequestError } from '@agentclientprotocol/sdk';
-import { errorWordsOf } from '../../text/error-text.ts';
+import { errorTextOf } from '../../text/error-text.ts';
 
 const AUTH_REQUIRED = -32000;
 const ABOUT_LOGIN = /authenticat|authori[sz]|\b(log|logged|sign|signed).?in\b|credential|api.?key/i;
@@ -7,8 +7,8 @@ const UNKNOWN_SESSION = /session\b.{0,80}\b(not found|does not exist)|(unknown|n
 
 /** What an agent's error says, without the JSON around it and the protocol's name for any failure. */
 export function causeOf({ message, data }: RequestError): string {
-  const words = errorWordsOf(message.replace(/^Internal error:? ?/, ''));
-  const details = errorWordsOf(data);
+  const words = errorTextOf(message.replace(/^Internal error:? ?/, ''));
+  const details = errorTextOf(data);
   return words.includes(details) ? words : [words, details].filter(Boolean).join(': ');
 }
 

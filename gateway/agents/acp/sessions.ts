@@ -46,7 +46,7 @@ export async function listSessions(process: AcpProcess): Promise<AgentSession[]>
   let cursor: string | null | undefined;
   do {
     const listing = process.agent.request('session/list', { cursor });
-    const page = await process.within(process.waits.answerMs, 'list its sessions', listing);
+    const page = await process.withTimeout(process.waits.answerMs, 'list its sessions', listing);
     for (const { sessionId: id, cwd: folder, title, updatedAt } of page.sessions) {
       found.push({ id, folder, title: title ?? undefined, updated_at: updatedAt ?? undefined });
     }
@@ -57,7 +57,7 @@ export async function listSessions(process: AcpProcess): Promise<AgentSession[]>
 
 async function create(process: AcpProcess, cwd: string): Promise<OpenSession> {
   const creating = process.agent.request('session/new', { cwd, mcpServers: [] });
-  const { sessionId: id } = await process.within(
+  const { sessionId: id } = await process.withTimeout(
     process.waits.answerMs,
     'open a session',
     creating,
@@ -77,7 +77,9 @@ async function loadOrCreate(process: AcpProcess, cwd: string, id: string): Promi
   const outcomeOfLoad = (quietMs: number): Promise<'loaded' | 'failed' | 'silent'> =>
     Promise.race([
       loading,
-      process.silence(id, quietMs, deadline - performance.now()).then(() => 'silent' as const),
+      process
+        .waitForSilence(id, quietMs, deadline - performance.now())
+        .then(() => 'silent' as const),
     ]);
 
   let outcome = await outcomeOfLoad(process.waits.loadMs);
@@ -94,7 +96,7 @@ async function loadOrCreate(process: AcpProcess, cwd: string, id: string): Promi
     if (outcome !== 'loaded') return creating;
   }
   // An agent may answer before it has replayed all of the history.
-  await process.silence(id);
+  await process.waitForSilence(id);
   process.openSessions.add(id);
   return { id, isNew: false };
 }

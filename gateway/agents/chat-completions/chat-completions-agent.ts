@@ -13,7 +13,7 @@ const CONNECT_MS = 30_000;
 const ERROR_BODY_CHARS = 256 * 1024;
 
 /** A chat-completions server. Each task is one request, which is never repeated. */
-export class OpenAiAgent implements Agent {
+export class ChatCompletionsAgent implements Agent {
   readonly accepts = CHAT_FILE_TYPES;
   readonly refusalOf = chatRefusalOf;
   readonly #url: URL;

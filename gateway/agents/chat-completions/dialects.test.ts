@@ -4,7 +4,7 @@ import { createServer } from 'node:https';
 import { createServer as createTcpServer } from 'node:net';
 import { test, type TestContext } from 'node:test';
 import { listen } from '../../../e2e/support/loopback.ts';
-import { describe } from '../../errors.ts';
+import { messageOf } from '../../errors.ts';
 import {
   answers,
   chunk,
@@ -16,7 +16,7 @@ import {
   type Answer,
 } from '../../testing/model-server.ts';
 import type { AgentEvent, AgentTask } from '../agent.ts';
-import { OpenAiAgent } from './chat-completions-agent.ts';
+import { ChatCompletionsAgent } from './chat-completions-agent.ts';
 
 const KEY = 'sk-test-0123456789';
 const PAGE =
@@ -33,10 +33,10 @@ async function outcomeAt(url: string, key = KEY): Promise<Outcome> {
   const { signal } = new AbortController();
   const task = { text: 'Hi', files: [], history: () => [], emit, signal } as unknown as AgentTask;
   try {
-    const result = await new OpenAiAgent(url, 'tiny', key).run(task);
+    const result = await new ChatCompletionsAgent(url, 'tiny', key).run(task);
     return result?.cutOff ? { ...outcome, cutOff: result.cutOff } : outcome;
   } catch (error) {
-    return { ...outcome, error: describe(error) };
+    return { ...outcome, error: messageOf(error) };
   }
 }
 

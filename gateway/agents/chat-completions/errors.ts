@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
-import { codeOf, describe } from '../../errors.ts';
-import { errorWordsOf } from '../../text/error-text.ts';
+import { codeOf, messageOf } from '../../errors.ts';
+import { errorTextOf } from '../../text/error-text.ts';
 
 /** What the gateway was told about a model server. */
 export interface ModelSettings {
@@ -24,7 +24,7 @@ export class ServerError extends Error {
   /** A plain sentence or two: what the server said, and what to do about it. */
   explain(settings: ModelSettings): string {
     const status = this.#status;
-    const words = errorWordsOf(this.#body, settings.key);
+    const words = errorTextOf(this.#body, settings.key);
     const advice = adviceFor(status, words, settings);
     const said = summaryOf(status, words);
     return advice ? `${said.replace(/\.$/, '')}. ${advice}` : said;
@@ -86,6 +86,6 @@ export function explainConnection(error: unknown, { origin, hostname, protocol }
     case 'ERR_INVALID_CHAR':
       return 'The API key holds a line break, or another character that cannot be sent';
     default:
-      return `Cannot reach the model server at ${origin}: ${describe(error)}`;
+      return `Cannot reach the model server at ${origin}: ${messageOf(error)}`;
   }
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { test, type TestContext } from 'node:test';
-import { loadRoster } from '../../config.ts';
+import { loadAgents } from '../../config.ts';
 import { answers, DONE, modelServer, said, streams } from '../../testing/model-server.ts';
 import { until } from '../../testing/client.ts';
 import { start, temporaryFolder } from '../../testing/start.ts';
@@ -16,8 +16,8 @@ const utf16 = (text: string): Buffer => Buffer.from(text, 'utf16le');
 
 async function chatting(t: TestContext) {
   const model = await modelServer(t);
-  const roster = loadRoster({ openai: `${model.url}v1`, model: 'tiny' }, temporaryFolder(t));
-  const { client, store } = await start(t, { roster });
+  const registry = loadAgents({ openai: `${model.url}v1`, model: 'tiny' }, temporaryFolder(t));
+  const { client, store } = await start(t, { registry });
   const message = (text: string, ...attachments: string[]) => ({
     request_id: crypto.randomUUID(),
     conversation_id: 'c',
