@@ -4,10 +4,12 @@ import cors from '@fastify/cors';
 import rateLimit, { normalizeIP } from '@fastify/rate-limit';
 import files from '@fastify/static';
 import Fastify, { LogController, type FastifyInstance, type FastifyServerOptions } from 'fastify';
+import { SESSION_API } from '../src/protocol/session-api.ts';
 import type { AgentRegistry } from './agents/agent-registry.ts';
 import { codeOf, messageOf, Refusal, SetupError } from './errors.ts';
 import { Authenticator } from './http/authenticator.ts';
 import { refusalOf } from './http/refusals.ts';
+import { validateWithZod } from './http/validation.ts';
 import { GATEWAY_LIMITS } from './limits.ts';
 import type { Services } from './services.ts';
 import { sessionRoutes } from './session-protocol/routes.ts';
@@ -108,6 +110,7 @@ async function route(
   services: Services,
   { origins, web }: GatewayOptions,
 ): Promise<void> {
+  validateWithZod(server);
   server.addHook('onRequest', async (request, reply) => {
     reply.headers({
       'x-trace-id': request.id,
@@ -136,9 +139,16 @@ async function route(
     keyGenerator: (request) =>
       services.authenticator.deviceOf(request)?.id ?? normalizeIP(request.ip),
   });
-  for (const routes of [publicRoutes, taskRoutes, sessionRoutes]) {
-    await server.register(async (scope) => routes(scope, services));
-  }
+  await server.register(publicRoutes, services);
+  await server.register(async (guarded) => {
+    // The token is checked before the body is read, so a stranger cannot make the gateway hold one.
+    guarded.addHook(
+      'preParsing',
+      async (request) => void services.authenticator.requireCaller(request),
+    );
+    await guarded.register(taskRoutes, services);
+    await guarded.register(sessionRoutes, { ...services, prefix: `/${SESSION_API}` });
+  });
   await sessionSocket(server, services, origins);
   if (web) await server.register(files, { root: web, logLevel: 'warn' });
 }

@@ -6,15 +6,16 @@ const SQLITE_FULL = 13;
 const SQLITE_IOERR_WRITE = 778;
 const NO_SPACE: unknown[] = [SQLITE_FULL, SQLITE_IOERR_WRITE, 'ENOSPC', 'EDQUOT', 'EFBIG'];
 
-/** What to tell the client about anything that a route or a frame threw. */
+/** A 400 that names the first few fields that do not fit their schema. */
+export function invalidFields(issues: { path: PropertyKey[]; message?: string }[]): Refusal {
+  const causes = issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
+  return new Refusal(400, 'bad_request', causes.slice(0, 5).join('; '));
+}
+
+/** Turns anything that a route or a frame threw into what the client is told. */
 export function refusalOf(error: unknown, logger: FastifyBaseLogger): Refusal {
   if (error instanceof Refusal) return error;
-  if (error instanceof z.ZodError) {
-    const causes = error.issues
-      .slice(0, 5)
-      .map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
-    return new Refusal(400, 'bad_request', causes.join('; '));
-  }
+  if (error instanceof z.ZodError) return invalidFields(error.issues);
   const { statusCode = 500, message = '' } = error as { statusCode?: number; message?: string };
   if (statusCode === 413) {
     return new Refusal(413, 'too_large', 'The limit is 1 MB for a message and 25 MB for a file');

@@ -3,7 +3,7 @@ import type { Ask } from '../../src/protocol/task-events.ts';
 import type { ToolEvent } from '../agents/agent.ts';
 import { statusAfter, type GatewayEvent } from '../store/tasks.ts';
 import { askFrame, closingFrame } from './asks.ts';
-import { PHASES } from './presenter.ts';
+import { PHASES, todosOf } from './presenter.ts';
 
 /** A server frame without its session and execution, which the sender adds. */
 export type Frame = readonly [type: string, data: object];
@@ -27,14 +27,8 @@ export function framesOf(event: GatewayEvent, askOf: (id: string) => Ask | undef
       return [['thinking_delta', { delta: event.text }]];
     case 'tool':
       return toolFrames(event);
-    case 'plan': {
-      const todos = event.items.map(({ text, status }, at) => ({
-        id: at + 1,
-        content: text,
-        status,
-      }));
-      return [['todo_updated', { todos }]];
-    }
+    case 'plan':
+      return [['todo_updated', { todos: todosOf(event.items) }]];
     case 'ask':
       return [askFrame(event), ...statusFrames('WAITING_APPROVAL')];
     case 'ask_done':

@@ -1,4 +1,5 @@
 import type { Phase } from '../../src/protocol/session-api.ts';
+import type { PlanItem } from '../../src/protocol/task-events.ts';
 import type { Services } from '../services.ts';
 import type { Conversation } from '../store/conversations.ts';
 import { parseEvent, type GatewayEvent, type Task } from '../store/tasks.ts';
@@ -13,6 +14,10 @@ export const PHASES = {
 
 /** A task's two messages have the ids 2n and 2n + 1, so ids order a conversation. */
 export const userMessageId = ({ seq }: Task): number => seq * 2;
+
+/** A plan's items, which the protocol calls todos. */
+export const todosOf = (items: readonly PlanItem[]): object[] =>
+  items.map(({ text, status }, at) => ({ id: at + 1, content: text, status }));
 
 /** The protocol's times have no zone, and are Shanghai's. */
 const timeOf = (ms: number): string => new Date(ms + 8 * 3_600_000).toISOString().slice(0, 19);

@@ -1,12 +1,13 @@
-import type { FastifyInstance, FastifyRequest } from 'fastify';
+import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { ApiCode, SESSION_API } from '../../src/protocol/session-api.ts';
+import { ApiCode } from '../../src/protocol/session-api.ts';
 import { Refusal } from '../errors.ts';
 import { refusalOf } from '../http/refusals.ts';
 import { Id, optional, Path } from '../http/schemas.ts';
+import { findThenValidate, type ZodServer } from '../http/validation.ts';
 import type { Services } from '../services.ts';
 import type { Conversation } from '../store/conversations.ts';
-import { Presenter } from './presenter.ts';
+import { Presenter, todosOf } from './presenter.ts';
 
 /** The HTTP status and the envelope's code for a refusal. Anything else is a 400 or a 500. */
 const CODES: Readonly<Record<string, [status: number, code: number]>> = {
@@ -24,10 +25,12 @@ const NewSession = z.object({
   workspace: optional(Path),
   agentSession: optional(Id),
 });
+const NewTitle = z.object({ title: z.string() });
 const Paging = z.object({
   roundLimit: z.coerce.number().int().min(1).max(50).default(5),
   beforeMessageId: z.coerce.number().int().optional(),
 });
+const params = z.object({ id: z.coerce.number().int() });
 
 const envelope = (code: number, message: string, data?: unknown): object => ({
   code,
@@ -35,6 +38,7 @@ const envelope = (code: number, message: string, data?: unknown): object => ({
   data,
   timestamp: Date.now(),
 });
+const ok = (data: unknown): object => envelope(ApiCode.ok, 'ok', data);
 
 /** A user's session. */
 export function sessionOf({ store }: Services, user: string, id: number): Conversation {
@@ -45,86 +49,63 @@ export function sessionOf({ store }: Services, user: string, id: number): Conver
 }
 
 /** The session protocol's REST routes. */
-export function sessionRoutes(server: FastifyInstance, services: Services): void {
+export async function sessionRoutes(server: ZodServer, services: Services): Promise<void> {
   const { authenticator, registry, store } = services;
   const presenter = new Presenter(services);
-  server.addHook('preParsing', async (request) => void authenticator.requireCaller(request));
   server.setErrorHandler((error, request, reply) => {
     const { status, code, message } = refusalOf(error, request.log);
     const [http, api] = CODES[code] ?? [status, status < 500 ? ApiCode.badParameter : UNEXPECTED];
     return reply.status(http).send(envelope(api, message));
   });
 
-  const route = (
-    method: 'GET' | 'POST' | 'PATCH',
-    path: string,
-    answer: (request: FastifyRequest, user: string) => unknown,
-  ): unknown =>
-    server.route({
-      method,
-      url: `/${SESSION_API}${path}`,
-      handler: (request) =>
-        envelope(ApiCode.ok, 'ok', answer(request, authenticator.requireCaller(request).user)),
-    });
-  const sessionRoute = (
-    method: 'GET' | 'PATCH',
-    path: string,
-    answer: (session: Conversation, request: FastifyRequest) => unknown,
-  ): unknown =>
-    route(method, `sessions/:id${path}`, (request, user) => {
-      const { id } = z.object({ id: z.coerce.number().int() }).parse(request.params);
-      return answer(sessionOf(services, user, id), request);
-    });
+  const userOf = (request: FastifyRequest): string => authenticator.requireCaller(request).user;
+  const sessionIn = (request: FastifyRequest<{ Params: { id: number } }>): Conversation =>
+    findThenValidate(request, () => sessionOf(services, userOf(request), request.params.id));
 
-  route('GET', 'users/me', (_, username) => ({ username }));
-  route('GET', 'agents', () =>
-    registry.list().map(({ id, name, default: isDefault }) => ({ id, name, isDefault })),
+  server.get('/users/me', (request) => ok({ username: userOf(request) }));
+  server.get('/agents', () =>
+    ok(registry.list().map(({ id, name, default: isDefault }) => ({ id, name, isDefault }))),
   );
-  route('GET', 'sessions', (_, user) =>
-    store.conversations.roots(user).map((root) => presenter.session(root)),
+  server.get('/sessions', (request) =>
+    ok(store.conversations.roots(userOf(request)).map((root) => presenter.session(root))),
   );
-  route('POST', 'sessions', ({ body }, user) => {
-    const {
-      conversationId: key,
-      agentId,
-      title,
-      workspace,
-      agentSession,
-    } = NewSession.parse(body ?? {});
+  server.post('/sessions', { schema: { body: optional(NewSession) } }, (request) => {
+    const user = userOf(request);
+    const { conversationId: key, agentId, title, workspace, agentSession } = request.body ?? {};
     const known = key === undefined ? undefined : store.conversations.byKey(user, key);
-    if (known) return presenter.session(known);
+    if (known) return ok(presenter.session(known));
     const agent = registry.get(agentId).id;
     const folder = registry.resolveFolder(agent, workspace);
-    return presenter.session(
-      store.conversations.create({ user, agent, key, title, folder, agentSession }),
-    );
+    const created = store.conversations.create({ user, agent, key, title, folder, agentSession });
+    return ok(presenter.session(created));
   });
 
-  sessionRoute('GET', '', (session) => presenter.session(session));
-  sessionRoute('PATCH', '', ({ id, user }, { body }) => {
-    store.conversations.rename(id, z.object({ title: z.string() }).parse(body).title);
-    return presenter.session(sessionOf(services, user, id));
+  const renameRoute = { schema: { params, body: NewTitle }, attachValidation: true };
+  server.patch('/sessions/:id', renameRoute, (request) => {
+    store.conversations.rename(sessionIn(request).id, request.body.title);
+    return ok(presenter.session(sessionIn(request)));
   });
-  sessionRoute('GET', '/messages', (session, { query }) => {
-    const { roundLimit, beforeMessageId } = Paging.parse(query);
-    return presenter.messages(session, roundLimit, beforeMessageId);
+  const messagesRoute = { schema: { params, querystring: Paging }, attachValidation: true };
+  server.get('/sessions/:id/messages', messagesRoute, (request) => {
+    const { roundLimit, beforeMessageId } = request.query;
+    return ok(presenter.messages(sessionIn(request), roundLimit, beforeMessageId));
   });
-  sessionRoute('GET', '/subagents', ({ id }) =>
+
+  const getOfSession = (path: string, read: (session: Conversation) => unknown): unknown =>
+    server.get(`/sessions/:id${path}`, { schema: { params } }, (request) =>
+      ok(read(sessionIn(request))),
+    );
+  getOfSession('', (session) => presenter.session(session));
+  getOfSession('/subagents', ({ id }) =>
     store.conversations.children(id).map((child) => presenter.session(child)),
   );
-  sessionRoute('GET', '/side-tasks', () => []);
-  sessionRoute('GET', '/queue', ({ id }) => presenter.queue(id));
-  sessionRoute('GET', '/todos', ({ id }) => {
-    const plan = presenter
-      .events(store.tasks.current(id))
-      .findLast((event) => event.type === 'plan');
-    return (plan?.items ?? []).map(({ text, status }, at) => ({
-      id: at + 1,
-      content: text,
-      status,
-    }));
+  getOfSession('/side-tasks', () => []);
+  getOfSession('/queue', ({ id }) => presenter.queue(id));
+  getOfSession('/todos', ({ id }) => {
+    const events = presenter.events(store.tasks.current(id));
+    return todosOf(events.findLast((event) => event.type === 'plan')?.items ?? []);
   });
-  sessionRoute('GET', '/activities', ({ id }) => {
+  getOfSession('/activities', ({ id }) => {
     const titles = new Map<string, string>();
     return presenter.events(store.tasks.current(id)).flatMap((event) => {
       if (event.type !== 'tool') return [];

@@ -1,11 +1,12 @@
 import { once } from 'node:events';
 import type { OutgoingHttpHeaders } from 'node:http';
-import type { FastifyInstance } from 'fastify';
+import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { LIMITS, type Feature, type ServerInfo } from '../../src/protocol/task-api.ts';
 import { messageOf, Refusal } from '../errors.ts';
 import { limitedBody } from '../http/limited-body.ts';
 import { AttachmentIds, Id, optional, Path } from '../http/schemas.ts';
+import { findThenValidate, type ZodServer } from '../http/validation.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Services } from '../services.ts';
 import type { Task } from '../store/tasks.ts';
@@ -22,14 +23,20 @@ const Message = z.object({
   folder: optional(Path),
   agent_session: optional(Id),
 });
-const Answer = z.union([
+const AnswerBody = z.union([
   z.object({ ask_id: Id, option_id: z.string() }),
   z.object({ ask_id: Id, text: z.string().max(LIMITS.textBytes) }),
 ]);
-const Params = z.object({ id: Id });
+const PairingCode = z.object({ code: z.string() });
+const FolderQuery = z.object({ path: optional(Path) });
+const UploadQuery = z.object({ name: z.string().max(1000).default('file') });
+const params = z.object({ id: Id });
 
 /** The two routes that need no token. */
-export function publicRoutes(server: FastifyInstance, { access, registry }: Services): void {
+export async function publicRoutes(
+  server: ZodServer,
+  { access, registry }: Services,
+): Promise<void> {
   const features: Feature[] = ['pair', 'agents', 'status', 'cancel', 'answers', 'attachments'];
   if (registry.all.some(({ roots }) => roots.length > 0)) features.push('folders');
   if (registry.all.some(({ agent }) => agent.sessions)) features.push('agent_sessions');
@@ -41,24 +48,25 @@ export function publicRoutes(server: FastifyInstance, { access, registry }: Serv
   };
   server.get('/info', () => info);
 
-  const rateLimit = { max: GATEWAY_LIMITS.pairingsPerMinute };
-  server.post('/pair', { config: { rateLimit }, bodyLimit: 4096 }, ({ body }) => {
-    const pairing = access.pair(z.object({ code: z.string() }).parse(body).code);
+  const config = { rateLimit: { max: GATEWAY_LIMITS.pairingsPerMinute } };
+  server.post('/pair', { schema: { body: PairingCode }, config, bodyLimit: 4096 }, ({ body }) => {
+    const pairing = access.pair(body.code);
     if (!pairing) throw new Refusal(403, 'bad_code', 'This code is wrong, used or expired');
     return pairing;
   });
 }
 
 /** The rest of the task protocol. */
-export function taskRoutes(server: FastifyInstance, services: Services): void {
+export async function taskRoutes(server: ZodServer, services: Services): Promise<void> {
   const { authenticator, tasks, registry, scheduler, store, eventLog } = services;
-  // Before the body is read, so that a stranger cannot make the gateway hold one.
-  server.addHook('preParsing', async (request) => void authenticator.requireCaller(request));
   // Clients send this content type with an empty body too, and a cancel must not fail for that.
   const parseJson = server.getDefaultJsonParser('error', 'error');
   server.addContentTypeParser('application/json', { parseAs: 'string' }, (request, body, done) =>
     parseJson(request, String(body) || '{}', done),
   );
+
+  const taskOf = (request: FastifyRequest<{ Params: { id: string } }>): Task =>
+    tasks.get(authenticator.requireCaller(request).user, request.params.id);
 
   const statusOf = (task: Task): object => {
     const { ending } = store.tasks.content(task);
@@ -81,9 +89,9 @@ export function taskRoutes(server: FastifyInstance, services: Services): void {
     return statusOf(tasks.get(task.user, task.id));
   };
 
-  server.post('/message', (request, reply) => {
+  server.post('/message', { schema: { body: Message } }, (request, reply) => {
     const caller = authenticator.requireCaller(request);
-    const task = tasks.submit(caller, Message.parse(request.body));
+    const task = tasks.submit(caller, request.body);
     const cursor = Number(/^\d+$/.exec(String(request.headers['last-event-id']))?.[0] ?? 0);
     const response = reply.hijack().raw;
     response.writeHead(200, {
@@ -95,76 +103,60 @@ export function taskRoutes(server: FastifyInstance, services: Services): void {
     });
     response.flushHeaders();
     if (response.destroyed) return;
-    response.on(
-      'close',
-      authenticator.onRevoked(caller, () => response.destroy()),
-    );
+    const stopWatching = authenticator.onRevoked(caller, () => response.destroy());
+    response.on('close', stopWatching);
     streamEvents(response, task, cursor, services);
   });
 
   server.get('/me', (request) => ({ user: authenticator.requireCaller(request).user }));
   server.get('/agents', () => registry.list());
-  server.get('/agents/:id/folders', ({ params, query }) =>
-    registry.listFolders(
-      Params.parse(params).id,
-      z.object({ path: optional(Path) }).parse(query).path,
-    ),
+  server.get('/agents/:id/folders', { schema: { params, querystring: FolderQuery } }, (request) =>
+    registry.listFolders(request.params.id, request.query.path),
   );
-  server.get('/agents/:id/sessions', async (request) => {
+  server.get('/agents/:id/sessions', { schema: { params } }, async (request) => {
     const { user } = authenticator.requireCaller(request);
-    const agent = registry.get(Params.parse(request.params).id).id;
+    const agent = registry.get(request.params.id).id;
     const sessions = await registry.listSessions(agent).catch((error: unknown) => {
       throw new Refusal(424, 'agent_failed', messageOf(error));
     });
     return sessions.filter(({ id }) => store.agentSessions.belongsTo(user, agent, id));
   });
 
-  server.get('/tasks/:id', (request) =>
-    statusOf(tasks.get(authenticator.requireCaller(request).user, Params.parse(request.params).id)),
+  server.get('/tasks/:id', { schema: { params } }, (request) => statusOf(taskOf(request)));
+  server.post('/tasks/:id/cancel', { schema: { params } }, (request) =>
+    statusAfterStop(tasks.cancel(taskOf(request))),
   );
-  server.post('/tasks/:id/cancel', (request) =>
-    statusAfterStop(
-      tasks.cancel(
-        tasks.get(authenticator.requireCaller(request).user, Params.parse(request.params).id),
-      ),
-    ),
+  server.post('/requests/:id/cancel', { schema: { params } }, (request) =>
+    statusAfterStop(tasks.cancelRequest(authenticator.requireCaller(request), request.params.id)),
   );
-  server.post('/requests/:id/cancel', (request) =>
-    statusAfterStop(
-      tasks.cancelRequest(authenticator.requireCaller(request), Params.parse(request.params).id),
-    ),
-  );
-  server.post('/tasks/:id/answers', (request) => {
-    const task = tasks.get(
-      authenticator.requireCaller(request).user,
-      Params.parse(request.params).id,
-    );
-    const answer = Answer.parse(request.body);
-    const response = 'option_id' in answer ? { optionId: answer.option_id } : { text: answer.text };
-    if (scheduler.runOf(task)?.answer(answer.ask_id, response) === false) {
+  const answerRoute = { schema: { params, body: AnswerBody }, attachValidation: true };
+  server.post('/tasks/:id/answers', answerRoute, (request) => {
+    const task = findThenValidate(request, () => taskOf(request));
+    const { body } = request;
+    const answer = 'option_id' in body ? { optionId: body.option_id } : { text: body.text };
+    if (scheduler.runOf(task)?.answer(body.ask_id, answer) === false) {
       throw new Refusal(400, 'bad_answer', 'The ask does not offer that answer');
     }
-    return { task_id: task.id, ask_id: answer.ask_id };
+    return { task_id: task.id, ask_id: body.ask_id };
   });
 
-  void server.register(async (uploads) => {
-    uploads.removeAllContentTypeParsers();
-    // The body stays unread, to go straight to disk.
-    uploads.addContentTypeParser('*', (_request, _body, done) => done(null));
-    uploads.put('/attachments/:id', async (request, reply) => {
-      const { id } = Params.parse(request.params);
-      const { name } = z
-        .object({ name: z.string().max(1000).default('file') })
-        .parse(request.query);
-      const type = request.headers['content-type']?.replace(/;.*/, '').trim().toLowerCase();
-      const bytes = limitedBody(request.raw, LIMITS.attachmentBytes);
-      const caller = authenticator.requireCaller(request);
-      reply.raw.on(
-        'close',
-        authenticator.onRevoked(caller, () => request.raw.destroy()),
-      );
-      await store.attachments.put(caller.user, id, name, type || 'application/octet-stream', bytes);
-      return { id };
-    });
+  await server.register(uploadRoute, services);
+}
+
+/** Has a scope of its own, in which no body is parsed, so that a file goes straight to disk. */
+async function uploadRoute(server: ZodServer, { authenticator, store }: Services): Promise<void> {
+  server.removeAllContentTypeParsers();
+  server.addContentTypeParser('*', (_request, _body, done) => done(null));
+  const schema = { params, querystring: UploadQuery };
+  server.put('/attachments/:id', { schema }, async (request, reply) => {
+    const { id } = request.params;
+    const declared = request.headers['content-type']?.replace(/;.*/, '').trim().toLowerCase();
+    const type = declared || 'application/octet-stream';
+    const bytes = limitedBody(request.raw, LIMITS.attachmentBytes);
+    const caller = authenticator.requireCaller(request);
+    const stopWatching = authenticator.onRevoked(caller, () => request.raw.destroy());
+    reply.raw.on('close', stopWatching);
+    await store.attachments.put(caller.user, id, request.query.name, type, bytes);
+    return { id };
   });
 }
