@@ -123,6 +123,7 @@ test('sends a picture to a model that can see, and shows one sent from elsewhere
   agent,
   mao,
 }) => {
+  agent.once('run', () => (mao.supportsVision = false));
   agent.echo();
   const picture = { name: '猫 "1".png', mimeType: 'image/png', buffer: PIXEL };
   await user.attach(picture);
@@ -132,7 +133,6 @@ test('sends a picture to a model that can see, and shows one sent from elsewhere
   const [url] = session.messages[0]!.images!;
   expect(Buffer.from(await (await fetch(url!)).arrayBuffer())).toEqual(PIXEL);
 
-  mao.supportsVision = false;
   mao.begin(session, 'Theirs', undefined, [url!]);
   const shown = user.messages.filter({ hasText: 'Theirs' }).locator('img');
   await expect(shown).toHaveJSProperty('naturalWidth', 1);
@@ -162,10 +162,12 @@ test('removes a deleted session on the server’s own word, and keeps what was n
   await user.hurry(expect(user.row('Deleted')).toBeHidden(), 10_000);
   await user.expectSettled('Open', 'Re: Open');
 
-  mao.sessions.delete(mao.sessionOf('Open').id);
+  const outage = wire.down();
   await user.send('Too late');
-  await expect(user.text('no longer has this conversation')).toBeVisible();
-  await expect(user.messages).toHaveText(['Too late']);
+  mao.sessions.delete(mao.sessionOf('Open').id);
+  outage.lift();
+  await user.hurry(expect(user.text('no longer has this conversation')).toBeVisible());
+  await user.hurry(expect(user.messages).toHaveText(['Too late']), 10_000);
   await user.button('Run again').click();
   await expect(user.replies).toHaveText(['Re: Too late']);
   await expect(user.row('Archived')).toBeVisible();
