@@ -221,7 +221,7 @@ export class FollowedSession {
       then(Session.parse(await this.#account.endpoint.api({ method: 'GET', path })));
     } catch (error) {
       const verdict = verdictOf(error);
-      if (verdict.kind === 'sign_in') this.#account.requireSignIn();
+      if (verdict.kind === 'sign_in' && !verdict.byProxy) this.#account.requireSignIn();
       if (verdict.kind === 'rejected' && verdict.code === 'session_gone')
         this.#giveUp(verdict.error);
     }

@@ -273,7 +273,7 @@ final class FollowedSession {
     Attempt attempt =
         new Attempt(
             verdict -> {
-              if (verdict instanceof Verdict.SignIn) {
+              if (verdict instanceof Verdict.SignIn signIn && !signIn.byProxy()) {
                 account.requireSignIn();
               } else if (verdict instanceof Verdict.Rejected rejected
                   && Endpoint.SESSION_GONE.equals(rejected.code())) {
