@@ -2,7 +2,7 @@ import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { codeOf, messageOf } from '../errors.ts';
-import { bothEndsOf } from '../text/shorten.ts';
+import { keepEnds } from '../text/shorten.ts';
 import { missingFolderMessage, realFolder } from './agent-registry.ts';
 
 /** Programs put the cause first or last in their standard error, and a trace in between. */
@@ -35,7 +35,7 @@ export class ProcessGroup {
     });
     let stderr = '';
     this.#child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      stderr = bothEndsOf(stderr + text, RAW_STDERR_END_CHARS);
+      stderr = keepEnds(stderr + text, RAW_STDERR_END_CHARS);
     });
     // A program is free not to read its input.
     this.#child.stdin.on('error', () => undefined);
@@ -44,7 +44,7 @@ export class ProcessGroup {
       this.#child.on('error', (error) => resolve(startFailure(error, cwd)));
       this.#child.on('close', (code, signal) => {
         const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
-        const words = bothEndsOf(stripVTControlCharacters(stderr).trim(), STDERR_END_CHARS);
+        const words = keepEnds(stripVTControlCharacters(stderr).trim(), STDERR_END_CHARS);
         resolve(code === 0 ? undefined : [`The agent ${how}`, words].filter(Boolean).join(': '));
       });
     });

@@ -1,7 +1,6 @@
 import type { Hunk } from '../../src/protocol/task-events.ts';
+import { keepEndLines, keepEnds, leftOut } from '../text/shorten.ts';
 
-/** A cut moves this far, at most, to fall between lines. */
-const NEAR_CHARS = 200;
 /** What is kept of a file's change, however many other files there are. */
 const LEAST_FILE_CHARS = 400;
 
@@ -10,9 +9,6 @@ interface Row extends Omit<Hunk, 'lines'> {
   readonly hunk: Hunk;
   readonly line?: string;
 }
-
-const leftOut = (count: number, unit: string): string =>
-  `[… ${count.toLocaleString('en')} ${unit} left out …]`;
 
 /** Cuts texts and hunks to about a number of characters each. It keeps their heads and their tails. */
 export class Shortener {
@@ -27,15 +23,7 @@ export class Shortener {
   text(text: string | undefined): string | undefined {
     if (text === undefined || text.length <= this.#limit) return text;
     this.truncated = true;
-    const half = Math.floor((this.#limit - leftOut(text.length, 'characters').length) / 2) - 1;
-    const lineEnd = text.lastIndexOf('\n', half);
-    const head = text.slice(0, lineEnd > 0 && half - lineEnd < NEAR_CHARS ? lineEnd : half);
-    // A tail that began in the middle of a terminal's escape sequence would show its remains.
-    const near = text.slice(-half, NEAR_CHARS - half);
-    const skipped = near.search(/[\r\n]/) + 1 || Math.max(near.indexOf('\x1b'), 0);
-    const tail = text.slice(skipped - half);
-    const note = leftOut(text.length - head.length - tail.length, 'characters');
-    return `${head}\n${note}\n${tail}`.toWellFormed();
+    return keepEndLines(text, this.#limit);
   }
 
   /** The large files give way first, so that none of them hides a small change to another. */
@@ -102,8 +90,7 @@ function rowsOf(hunk: Hunk, lineChars: number): Row[] {
 
 function shortLine(line: string, endChars: number): string {
   if (line.length <= 3 * endChars) return line;
-  const note = leftOut(line.length - 2 * endChars, 'characters');
-  return (line.slice(0, endChars) + note + line.slice(-endChars)).toWellFormed();
+  return keepEnds(line, endChars, leftOut(line.length - 2 * endChars));
 }
 
 function hunksOfRows(rows: readonly Row[]): Hunk[] {

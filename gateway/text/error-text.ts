@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { decodeJson } from '../../src/protocol/lenient.ts';
+import { titleOf } from '../../src/protocol/title.ts';
 
 const WORDS_CHARS = 500;
 /** Where servers put the words of an error, best first. */
@@ -20,8 +21,10 @@ const HTML =
   /^\s*<.*|[\s:-]{0,9}<(?:[!?]|\/?(?:html|head|body|title|meta|link|script|style|center|div|span|pre|h\d|hr|br|img|[abp])\b).*/is;
 
 /** What an untrusted error says, as one short line of plain text that does not repeat the API key. */
-export function errorTextOf(value: unknown, key?: string): string {
-  return presentable(wordsOf(value), key);
+export function errorTextOf(value: unknown, key = ''): string {
+  const words = wordsOf(value);
+  // A key of a letter or two is a placeholder, and would match ordinary words.
+  return titleOf(key.length > 3 ? words.replaceAll(key, '[key]') : words, WORDS_CHARS);
 }
 
 /** The words of an error, however deeply servers and their proxies have wrapped them. */
@@ -41,11 +44,4 @@ function wordsOf(value: unknown): string {
   const words = WORD_KEYS.map((key) => wordsOf(fields[key])).find(Boolean);
   // OpenRouter keeps the provider's own error apart.
   return [words, wordsOf(fields.metadata?.raw)].filter(Boolean).join(': ');
-}
-
-function presentable(words: string, key = ''): string {
-  // A key of a letter or two is a placeholder, and would match ordinary words.
-  const safe = key.length > 3 ? words.replaceAll(key, '[key]') : words;
-  const line = safe.replace(/[\s\p{Cc}]+/gu, ' ').trim();
-  return line.length > WORDS_CHARS ? `${line.slice(0, WORDS_CHARS - 1).toWellFormed()}…` : line;
 }

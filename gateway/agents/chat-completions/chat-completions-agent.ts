@@ -3,7 +3,7 @@ import { request as httpsRequest } from 'node:https';
 import type { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
 import type { Agent, AgentResult, AgentTask } from '../agent.ts';
-import { explainConnection, ServerError, type ModelSettings } from './errors.ts';
+import { explainConnection, serverError, type ModelSettings } from './errors.ts';
 import { piecesOf } from './events.ts';
 import { CHAT_FILE_TYPES, chatRefusalOf } from './files.ts';
 import { messagesOf } from './messages.ts';
@@ -33,9 +33,7 @@ export class ChatCompletionsAgent implements Agent {
     });
     try {
       await this.#checkStatus(response);
-      return await new ReplyReader(task.emit).read(response);
-    } catch (error) {
-      throw error instanceof ServerError ? new Error(error.explain(this.#settings)) : error;
+      return await new ReplyReader(task.emit, this.#settings).read(response);
     } finally {
       response.destroy();
     }
@@ -73,7 +71,7 @@ export class ChatCompletionsAgent implements Agent {
     for await (const piece of piecesOf(response)) {
       if ((body += piece).length > ERROR_BODY_CHARS) break;
     }
-    throw new ServerError(statusCode, body);
+    throw serverError(statusCode, body, this.#settings);
   }
 }
 

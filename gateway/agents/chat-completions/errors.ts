@@ -10,25 +10,12 @@ export interface ModelSettings {
   readonly key?: string;
 }
 
-/** An answer that is not a reply. `body` is untrusted, and reaches the user only through `explain`. */
-export class ServerError extends Error {
-  readonly #status: number;
-  readonly #body: unknown;
-
-  constructor(status: number, body: unknown) {
-    super();
-    this.#status = status;
-    this.#body = body;
-  }
-
-  /** A plain sentence or two: what the server said, and what to do about it. */
-  explain(settings: ModelSettings): string {
-    const status = this.#status;
-    const words = errorTextOf(this.#body, settings.key);
-    const advice = adviceFor(status, words, settings);
-    const said = summaryOf(status, words);
-    return advice ? `${said.replace(/\.$/, '')}. ${advice}` : said;
-  }
+/** Turns an answer that is not a reply into an error: what the server said, and what to do about it. */
+export function serverError(status: number, body: unknown, settings: ModelSettings): Error {
+  const words = errorTextOf(body, settings.key);
+  const advice = adviceFor(status, words, settings);
+  const said = summaryOf(status, words);
+  return new Error(advice ? `${said.replace(/\.$/, '')}. ${advice}` : said);
 }
 
 function summaryOf(status: number, words: string): string {

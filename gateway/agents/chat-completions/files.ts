@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { accepts } from '../../../src/protocol/accepts.ts';
 import type { StoredFile } from '../../store/attachments.ts';
 import { MODEL_IMAGE_TYPES } from '../../store/media-type.ts';
-import { encodingOf } from '../../text/encoding.ts';
+import { decodeText } from '../../text/encoding.ts';
 
 /** Types that systems give to text. They give `octet-stream` to any name that they do not know. */
 const TEXT_SUBTYPES = `octet-stream json ld+json geo+json x-ndjson jsonl x-ipynb+json xml xhtml+xml
@@ -17,19 +17,6 @@ export const CHAT_FILE_TYPES = [
   'text/*',
   ...TEXT_SUBTYPES.split(/\s+/).map((subtype) => `application/${subtype}`),
 ];
-
-/** Text has none of these. Binary data does, and so does UTF-16 that was read as UTF-8. */
-// eslint-disable-next-line no-control-regex
-const NOT_TEXT = /[\0-\x06]/;
-
-function decodeText(bytes: Uint8Array): string | undefined {
-  try {
-    const text = new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
-    return NOT_TEXT.test(text) ? undefined : text;
-  } catch {
-    return undefined;
-  }
-}
 
 /** Why a chat model cannot be given this file, if it cannot. */
 export function chatRefusalOf({ name, type, size, path }: StoredFile): string | undefined {

@@ -1,5 +1,5 @@
 import type { Turn } from '../agent.ts';
-import { bothEndsOf } from '../../text/shorten.ts';
+import { keepEnds } from '../../text/shorten.ts';
 import { contentOf } from './files.ts';
 
 /** How much is sent again of each end of a message that may have been too long for the model. */
@@ -48,7 +48,7 @@ function isRunAgain(turn: Turn, next: Turn): boolean {
 
 function reduced(turn: Turn): Turn {
   const notes = turn.files.map(({ name }) => `[The file ${name} is left out after an error.]`);
-  const text = [...notes, bothEndsOf(turn.text, SUSPECT_END_CHARS)].join('\n\n');
+  const text = [...notes, keepEnds(turn.text, SUSPECT_END_CHARS)].join('\n\n');
   return { ...turn, text, files: [] };
 }
 

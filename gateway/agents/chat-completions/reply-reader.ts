@@ -3,7 +3,7 @@ import type { EventSourceMessage } from 'eventsource-parser';
 import { decodeJson } from '../../../src/protocol/lenient.ts';
 import type { AgentResult, AgentTask, CutOff } from '../agent.ts';
 import { Chunk, type Message } from './chunk.ts';
-import { ServerError } from './errors.ts';
+import { serverError, type ModelSettings } from './errors.ts';
 import { eventsOf, PLAIN_BODY } from './events.ts';
 import { ThinkTagSplitter } from './think-tags.ts';
 
@@ -17,6 +17,7 @@ const BROKEN_OFF = /error|abort|cancel|insufficient|repetition|malformed/i;
 /** Reads one answer with status 200, and says what the model says as it arrives. */
 export class ReplyReader {
   readonly #emit: AgentTask['emit'];
+  readonly #settings: ModelSettings;
   readonly #splitter: ThinkTagSplitter;
   readonly #tools = new Set<string>();
   #hasDelta = false;
@@ -26,8 +27,9 @@ export class ReplyReader {
   #cutOff?: CutOff;
   #usage?: Record<string, unknown>;
 
-  constructor(emit: AgentTask['emit']) {
+  constructor(emit: AgentTask['emit'], settings: ModelSettings) {
     this.#emit = emit;
+    this.#settings = settings;
     this.#splitter = new ThinkTagSplitter((type, text) => {
       this.#hasText ||= type === 'delta' && text.trim() !== '';
       emit({ type, text });
@@ -67,7 +69,7 @@ export class ReplyReader {
     }
     const isErrorList = /^\[\s*\{/.test(data);
     if (event === 'error' || isErrorList || (event === PLAIN_BODY && !choice)) {
-      throw new ServerError(200, data);
+      throw serverError(200, data, this.#settings);
     }
     if (!chunk) return;
     this.#usage = chunk.usage ?? this.#usage;
@@ -80,7 +82,7 @@ export class ReplyReader {
     this.#finished ||= Boolean(reason) || event === PLAIN_BODY;
 
     const failure = chunk.error || error || (!choice && (chunk.detail || chunk.message));
-    if (failure) throw new ServerError(200, failure);
+    if (failure) throw serverError(200, failure, this.#settings);
     if (reason && BROKEN_OFF.test(reason)) {
       throw new Error(`The model server ended the reply before it was finished (${reason})`);
     }
