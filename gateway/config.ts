@@ -7,7 +7,8 @@ import type { Agent } from './agents/agent.ts';
 import { DemoAgent } from './agents/demo.ts';
 import { ExecAgent } from './agents/exec.ts';
 import { ChatCompletionsAgent } from './agents/chat-completions/chat-completions-agent.ts';
-import { realFolder, AgentRegistry, type NamedAgent } from './agents/agent-registry.ts';
+import { realFolder } from './agents/folders.ts';
+import { AgentRegistry, type NamedAgent } from './agents/agent-registry.ts';
 import { messageOf, SetupError } from './errors.ts';
 
 const KINDS = ['acp', 'exec', 'openai', 'demo'] as const;

@@ -1,8 +1,9 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { basename, isAbsolute, join, relative, sep } from 'node:path';
 import type { AgentInfo, AgentSession, Folder } from '../../src/protocol/task-api.ts';
 import { Refusal } from '../errors.ts';
 import type { Agent } from './agent.ts';
+import { missingFolderMessage, realFolder } from './folders.ts';
 
 export interface NamedAgent {
   readonly id: string;
@@ -78,19 +79,5 @@ export class AgentRegistry {
   #covers(id: string, path: string): boolean {
     const { folder, roots } = this.get(id);
     return path === folder || roots.some((root) => relative(root, path).split(sep)[0] !== '..');
-  }
-}
-
-/** What the user is told of a folder that is gone. */
-export function missingFolderMessage(path: string): string {
-  return `The folder ${path} is missing on the gateway's machine`;
-}
-
-/** The real path of a folder, or undefined when there is none. */
-export function realFolder(path: string): string | undefined {
-  try {
-    return statSync(path).isDirectory() ? realpathSync(path) : undefined;
-  } catch {
-    return undefined;
   }
 }

@@ -12,26 +12,28 @@ const HELP = `I am the **scripted demo agent**, not a model. Send one of these w
 
 For a real agent, start the gateway with \`--acp\`, \`--openai\` or \`--exec\`.`;
 
-type Script = (task: AgentTask, pause: (ms: number) => Promise<void>) => Promise<void>;
+/** Waits, unless the task is stopped first. */
+const pause = ({ signal }: AgentTask, ms: number): Promise<void> =>
+  sleep(ms, undefined, { signal });
 
-const say = async (...[task, pause, text]: [...Parameters<Script>, string]): Promise<void> => {
+async function say(task: AgentTask, text: string): Promise<void> {
   for (const word of text.split(/(?<=\s)/)) {
     task.emit({ type: 'delta', text: word });
-    await pause(15);
+    await pause(task, 15);
   }
-};
+}
 
-const SCRIPTS: Readonly<Record<string, Script>> = {
-  async long(task, pause) {
+const SCRIPTS: Readonly<Record<string, (task: AgentTask) => Promise<void>>> = {
+  async long(task) {
     task.emit({ type: 'delta', text: 'This scripted task takes a minute. Pocket the phone.\n\n' });
     for (let step = 1; step <= 30; step++) {
-      await pause(2000);
+      await pause(task, 2000);
       task.emit({ type: 'delta', text: `${step}. Step ${step} of 30 is done\n` });
     }
     task.emit({ type: 'delta', text: '\nAll thirty steps are here, once each.' });
   },
 
-  async tools(task, pause) {
+  async tools(task) {
     const plan = (done: number): void =>
       task.emit({
         type: 'plan',
@@ -53,7 +55,7 @@ const SCRIPTS: Readonly<Record<string, Script>> = {
       status: 'done',
       diff,
     });
-    await say(task, pause, 'The retry had no delay, so it raced the server. I have added one.\n\n');
+    await say(task, 'The retry had no delay, so it raced the server. I have added one.\n\n');
     plan(2);
     const answer = await task.ask({
       title: 'Run the tests?',
@@ -64,7 +66,7 @@ const SCRIPTS: Readonly<Record<string, Script>> = {
       ],
     });
     if (!answer || !('optionId' in answer) || answer.optionId !== 'allow') {
-      return say(task, pause, 'I left the tests alone.');
+      return say(task, 'I left the tests alone.');
     }
     const tool = {
       type: 'tool',
@@ -73,35 +75,31 @@ const SCRIPTS: Readonly<Record<string, Script>> = {
       kind: 'execute',
     } as const;
     task.emit({ ...tool, status: 'running', input: 'npm test' });
-    await pause(1500);
+    await pause(task, 1500);
     task.emit({ ...tool, status: 'done', output: '42 scripted tests passed' });
     plan(3);
-    await say(task, pause, 'The scripted tests pass.');
+    await say(task, 'The scripted tests pass.');
   },
 
-  async team(task, pause) {
+  async team(task) {
     task.spawn('Researcher', 'delegate');
-    await say(
-      task,
-      pause,
-      'I have handed this to a scripted researcher, who will finish after me.',
-    );
+    await say(task, 'I have handed this to a scripted researcher, who will finish after me.');
   },
 
-  async delegate(task, pause) {
-    await pause(1000);
+  async delegate(task) {
+    await pause(task, 1000);
     task.spawn('Fact checker', 'check');
-    await pause(2000);
-    await say(task, pause, 'My scripted research is done. A fact checker is still at work.');
+    await pause(task, 2000);
+    await say(task, 'My scripted research is done. A fact checker is still at work.');
   },
 
-  async check(task, pause) {
-    await pause(5000);
-    await say(task, pause, 'The scripted facts hold.');
+  async check(task) {
+    await pause(task, 5000);
+    await say(task, 'The scripted facts hold.');
   },
 
-  async fail(task, pause) {
-    await say(task, pause, 'This will go wrong.');
+  async fail(task) {
+    await say(task, 'This will go wrong.');
     throw new Error('The scripted demo failed, as you asked');
   },
 };
@@ -111,13 +109,12 @@ export class DemoAgent implements Agent {
   readonly accepts = ['*/*'];
 
   async run(task: AgentTask): Promise<AgentResult> {
-    const pause = (ms: number): Promise<void> => sleep(ms, undefined, { signal: task.signal });
     for (const { name, size } of task.files) {
       task.emit({ type: 'delta', text: `Received ${name} (${size} bytes).\n\n` });
     }
     const words = task.text.toLowerCase().split(/\W+/);
     const script = Object.entries(SCRIPTS).find(([word]) => words[0] === word)?.[1];
-    await (script ? script(task, pause) : say(task, pause, HELP));
+    await (script ? script(task) : say(task, HELP));
     return undefined;
   }
 }

@@ -6,7 +6,7 @@ import { messageOf } from '../errors.ts';
 import { temporaryFolder } from '../testing/start.ts';
 import type { AgentTask } from './agent.ts';
 import { ExecAgent } from './exec.ts';
-import { missingFolderMessage } from './agent-registry.ts';
+import { missingFolderMessage } from './folders.ts';
 
 async function outcomeOf(command: string, folder = import.meta.dirname) {
   const outcome = { delta: '', notice: '', error: '' };

@@ -3,7 +3,7 @@ import type { Readable, Writable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { codeOf, messageOf } from '../errors.ts';
 import { keepEnds } from '../text/shorten.ts';
-import { missingFolderMessage, realFolder } from './agent-registry.ts';
+import { missingFolderMessage, realFolder } from './folders.ts';
 
 /** Programs put the cause first or last in their standard error, and a trace in between. */
 const STDERR_END_CHARS = 1000;

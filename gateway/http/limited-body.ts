@@ -10,9 +10,7 @@ export async function* limitedBody(
     if (Number(request.headers['content-length']) > limit)
       throw new errorCodes.FST_ERR_CTP_BODY_TOO_LARGE();
     let size = 0;
-    for await (const chunk of request.iterator({
-      destroyOnReturn: false,
-    }) as AsyncIterable<Buffer>) {
+    for await (const chunk of request.iterator({ destroyOnReturn: false })) {
       if ((size += chunk.length) > limit) throw new errorCodes.FST_ERR_CTP_BODY_TOO_LARGE();
       yield chunk;
     }

@@ -68,19 +68,16 @@ export class Broadcaster {
   /** The acknowledgement of a task's message. */
   savedFrame(task: Task): Frame {
     const { text: content } = this.#services.store.tasks.content(task);
-    return [
-      'user_message_saved',
-      { messageId: userMessageId(task), tempEventId: task.requestId, content },
-    ];
+    const saved = { messageId: userMessageId(task), tempEventId: task.requestId, content };
+    return ['user_message_saved', saved];
   }
 
   #publish(task: Task, events: readonly StoredEvent[]): void {
     const writers = this.#writers.get(task.user);
     const { conversationId } = task;
     if (!writers?.size || conversationId === null) return;
-    for (const frame of events.flatMap((event) =>
-      this.#frames(task, conversationId, parseEvent(event)),
-    )) {
+    const frames = events.flatMap((event) => this.#frames(task, conversationId, parseEvent(event)));
+    for (const frame of frames) {
       const text = encode(frame, conversationId, task.requestId);
       for (const writer of writers) writer(text);
     }
@@ -94,10 +91,7 @@ export class Broadcaster {
     // A task that joins or leaves the queue says nothing about the run ahead of it.
     const behind = this.#services.store.tasks.queueOf(sessionId).some(({ seq }) => seq < task.seq);
     if (behind) return [queue];
-    return event.type === 'ack'
-      ? [this.savedFrame(task)]
-      : event.type === 'typing'
-        ? [queue, ...frames]
-        : frames;
+    if (event.type === 'ack') return [this.savedFrame(task)];
+    return event.type === 'typing' ? [queue, ...frames] : frames;
   }
 }

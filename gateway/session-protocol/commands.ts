@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Question, Answer } from '../agents/agent.ts';
-import { Refusal } from '../errors.ts';
 import { AttachmentIds, Id, optional } from '../http/schemas.ts';
 import type { Services } from '../services.ts';
 import type { Conversation } from '../store/conversations.ts';
@@ -48,76 +47,65 @@ const Answers = z.object({
   }),
 });
 
-/** Gives an open ask the option that is named, or else what the frame means. A late answer is told which one won. */
+/** What each type of client frame does. Each returns the frames that go to the sender alone. */
+export const COMMANDS = new Map<string, (command: Command) => string[]>([
+  ['subscribe', ({ broadcaster, session }) => broadcaster.snapshot(session)],
+  ['send_message', sendMessage],
+  ['cancel', cancel],
+  ['tool_approval', answerApproval],
+  ['ask_user_questions_result', answerQuestion],
+]);
+
+function sendMessage({ frame, session, caller, services, broadcaster }: Command): string[] {
+  const { store, tasks } = services;
+  const { content: text, eventId = randomUUID(), attachments } = Send.parse(frame).data;
+  const known = store.tasks.byRequest(caller.user, eventId);
+  if (known?.conversationId === session.id)
+    return [encode(broadcaster.savedFrame(known), session.id, eventId)];
+  if (known?.conversationId === null) {
+    const stopped = { message: 'This message was stopped', code: 'cancelled' };
+    return [encode(['error', stopped], session.id, eventId)];
+  }
+  const [running] = store.tasks.queueOf(session.id);
+  if (running && !known) {
+    const busy = { code: 'session_already_running', message: 'This session is running' };
+    return [encode(['session_already_running', busy], session.id, running.requestId)];
+  }
+  tasks.submit(caller, { request_id: eventId, text, attachments }, session);
+  return [];
+}
+
+function cancel({ frame, session, caller, services: { store, tasks } }: Command): string[] {
+  const { executionId, data } = Cancel.parse(frame);
+  const target = data?.executionId ?? executionId ?? store.tasks.queueOf(session.id)[0]?.requestId;
+  if (target) tasks.cancelRequest(caller, target);
+  return [];
+}
+
+function answerApproval(command: Command): string[] {
+  const { approved, alwaysAllow, ...ids } = Approval.parse(command.frame);
+  return answerAsk(command, ids, (ask) => answerToApproval(ask, approved, alwaysAllow));
+}
+
+function answerQuestion(command: Command): string[] {
+  const { answers, ...ids } = Answers.parse(command.frame).data;
+  const { selectedLabels = [], customInput = '' } = answers[0] ?? {};
+  return answerAsk(command, ids, (ask) => answerToQuestion(ask, selectedLabels, customInput));
+}
+
+/**
+ * Answers an open ask with `optionId` if the client sent one, and otherwise with what `interpret`
+ * makes of the frame. A client that answers too late is told which answer won.
+ */
 function answerAsk(
   { services, session, broadcaster }: Command,
-  askId: string,
-  optionId: string | undefined,
-  meaning: (question: Question) => Answer | undefined,
+  { requestId: askId, optionId }: { requestId: string; optionId?: string },
+  interpret: (question: Question) => Answer | undefined,
 ): string[] {
   const task = services.store.tasks.current(session.id);
   const run = task && services.scheduler.runOf(task);
   const question = run?.questionOf(askId);
   if (!run || !question) return broadcaster.askClosingFrames(session, askId);
-  const answer = optionId === undefined ? meaning(question) : { optionId };
-  if (answer && run.answer(askId, answer)) return [];
-  throw new Refusal(400, 'bad_answer', 'The ask does not offer that answer');
+  run.answer(askId, optionId === undefined ? interpret(question) : { optionId });
+  return [];
 }
-
-/** What each client frame does. It returns the frames that go to the sender alone. */
-export const COMMANDS = new Map<string, (command: Command) => string[]>([
-  ['subscribe', ({ broadcaster, session }) => broadcaster.snapshot(session)],
-
-  [
-    'send_message',
-    ({ frame, session, caller, services: { store, tasks }, broadcaster }) => {
-      const { content: text, eventId = randomUUID(), attachments } = Send.parse(frame).data;
-      const known = store.tasks.byRequest(caller.user, eventId);
-      if (known?.conversationId === session.id)
-        return [encode(broadcaster.savedFrame(known), session.id, eventId)];
-      if (known?.conversationId === null) {
-        const stopped = { message: 'This message was stopped', code: 'cancelled' };
-        return [encode(['error', stopped], session.id, eventId)];
-      }
-      const [running] = store.tasks.queueOf(session.id);
-      if (running && !known) {
-        const busy = { code: 'session_already_running', message: 'This session is running' };
-        return [encode(['session_already_running', busy], session.id, running.requestId)];
-      }
-      tasks.submit(caller, { request_id: eventId, text, attachments }, session);
-      return [];
-    },
-  ],
-
-  [
-    'cancel',
-    ({ frame, session, caller, services: { store, tasks } }) => {
-      const { executionId, data } = Cancel.parse(frame);
-      const target =
-        data?.executionId ?? executionId ?? store.tasks.queueOf(session.id)[0]?.requestId;
-      if (target) tasks.cancelRequest(caller, target);
-      return [];
-    },
-  ],
-
-  [
-    'tool_approval',
-    (command) => {
-      const { requestId, approved, alwaysAllow, optionId } = Approval.parse(command.frame);
-      return answerAsk(command, requestId, optionId, (question) =>
-        answerToApproval(question, approved, alwaysAllow),
-      );
-    },
-  ],
-
-  [
-    'ask_user_questions_result',
-    (command) => {
-      const { requestId, answers, optionId } = Answers.parse(command.frame).data;
-      const { selectedLabels = [], customInput = '' } = answers[0] ?? {};
-      return answerAsk(command, requestId, optionId, (question) =>
-        answerToQuestion(question, selectedLabels, customInput),
-      );
-    },
-  ],
-]);

@@ -4,6 +4,8 @@ import type { Services } from '../services.ts';
 import type { Conversation } from '../store/conversations.ts';
 import { parseEvent, type GatewayEvent, type Task } from '../store/tasks.ts';
 
+type Role = 'USER' | 'ASSISTANT';
+
 export const PHASES = {
   queued: 'RUNNING',
   running: 'RUNNING',
@@ -65,12 +67,7 @@ export class Presenter {
     beforeMessageId = Number.MAX_SAFE_INTEGER,
   ): object {
     const { tasks } = this.#services.store;
-    const waiting = new Set(
-      tasks
-        .queueOf(id)
-        .slice(1)
-        .map(({ seq }) => seq),
-    );
+    const waiting = new Set(this.#waitingIn(id).map(({ seq }) => seq));
     const found = tasks
       .before(id, beforeMessageId / 2, rounds + 1 + waiting.size)
       .filter(({ seq }) => !waiting.has(seq));
@@ -84,17 +81,13 @@ export class Presenter {
   }
 
   queue(sessionId: number): object[] {
-    const { tasks } = this.#services.store;
-    return tasks
-      .queueOf(sessionId)
-      .slice(1)
-      .map((task, sortOrder) => ({
-        id: task.seq,
-        sessionId,
-        content: tasks.content(task).text,
-        sortOrder,
-        createdAt: timeOf(task.createdAt),
-      }));
+    return this.#waitingIn(sessionId).map((task, sortOrder) => ({
+      id: task.seq,
+      sessionId,
+      content: this.#services.store.tasks.content(task).text,
+      sortOrder,
+      createdAt: timeOf(task.createdAt),
+    }));
   }
 
   /** A task's committed events, with each run of deltas or of thinking joined into one. */
@@ -112,39 +105,23 @@ export class Presenter {
     return joined;
   }
 
+  #waitingIn(sessionId: number): Task[] {
+    return this.#services.store.tasks.queueOf(sessionId).slice(1);
+  }
+
+  /** A task as messages: the user's, and the assistant's if the task completed. */
   #round(task: Task): object[] {
     const { tasks, attachments } = this.#services.store;
     const { text, attachments: ids, ending } = tasks.content(task);
-    const parts = ending ? this.events(task).slice(0, -1) : [];
-    const files = ids
-      .flatMap((id) => attachments.get(task.user, id) ?? [])
-      .map(({ path, ...file }) => file);
-    const failure = ending?.type === 'error' && {
-      ...ending,
-      outcome: task.status,
-      events: parts,
-    };
-    const message = (
-      offset: number,
-      role: string,
-      content: string,
-      at: number,
-      metadata: object,
-    ): object => ({
-      id: userMessageId(task) + offset,
-      role,
-      content,
-      executionId: task.requestId,
-      metadata: JSON.stringify(metadata),
-      createdAt: timeOf(at),
-    });
-    const asked = message(0, 'USER', text, task.createdAt, { attachments: files, ...failure });
+    const events = ending ? this.events(task).slice(0, -1) : [];
+    const files = ids.flatMap((id) => attachments.get(task.user, id) ?? []);
+    const shown = files.map(({ path, ...file }) => file);
+    const failure = ending?.type === 'error' && { ...ending, outcome: task.status, events };
+    const asked = chatMessage(task, 'USER', text, { attachments: shown, ...failure });
     if (ending?.type !== 'end') return [asked];
-    const events = parts.some(({ type }) => !['ack', 'typing', 'delta'].includes(type))
-      ? parts
-      : undefined;
-    const metadata = { events, cut_off: ending.cut_off };
-    return [asked, message(1, 'ASSISTANT', ending.text ?? '', task.endedAt ?? 0, metadata)];
+    const textOnly = events.every(({ type }) => ['ack', 'typing', 'delta'].includes(type));
+    const metadata = { events: textOnly ? undefined : events, cut_off: ending.cut_off };
+    return [asked, chatMessage(task, 'ASSISTANT', ending.text ?? '', metadata)];
   }
 
   #treeRunning({ id }: Conversation): boolean {
@@ -154,4 +131,15 @@ export class Presenter {
       conversations.children(id).some((child) => this.#treeRunning(child))
     );
   }
+}
+
+function chatMessage(task: Task, role: Role, content: string, metadata: object): object {
+  return {
+    id: userMessageId(task) + (role === 'USER' ? 0 : 1),
+    role,
+    content,
+    executionId: task.requestId,
+    metadata: JSON.stringify(metadata),
+    createdAt: timeOf(role === 'USER' ? task.createdAt : (task.endedAt ?? 0)),
+  };
 }

@@ -180,6 +180,11 @@ export class Tasks {
   }
 }
 
+/** The event that ends a task with an error. `text` is what the agent had written, if it had started. */
+export function errorEnding(task: Task, code: string, error: string, text?: string): Ending {
+  return { type: 'error', error, code, trace_id: task.traceId, text };
+}
+
 /** The status that an ending leaves its task in. */
 export function statusAfter(ending: Ending): 'completed' | 'failed' | 'cancelled' {
   if (ending.type === 'end') return 'completed';

@@ -134,9 +134,7 @@ export async function taskRoutes(server: ZodServer, services: Services): Promise
     const task = findThenValidate(request, () => taskOf(request));
     const { body } = request;
     const answer = 'option_id' in body ? { optionId: body.option_id } : { text: body.text };
-    if (scheduler.runOf(task)?.answer(body.ask_id, answer) === false) {
-      throw new Refusal(400, 'bad_answer', 'The ask does not offer that answer');
-    }
+    scheduler.runOf(task)?.answer(body.ask_id, answer);
     return { task_id: task.id, ask_id: body.ask_id };
   });
 

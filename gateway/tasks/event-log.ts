@@ -7,8 +7,6 @@ const COMMIT_MS = 20;
 const RETRY_MS = 1000;
 
 export type Follower = (events: readonly StoredEvent[]) => void;
-type Batch = Map<number, { task: Task; events: GatewayEvent[] }>;
-type Written = [Task, StoredEvent[]][];
 
 /**
  * Makes events durable and only then shows them. All tasks share one commit every 20 ms, so the
@@ -17,8 +15,8 @@ type Written = [Task, StoredEvent[]][];
 export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEvent[]] }> {
   readonly #store: Store;
   readonly #logger: FastifyBaseLogger;
-  readonly #followers = new Map<number, Set<Follower>>();
-  #batch: Batch = new Map();
+  readonly #followers = new EventEmitter<Record<string, Parameters<Follower>>>().setMaxListeners(0);
+  #batch = new Map<number, { task: Task; events: GatewayEvent[] }>();
   #timer?: NodeJS.Timeout;
 
   constructor(store: Store, logger: FastifyBaseLogger) {
@@ -40,7 +38,7 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
    * `work` has happened.
    */
   commit<T>(work: (write: (task: Task, ...events: GatewayEvent[]) => void) => T): T {
-    const written: Written = [];
+    const written: [Task, StoredEvent[]][] = [];
     const write = (task: Task, events: GatewayEvent[]): void => {
       let id = this.#store.tasks.lastEventId(task);
       written.push([task, events.map((event) => this.#store.tasks.append(task, ++id, event))]);
@@ -53,7 +51,7 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
     clearTimeout(this.#timer);
     this.#timer = undefined;
     for (const [task, events] of written) {
-      for (const follower of this.#followers.get(task.seq) ?? []) follower(events);
+      this.#followers.emit(task.id, events);
       this.emit('committed', task, events);
     }
     return result;
@@ -71,12 +69,9 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
   }
 
   /** Calls `follower` with a task's events as they are committed, until the result is called. */
-  follow({ seq }: Task, follower: Follower): () => void {
-    const followers = this.#followers.get(seq) ?? new Set();
-    this.#followers.set(seq, followers.add(follower));
-    return () => {
-      if (followers.delete(follower) && followers.size === 0) this.#followers.delete(seq);
-    };
+  follow({ id }: Task, follower: Follower): () => void {
+    this.#followers.on(id, follower);
+    return () => void this.#followers.off(id, follower);
   }
 
   close(): void {

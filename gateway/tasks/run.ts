@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentEvent, AgentResult, Question, Answer } from '../agents/agent.ts';
+import { Refusal } from '../errors.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
-import type { Ending, Task } from '../store/tasks.ts';
+import { errorEnding, type Ending, type Task } from '../store/tasks.ts';
 import type { EventLog } from './event-log.ts';
 import { shortenAsk } from './shorten-ask.ts';
 import { shortenTool } from './shorten-tool.ts';
@@ -66,22 +67,20 @@ export class Run {
     return this.#asks.get(askId)?.question;
   }
 
-  /** Takes the first answer to an ask. False when the ask does not allow that answer. */
-  answer(askId: string, answer: Answer): boolean {
+  /** Takes the first answer to an ask, and ignores later ones. Refuses one that is not on offer. */
+  answer(askId: string, answer: Answer | undefined): void {
     const ask = this.#asks.get(askId);
-    if (!ask) return true;
-    const option_id = 'optionId' in answer ? answer.optionId : undefined;
+    if (!ask) return;
+    const option_id = answer && 'optionId' in answer ? answer.optionId : undefined;
+    const text = answer && 'text' in answer ? answer.text : undefined;
     const { options, free_text } = ask.question;
-    if (option_id === undefined ? !free_text : !options.some(({ id }) => id === option_id)) {
-      return false;
-    }
-    const text = 'text' in answer ? answer.text : undefined;
+    const offered = text === undefined ? options.some(({ id }) => id === option_id) : free_text;
+    if (!offered) throw new Refusal(400, 'bad_answer', 'The ask does not offer that answer');
     this.#eventLog.commit((write) =>
       write(this.task, { type: 'ask_done', ask_id: askId, option_id, text }),
     );
     this.#asks.delete(askId);
     ask.settle(answer);
-    return true;
   }
 
   /** From now on a Stop, or the gateway's own end, completes the task. */
@@ -100,7 +99,7 @@ export class Run {
       else this.complete(result);
       return;
     }
-    this.#end({ type: 'error', error, code, trace_id: this.task.traceId, text: this.#reply });
+    this.#end(errorEnding(this.task, code, error, this.#reply));
   }
 
   #end(ending: Ending): void {

@@ -1,12 +1,19 @@
 import { randomUUID } from 'node:crypto';
 import type { FastifyBaseLogger } from 'fastify';
 import type { AgentTask, Turn } from '../agents/agent.ts';
-import { missingFolderMessage, realFolder, type AgentRegistry } from '../agents/agent-registry.ts';
+import type { AgentRegistry } from '../agents/agent-registry.ts';
+import { missingFolderMessage, realFolder } from '../agents/folders.ts';
 import { messageOf } from '../errors.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Conversation } from '../store/conversations.ts';
 import type { Store } from '../store/store.ts';
-import { parseEvent, type Ending, type GatewayEvent, type Task } from '../store/tasks.ts';
+import {
+  errorEnding,
+  parseEvent,
+  type Ending,
+  type GatewayEvent,
+  type Task,
+} from '../store/tasks.ts';
 import type { EventLog } from './event-log.ts';
 import { Run } from './run.ts';
 
@@ -61,12 +68,8 @@ export class Scheduler {
       if (!task || !conversation) return;
       const folder = this.#folderOf(task, conversation);
       if (folder !== undefined && !realFolder(folder)) {
-        const failure = {
-          error: missingFolderMessage(folder),
-          code: 'agent_failed',
-          trace_id: task.traceId,
-        };
-        this.#eventLog.commit((write) => write(task, { type: 'error', ...failure }));
+        const ending = errorEnding(task, 'agent_failed', missingFolderMessage(folder));
+        this.#eventLog.commit((write) => write(task, ending));
         return this.startNext(conversationId);
       }
       // `running` is on disk before the agent hears of the task, so a crash cannot repeat it.
@@ -98,7 +101,7 @@ export class Scheduler {
     }
     return [
       ...[...openAsks].map((ask_id) => ({ type: 'ask_done' as const, ask_id, withdrawn: true })),
-      { type: 'error', error: INTERRUPTED, code: 'interrupted', trace_id: task.traceId, text },
+      errorEnding(task, 'interrupted', INTERRUPTED, text),
     ];
   }
 

@@ -5,7 +5,7 @@ import type { AgentRegistry } from '../agents/agent-registry.ts';
 import { Refusal } from '../errors.ts';
 import type { Conversation } from '../store/conversations.ts';
 import type { Store } from '../store/store.ts';
-import type { Ending, Task } from '../store/tasks.ts';
+import { errorEnding, type Ending, type Task } from '../store/tasks.ts';
 import type { EventLog } from './event-log.ts';
 import type { Scheduler } from './scheduler.ts';
 
@@ -17,12 +17,7 @@ export interface Caller {
 
 const STOPPED = 'The task was stopped';
 
-const cancelled = ({ traceId }: Task): Ending => ({
-  type: 'error',
-  error: STOPPED,
-  code: 'cancelled',
-  trace_id: traceId,
-});
+const cancelled = (task: Task): Ending => errorEnding(task, 'cancelled', STOPPED);
 
 /** What both protocols ask of tasks: submit once, look up, cancel. */
 export class TaskService {

@@ -1,6 +1,7 @@
 import { Readable, Writable } from 'node:stream';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
+import { messageOf } from '../../errors.ts';
 import { VERSION } from '../../version.ts';
 import { causeOf, needsLogin } from './errors.ts';
 import type { AcpTurn } from './acp-turn.ts';
@@ -49,11 +50,10 @@ export class AcpProcess {
         this.#heardAt.set(params.sessionId, performance.now());
         this.turns.get(params.sessionId)?.update(params.update);
       })
-      .onRequest('session/request_permission', async ({ params }) => ({
-        outcome: (await this.turns.get(params.sessionId)?.askPermission(params)) ?? {
-          outcome: 'cancelled',
-        },
-      }))
+      .onRequest('session/request_permission', async ({ params }) => {
+        const outcome = await this.turns.get(params.sessionId)?.askPermission(params);
+        return { outcome: outcome ?? { outcome: 'cancelled' } };
+      })
       .connect(acp.ndJsonStream(Writable.toWeb(this.#group.stdin), input));
     this.#connection.signal.addEventListener('abort', () => this.#group.end());
   }
@@ -80,10 +80,10 @@ export class AcpProcess {
     this.#users++;
     let failed = false;
     try {
-      return await work();
-    } catch (error) {
-      failed = true;
-      throw await this.#explain(error);
+      return await work().catch(async (error: unknown) => {
+        failed = true;
+        throw new Error(await this.#explain(error));
+      });
     } finally {
       // A fresh start picks up a login made meanwhile, and mends a failed handshake.
       const spent = this.#retired || (failed && this.openSessions.size === 0);
@@ -97,7 +97,7 @@ export class AcpProcess {
   }
 
   /** The answer to a request, which is to do `what`. A process that gives none in time is retired. */
-  async withTimeout<T>(ms: number, what: string, answer: Promise<T>): Promise<T> {
+  async withTimeout<T>(answer: Promise<T>, what: string, ms = this.waits.answerMs): Promise<T> {
     const late = Promise.withResolvers<never>();
     const timer = setTimeout(() => {
       this.retire();
@@ -134,35 +134,26 @@ export class AcpProcess {
     this.#connection.close();
   }
 
-  async #explain(error: unknown): Promise<unknown> {
-    if (needsLogin(error)) {
-      return new Error(
-        `The agent needs a login on the gateway's machine. ${this.#loginHint}`.trim(),
-      );
-    }
+  async #explain(error: unknown): Promise<string> {
+    if (needsLogin(error))
+      return `The agent needs a login on the gateway's machine. ${this.#loginHint}`.trim();
     if (error instanceof acp.RequestError) {
       const cause = causeOf(error);
-      return new Error(
-        cause ? `The agent failed: ${cause}` : 'The agent failed, and gave no reason',
-      );
+      return cause ? `The agent failed: ${cause}` : 'The agent failed, and gave no reason';
     }
-    if (this.alive) return error;
-    if (error instanceof acp.MessageTooLargeError) {
-      return new Error('The agent sent a message that is larger than 32 MB');
-    }
-    return new Error(this.#closedBecause ?? (await this.#group.failure) ?? 'The agent exited');
+    if (this.alive) return messageOf(error);
+    if (error instanceof acp.MessageTooLargeError)
+      return 'The agent sent a message that is larger than 32 MB';
+    return this.#closedBecause ?? (await this.#group.failure) ?? 'The agent exited';
   }
 
   async #initialize(): Promise<acp.InitializeResponse> {
-    const hello = await this.withTimeout(
-      this.waits.startMs,
-      'start',
-      this.agent.request('initialize', {
-        protocolVersion: acp.PROTOCOL_VERSION,
-        clientCapabilities: {},
-        clientInfo: { name: 'holdfast', version: VERSION },
-      }),
-    );
+    const starting = this.agent.request('initialize', {
+      protocolVersion: acp.PROTOCOL_VERSION,
+      clientCapabilities: {},
+      clientInfo: { name: 'holdfast', version: VERSION },
+    });
+    const hello = await this.withTimeout(starting, 'start', this.waits.startMs);
     if (hello.protocolVersion !== acp.PROTOCOL_VERSION) {
       throw new Error(`The agent speaks ACP ${hello.protocolVersion}, not ${acp.PROTOCOL_VERSION}`);
     }

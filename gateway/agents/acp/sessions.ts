@@ -46,7 +46,7 @@ export async function listSessions(process: AcpProcess): Promise<AgentSession[]>
   let cursor: string | null | undefined;
   do {
     const listing = process.agent.request('session/list', { cursor });
-    const page = await process.withTimeout(process.waits.answerMs, 'list its sessions', listing);
+    const page = await process.withTimeout(listing, 'list its sessions');
     for (const { sessionId: id, cwd: folder, title, updatedAt } of page.sessions) {
       found.push({ id, folder, title: title ?? undefined, updated_at: updatedAt ?? undefined });
     }
@@ -57,11 +57,7 @@ export async function listSessions(process: AcpProcess): Promise<AgentSession[]>
 
 async function create(process: AcpProcess, cwd: string): Promise<OpenSession> {
   const creating = process.agent.request('session/new', { cwd, mcpServers: [] });
-  const { sessionId: id } = await process.withTimeout(
-    process.waits.answerMs,
-    'open a session',
-    creating,
-  );
+  const { sessionId: id } = await process.withTimeout(creating, 'open a session');
   process.openSessions.add(id);
   return { id, isNew: true };
 }
