@@ -3,16 +3,16 @@ import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
 import { AcpAgent } from './agents/acp/acp-agent.ts';
+import { AgentRegistry, type NamedAgent } from './agents/agent-registry.ts';
 import type { Agent } from './agents/agent.ts';
+import { ChatCompletionsAgent } from './agents/chat-completions/chat-completions-agent.ts';
 import { DemoAgent } from './agents/demo.ts';
 import { ExecAgent } from './agents/exec.ts';
-import { ChatCompletionsAgent } from './agents/chat-completions/chat-completions-agent.ts';
 import { realFolder } from './agents/folders.ts';
-import { AgentRegistry, type NamedAgent } from './agents/agent-registry.ts';
 import { messageOf, SetupError } from './errors.ts';
 
 const KINDS = ['acp', 'exec', 'openai', 'demo'] as const;
-const word = z.string().trim().min(1, 'must not be empty');
+const nonEmpty = z.string().trim().min(1, 'must not be empty');
 
 const Address = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6(), z.literal('loopback')]);
 
@@ -37,21 +37,21 @@ const Proxies = z
 
 /** One agent's settings. A folder is relative to `base`. */
 function agentSchema(base: string): z.ZodType<Omit<NamedAgent, 'id'>> {
-  const folder = word.transform((path, context) => {
+  const folder = nonEmpty.transform((path, context) => {
     const real = realFolder(resolve(base, path.replace(/^~(?=\/|$)/, homedir())));
     if (!real) context.addIssue(`${path} is not a folder`);
     return real ?? path;
   });
   return z
     .strictObject({
-      name: word.optional(),
-      acp: word.optional(),
-      exec: word.optional(),
-      openai: word
+      name: nonEmpty.optional(),
+      acp: nonEmpty.optional(),
+      exec: nonEmpty.optional(),
+      openai: nonEmpty
         .pipe(z.url({ protocol: /^https?$/, error: 'must be an http(s) URL' }))
         .optional(),
-      model: word.optional(),
-      keyVariable: word.default('OPENAI_API_KEY'),
+      model: nonEmpty.optional(),
+      keyVariable: nonEmpty.default('OPENAI_API_KEY'),
       demo: z.literal(true).optional(),
       folder: folder.prefault('.'),
       roots: z.array(folder).default([]),
@@ -124,12 +124,8 @@ export function loadTrustedProxies({ config, trustProxy }: ProxyFlags, cwd: stri
   const flagged = parse(Proxies, trustProxy, () => '--trust-proxy');
   if (config === undefined) return flagged;
   const file = resolve(cwd, config);
-  const saved = parse(
-    z.object({ trustProxy: Proxies }),
-    readJson(file),
-    () => `${file}: trustProxy`,
-  );
-  return [...flagged, ...saved.trustProxy];
+  const schema = z.object({ trustProxy: Proxies });
+  return [...flagged, ...parse(schema, readJson(file), () => `${file}: trustProxy`).trustProxy];
 }
 
 function readJson(file: string): unknown {
@@ -146,7 +142,7 @@ function loadFile(file: string): AgentRegistry {
     .regex(/^[a-z][\w-]{0,63}$/i, 'must be a letter, then letters, digits, _ or -');
   const schema = z
     .strictObject({
-      default: word.optional(),
+      default: nonEmpty.optional(),
       trustProxy: Proxies,
       agents: z.record(id, agentSchema(dirname(file))),
     })

@@ -13,7 +13,7 @@ export class Refusal extends Error {
 /** A mistake in how the gateway was started. It is printed plainly, with no stack. */
 export class SetupError extends Error {}
 
-/** The words of anything that was thrown, with those of its cause. */
+/** The message of anything that was thrown, followed by the message of its cause. */
 export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   return error.cause ? `${error.message}: ${messageOf(error.cause)}` : error.message;

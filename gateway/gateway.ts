@@ -33,9 +33,9 @@ export interface GatewayOptions {
   readonly idleMs: number;
   readonly heartbeatMs: number;
   readonly ownerToken?: string;
-  /** The web build's folder. */
+  /** The folder of the web app's build. */
   readonly web?: string;
-  /** The origins, besides its own, whose pages may call it. */
+  /** The other origins whose pages may call the gateway. */
   readonly origins: readonly string[];
   /** The addresses and ranges whose `X-Forwarded-For` is believed. */
   readonly trustedProxies?: readonly string[];
@@ -47,7 +47,7 @@ export interface Gateway extends AsyncDisposable {
   readonly services: Services;
 }
 
-/** Opens the store, listens, and takes up the tasks that the last process left. */
+/** Opens the store, listens, and recovers the tasks that the previous process left unfinished. */
 export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   await using stack = new AsyncDisposableStack();
   stack.defer(lockFolder(options.data));
@@ -86,7 +86,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     idleMs,
   };
 
-  await route(server, services, options);
+  await registerRoutes(server, services, options);
   await listen(server, options);
   scheduler.recover();
 
@@ -105,7 +105,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   return { port, services, [Symbol.asyncDispose]: () => running.disposeAsync() };
 }
 
-async function route(
+async function registerRoutes(
   server: FastifyInstance,
   services: Services,
   { origins, web }: GatewayOptions,
@@ -135,7 +135,7 @@ async function route(
   }
   await server.register(rateLimit, {
     max: GATEWAY_LIMITS.requestsPerMinute,
-    // By device, so that a stranger behind the same proxy cannot use up a user's share.
+    // Counting by device stops a stranger behind the same proxy from using up a user's share.
     keyGenerator: (request) =>
       services.authenticator.deviceOf(request)?.id ?? normalizeIP(request.ip),
   });

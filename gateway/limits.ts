@@ -10,17 +10,17 @@ export const GATEWAY_LIMITS = {
   toolChars: 32 * 1024,
   /** Characters of a tool's diffs, after which its further files are left out. */
   toolDiffChars: 1.25 * MB,
-  /** Bytes of an ask, which says everything twice. Android cannot read a stored row past 2 MB. */
+  /** Bytes of an ask, with the copy in its `detail`. Android cannot read a stored row over 2 MB. */
   askBytes: MB,
-  /** Bytes of a JSON body or a frame: the longest text, with every character escaped. */
+  /** Bytes of a JSON body or a frame. The longest message fits with every character escaped. */
   bodyBytes: 6 * MB + 64 * 1024,
   /** Bytes waiting on a WebSocket before its reader is dropped. */
   socketBacklogBytes: 16 * MB,
   /** Levels of sub-agents. */
   nesting: 8,
   connections: 2000,
-  /** For each device. */
+  /** Counted for each device. */
   requestsPerMinute: 3000,
-  /** For each address. */
+  /** Counted for each address. */
   pairingsPerMinute: 10,
 } as const;

@@ -15,8 +15,8 @@ export interface Services {
   readonly scheduler: Scheduler;
   readonly tasks: TaskService;
   readonly registry: AgentRegistry;
-  /** Of silence on a stream before a comment or a ping goes out. */
+  /** How long a stream may be silent before the gateway sends a heartbeat. */
   readonly heartbeatMs: number;
-  /** Of silence from a WebSocket before it is closed. */
+  /** How long a WebSocket's client may be silent before the gateway closes it. */
   readonly idleMs: number;
 }

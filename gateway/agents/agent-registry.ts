@@ -9,13 +9,13 @@ export interface NamedAgent {
   readonly id: string;
   readonly name: string;
   readonly agent: Agent;
-  /** Where it works unless a conversation chooses another folder. */
+  /** Where the agent works, unless a conversation chooses another folder. */
   readonly folder: string;
-  /** The folders under which a conversation may choose. Real paths. */
+  /** The real paths of the folders under which a conversation may choose its own. */
   readonly roots: readonly string[];
 }
 
-/** The gateway's agents, the first of which is the default, and where each may work. */
+/** The gateway's agents, and the folders that each may work in. The first is the default. */
 export class AgentRegistry {
   readonly all: readonly NamedAgent[];
 

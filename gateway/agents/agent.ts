@@ -22,7 +22,7 @@ export interface Turn {
   readonly unfinished?: 'stopped' | 'failed' | 'cut_off';
 }
 
-/** One task, and all that an agent can do about it. */
+/** A task as an agent sees it: the message, and the ways to respond. */
 export interface AgentTask extends Turn {
   /** The conversation's earlier turns that reached the agent, oldest first. */
   history(): Turn[];
@@ -33,7 +33,7 @@ export interface AgentTask extends Turn {
   /** Aborted when the task ends. The conversation's next task waits until `run` has settled. */
   readonly signal: AbortSignal;
   emit(event: AgentEvent): void;
-  /** Says that the work is done, while its last words may still arrive. A Stop is now too late. */
+  /** Says that the work is done, though more text may still arrive. A Stop is now too late. */
   markFinishing(result: AgentResult): void;
   /** Waits for the user. Undefined if the task ends first. */
   ask(question: Question): Promise<Answer | undefined>;
@@ -51,11 +51,11 @@ export type AgentResult =
 export interface Agent {
   /** The attachments that it takes, as in HTML's `accept`. */
   readonly accepts: readonly string[];
-  /** Why it cannot take this file, whose type it accepts, in a sentence that names the file. */
+  /** Checks a file of an accepted type. Returns a sentence that names it, if it cannot be used. */
   refusalOf?(file: StoredFile): string | undefined;
   /** Resolves when the reply is whole. A rejection fails the task with its message. */
   run(task: AgentTask): Promise<AgentResult>;
-  /** Its own sessions that a new conversation could continue. */
+  /** Lists the agent's stored sessions, which a new conversation can continue. */
   sessions?(): Promise<AgentSession[]>;
   close?(): void;
 }

@@ -12,7 +12,6 @@ const HELP = `I am the **scripted demo agent**, not a model. Send one of these w
 
 For a real agent, start the gateway with \`--acp\`, \`--openai\` or \`--exec\`.`;
 
-/** Waits, unless the task is stopped first. */
 const pause = ({ signal }: AgentTask, ms: number): Promise<void> =>
   sleep(ms, undefined, { signal });
 
@@ -104,7 +103,7 @@ const SCRIPTS: Readonly<Record<string, (task: AgentTask) => Promise<void>>> = {
   },
 };
 
-/** Plays scripts, so that the promise can be tried with no model. */
+/** Plays scripts, so that Holdfast can be tried without a model. */
 export class DemoAgent implements Agent {
   readonly accepts = ['*/*'];
 

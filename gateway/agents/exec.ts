@@ -1,9 +1,9 @@
 import { TextDecoder } from 'node:util';
-import type { Agent, AgentResult, AgentTask } from './agent.ts';
 import { encodingOf } from '../text/encoding.ts';
+import type { Agent, AgentResult, AgentTask } from './agent.ts';
 import { ProcessGroup } from './process-group.ts';
 
-/** Any program: the message on its standard input, the reply from its standard output. */
+/** Runs any program, which reads the message from standard input and prints the reply. */
 export class ExecAgent implements Agent {
   readonly accepts = [];
   readonly #command: string;

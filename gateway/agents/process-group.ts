@@ -7,7 +7,7 @@ import { missingFolderMessage, realFolder } from './folders.ts';
 
 /** Programs put the cause first or last in their standard error, and a trace in between. */
 const STDERR_END_CHARS = 1000;
-/** More is held at first, so that the last cut comes after the escape sequences are removed. */
+/** Much more is kept until the exit, so that the final cut cannot split an escape sequence. */
 const RAW_STDERR_END_CHARS = 64_000;
 
 /**
@@ -66,7 +66,7 @@ export class ProcessGroup {
   }
 }
 
-/** Node blames `sh` in the same words whether the program or the folder is at fault. */
+/** Node reports "spawn sh ENOENT" for a missing folder too, so the real cause must be found. */
 function startFailure(error: unknown, cwd: string): string {
   if (!realFolder(cwd)) return missingFolderMessage(cwd);
   const code = codeOf(error);

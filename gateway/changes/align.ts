@@ -1,7 +1,7 @@
 import { diffArrays } from 'jsdiff';
 
-/** What a comparison still gets after its deadline, which is enough for a small one. */
-const LEAST_MS = 10;
+/** Even after the deadline a comparison gets this long, which is enough for a small file. */
+const MIN_MS = 10;
 
 /** How many items two sequences share at their start, and how many more at their end. */
 export function sharedEnds(
@@ -22,33 +22,33 @@ export function sharedEnds(
 }
 
 /**
- * The items of both sides in one list, each behind a mark: a space if it stays, `-` if it goes and
- * `+` if it comes. Past the deadline, all from the first change to the last counts as replaced.
+ * Merges both sides into one list, prefixing each item as a diff does: a space, `-` or `+`. Past
+ * the deadline, everything from the first change to the last is marked as replaced.
  */
 export function align(before: string[], after: string[], deadline: number): string[] {
   const [head, tail] = sharedEnds(before, after);
-  const gone = before.slice(head, before.length - tail);
-  const come = after.slice(head, after.length - tail);
-  const marked = before.slice(0, head).map((item) => ` ${item}`);
-  let inGone = 0;
-  let inCome = 0;
+  const older = before.slice(head, before.length - tail);
+  const newer = after.slice(head, after.length - tail);
+  const aligned = before.slice(0, head).map((item) => ` ${item}`);
+  let inOlder = 0;
+  let inNewer = 0;
   const replaceUpTo = (kept?: string): void => {
-    while (inGone < gone.length && gone[inGone] !== kept) marked.push(`-${gone[inGone++]}`);
-    while (inCome < come.length && come[inCome] !== kept) marked.push(`+${come[inCome++]}`);
+    while (inOlder < older.length && older[inOlder] !== kept) aligned.push(`-${older[inOlder++]}`);
+    while (inNewer < newer.length && newer[inNewer] !== kept) aligned.push(`+${newer[inNewer++]}`);
   };
-  for (const kept of commonItems(gone, come, deadline)) {
+  for (const kept of commonItems(older, newer, deadline)) {
     replaceUpTo(kept);
-    marked.push(` ${kept}`);
-    inGone++;
-    inCome++;
+    aligned.push(` ${kept}`);
+    inOlder++;
+    inNewer++;
   }
   replaceUpTo();
-  return marked.concat(before.slice(before.length - tail).map((item) => ` ${item}`));
+  return aligned.concat(before.slice(before.length - tail).map((item) => ` ${item}`));
 }
 
 /**
- * The longest subsequence that both sides have. The search takes the square of the number of
- * changes, so the items that only one side has, which are most changes, are left out of it.
+ * Finds the longest common subsequence. The search is quadratic in the number of changes, so the
+ * items that only one side has, which are most of the changes, are removed first.
  */
 function commonItems(before: string[], after: string[], deadline: number): string[] {
   const inBefore = new Set(before);
@@ -56,7 +56,7 @@ function commonItems(before: string[], after: string[], deadline: number): strin
   const changes = diffArrays(
     before.filter((item) => inAfter.has(item)),
     after.filter((item) => inBefore.has(item)),
-    { timeout: Math.max(deadline - Date.now(), LEAST_MS) },
+    { timeout: Math.max(deadline - Date.now(), MIN_MS) },
   );
   return (changes ?? []).flatMap(({ added, removed, value }) => (added || removed ? [] : value));
 }

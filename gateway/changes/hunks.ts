@@ -5,27 +5,27 @@ import { foldLongLines } from './long-lines.ts';
 
 const CONTEXT_LINES = 3;
 const NO_NEWLINE = '\\ No newline at end of file';
-/** The gateway serves nobody else while it compares. */
+/** Comparing is limited because it blocks the gateway's only thread. */
 const COMPARE_MS = 500;
 
-/** When the comparing of one tool call's files must end, if it starts now. */
+/** One deadline is shared by all the files of a tool call. */
 export const compareDeadline = (): number => Date.now() + COMPARE_MS;
 
-/** The change between a file's two sides. If there is none, one hunk with no lines names the file. */
+/** Compares a file's two sides. If they are equal, one hunk with no lines still names the file. */
 export function hunksOf({ path, old_text = '', new_text }: FileDiff, deadline: number): Hunk[] {
-  const marked = align(linesOf(old_text), linesOf(new_text), deadline);
-  const shown = new Uint8Array(marked.length);
-  for (const [at, line] of marked.entries()) {
+  const aligned = align(linesOf(old_text), linesOf(new_text), deadline);
+  const shown = new Uint8Array(aligned.length);
+  for (const [at, line] of aligned.entries()) {
     if (line[0] !== ' ') shown.fill(1, Math.max(at - CONTEXT_LINES, 0), at + CONTEXT_LINES + 1);
   }
-  // A fragment of a file seldom ends in a newline, so that is only worth a word when it changes.
+  // A fragment seldom ends in a newline, so a missing one is noted only when that is a change.
   const endChanges = old_text && new_text && old_text.endsWith('\n') !== new_text.endsWith('\n');
 
   const hunks: Hunk[] = [];
   let lines: string[] = [];
   let old_start = 1;
   let new_start = 1;
-  for (const [at, line] of marked.entries()) {
+  for (const [at, line] of aligned.entries()) {
     if (shown[at]) {
       if (!shown[at - 1]) hunks.push({ path, old_start, new_start, lines: (lines = []) });
       if (line.endsWith('\n')) lines.push(line.slice(0, -1));
@@ -34,10 +34,10 @@ export function hunksOf({ path, old_text = '', new_text }: FileDiff, deadline: n
     if (line[0] !== '+') old_start++;
     if (line[0] !== '-') new_start++;
   }
-  return readable(path, hunks, deadline);
+  return foldedOrEmpty(path, hunks, deadline);
 }
 
-/** The hunks of a unified diff. Undefined for any other text, and for one that does more than edit lines. */
+/** Parses a unified diff. Returns undefined for other text, or if a file is renamed or removed. */
 export function hunksOfPatch(patch: string, deadline: number): Hunk[] | undefined {
   if (!/^(Index:|---) /.test(patch)) return undefined;
   try {
@@ -46,7 +46,7 @@ export function hunksOfPatch(patch: string, deadline: number): Hunk[] | undefine
       return undefined;
     }
     return files.flatMap(({ newFileName: path, hunks }) =>
-      readable(
+      foldedOrEmpty(
         path,
         hunks.map(({ oldStart, newStart, lines }) => ({
           path,
@@ -89,12 +89,12 @@ export function textOfHunks(hunks: readonly Hunk[]): string {
     .join('\n');
 }
 
-/** Each keeps its line end, so that a change of only that is a change. */
+/** Each line keeps its line end, so that a change to the line end alone is seen. */
 function linesOf(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
-function readable(path: string, hunks: Hunk[], deadline: number): Hunk[] {
+function foldedOrEmpty(path: string, hunks: Hunk[], deadline: number): Hunk[] {
   if (hunks.length === 0) return [{ path, old_start: 1, new_start: 1, lines: [] }];
   return hunks.map((hunk) => ({ ...hunk, lines: foldLongLines(hunk.lines, deadline) }));
 }

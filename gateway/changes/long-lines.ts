@@ -19,11 +19,8 @@ export function foldLongLines(lines: readonly string[], deadline: number): strin
     if (line[0] === '-') removed.push(at);
     const partner = line[0] === '+' ? removed[paired++] : undefined;
     if (partner === undefined) continue;
-    [folded[partner], folded[at]] = foldPair(
-      lines[partner]?.slice(1) ?? '',
-      line.slice(1),
-      deadline,
-    );
+    const before = lines[partner]?.slice(1) ?? '';
+    [folded[partner], folded[at]] = foldPair(before, line.slice(1), deadline);
   }
   return folded;
 }

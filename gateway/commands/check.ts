@@ -6,14 +6,14 @@ import { ServerInfo } from '../../src/protocol/task-api.ts';
 import { isTerminal } from '../../src/protocol/task-events.ts';
 import { messageOf, SetupError } from '../errors.ts';
 
-const PATIENCE_MS = 180_000;
+const TIMEOUT_MS = 180_000;
 
-/** What a server must or may do, and what the app does without it. */
+/** A test of one thing that a server must or may do. */
 interface Probe {
   readonly name: string;
-  /** Absent when the app cannot work without it. */
+  /** What the user loses if a server lacks this. It is absent when the app cannot work at all. */
   readonly without?: string;
-  /** Throws what is wrong. */
+  /** Throws an error that says what is wrong. */
   test(): Promise<void>;
 }
 
@@ -37,7 +37,7 @@ function probes(base: string, token: string): Probe[] {
       body: body && JSON.stringify(body),
       headers: { authorization: `Bearer ${token}`, 'content-type': 'application/json', ...headers },
       redirect: 'manual',
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(TIMEOUT_MS),
     });
   const answers = async (status: number, ...args: Parameters<typeof call>): Promise<void> => {
     const response = await call(...args);
@@ -144,7 +144,7 @@ function probes(base: string, token: string): Probe[] {
   ];
 }
 
-/** `holdfast check`: fails if the server lacks something that the app needs. */
+/** Tests a server, and fails if it lacks something that the app needs. */
 export async function check(base: string, options: { token?: string }): Promise<void> {
   const token = options.token?.trim();
   if (!token) throw new SetupError('Give a token for that server: --token, or HOLDFAST_TOKEN.');

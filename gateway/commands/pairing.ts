@@ -26,12 +26,10 @@ function withAccess(data: string, work: (access: Access) => void): void {
   }
 }
 
-/** `holdfast pair`. */
 export function pair({ data, user, url }: { data: string; user: string; url?: string }): void {
   withAccess(data, (access) => printPairingLink(access, user, url));
 }
 
-/** `holdfast devices`. */
 export function devices({ data, revoke }: { data: string; revoke?: string }): void {
   withAccess(data, (access) => {
     if (revoke !== undefined) {

@@ -18,7 +18,6 @@ export interface ServeFlags extends AgentFlags, ProxyFlags {
   readonly logLevel: string;
 }
 
-/** `holdfast serve`. */
 export async function serve(flags: ServeFlags): Promise<void> {
   const registry = loadAgents(flags, process.cwd());
   const web = join(import.meta.dirname, '../../www');
@@ -37,7 +36,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     logger: {
       level: flags.logLevel,
       stream: process.stderr,
-      // Without the query, where a client may have put a token or a file's name.
+      // The query is not logged, because it may hold a token or a file's name.
       serializers: { req: ({ method, url }) => ({ method, url: url.replace(/\?.*/s, '') }) },
     },
   });
@@ -51,7 +50,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
   printPairingLink(access, OWNER);
 }
 
-/** A wildcard is no address to put in a link, so take the machine's first on its network. */
+/** A wildcard address cannot go in a link, so the machine's first network address replaces it. */
 function reachable(host: string): string {
   if (host !== '0.0.0.0' && host !== '::') return isIPv6(host) ? `[${host}]` : host;
   const addresses = Object.values(networkInterfaces()).flat();

@@ -3,10 +3,10 @@ import { Refusal } from '../errors.ts';
 import type { Access, Device } from '../store/access.ts';
 import type { Caller } from '../tasks/task-service.ts';
 
-/** `holdfast devices` revokes from another process, so open streams are checked this often. */
+/** `holdfast devices` revokes from another process, so open streams must be polled for that. */
 const SWEEP_MS = 1000;
 
-/** Checks tokens, and shows out the open streams of one that is revoked. */
+/** Checks tokens, and closes the open streams of a device that has been revoked. */
 export class Authenticator {
   readonly #access: Access;
   readonly #devices = new WeakMap<FastifyRequest, Device | undefined>();
@@ -26,14 +26,14 @@ export class Authenticator {
     return this.#devices.get(request);
   }
 
-  /** The same, or a 401. */
+  /** Returns who is calling, or refuses the request with a 401. */
   requireCaller(request: FastifyRequest): Device & Caller {
     const device = this.deviceOf(request);
     if (!device) throw new Refusal(401, 'unauthorized', 'Pair this device, or send its token');
     return { ...device, traceId: request.id };
   }
 
-  /** Calls `close` if the device is revoked before the result is called. */
+  /** Calls `close` if the device is revoked. Returns a function that stops watching. */
   onRevoked(device: Device, close: () => void): () => void {
     this.#streams.set(close, device);
     return () => void this.#streams.delete(close);

@@ -25,7 +25,7 @@ export function validateWithZod(server: FastifyInstance): void {
 
 /**
  * Finds what a route's path names, for a route with `attachValidation`. A client must hear that a
- * task or a session is gone even if the rest of its request is invalid, so that refusal comes first.
+ * task or a session is gone even if its request is otherwise invalid, so that is checked first.
  */
 export function findThenValidate<T>({ validationError }: FastifyRequest, find: () => T): T {
   if (validationError?.validationContext === 'params') throw validationError;

@@ -4,14 +4,14 @@ import type { Frame } from './frames.ts';
 
 type Choices = Pick<Ask, 'options' | 'free_text'>;
 
-/** The labels that say no more than the protocol's own Allow, Always allow and Deny. */
+/** Labels that mean the same as the protocol's fixed buttons: Allow, Always allow and Deny. */
 const PLAIN_LABELS = {
   allow: /^(allow|approve|accept|yes|ok|proceed|yes, proceed)( once)?$/i,
   allow_always: /^(always|always allow|allow always|yes, always|allow for this session)$/i,
   deny: /^(deny|reject|decline|no|cancel)( once)?$/i,
 };
 
-/** Whether a client that shows only those three buttons would hide nothing of the options. */
+/** Whether those three buttons can stand for the options. Any other ask is sent as a question. */
 function isApproval({ options, free_text }: Choices): boolean {
   const kinds = new Set(options.map(({ kind }) => kind));
   return (
@@ -23,7 +23,7 @@ function isApproval({ options, free_text }: Choices): boolean {
   );
 }
 
-/** A question is answered by label, so one that repeats is numbered. */
+/** Clients answer a question by label, so a label that repeats gets a number. */
 function labelsOf(options: readonly AskOption[]): string[] {
   return options.map(({ label }, at) => {
     const twins = options.slice(0, at).filter((earlier) => earlier.label === label).length;
@@ -31,7 +31,7 @@ function labelsOf(options: readonly AskOption[]): string[] {
   });
 }
 
-/** The frame that opens an ask. */
+/** Opens an ask, as an approval or as a question. */
 export function askFrame(ask: Ask): Frame {
   const { ask_id: requestId, title, detail, truncated } = ask;
   if (isApproval(ask)) {
@@ -43,16 +43,19 @@ export function askFrame(ask: Ask): Frame {
   return ['ask_user_questions', { requestId, questions, ask }];
 }
 
-/** The frame that closes an ask. */
+/** Closes an ask, with the frame that matches how it was opened. */
 export function closingFrame(ask: Ask | undefined, done: AskDone): Frame {
   const requestId = done.ask_id;
   if (!ask || !isApproval(ask)) return ['ask_user_questions_cancelled', { requestId, done }];
   const kind = ask.options.find(({ id }) => id === done.option_id)?.kind;
-  const verdict = { approved: kind ? kind !== 'deny' : null, alwaysAllow: kind === 'allow_always' };
-  return ['tool_approval_resolved', { requestId, ...verdict, done }];
+  const decision = {
+    approved: kind ? kind !== 'deny' : null,
+    alwaysAllow: kind === 'allow_always',
+  };
+  return ['tool_approval_resolved', { requestId, ...decision, done }];
 }
 
-/** What Allow, Always allow or Deny means. Only Deny means anything to an ask that is no approval. */
+/** Finds the option for Allow, Always allow or Deny. A question can be denied, but not allowed. */
 export function answerToApproval(
   ask: Choices,
   approved: boolean,
@@ -65,7 +68,7 @@ export function answerToApproval(
   return option && { optionId: option.id };
 }
 
-/** What a chosen label or a typed answer means. Where only options count, a label may be typed. */
+/** Reads a chosen label or typed text. If the ask takes no free text, a typed label chooses too. */
 export function answerToQuestion(
   { options, free_text }: Choices,
   chosen: readonly string[],

@@ -4,12 +4,11 @@ import type { Conversation } from '../store/conversations.ts';
 import { parseEvent, type GatewayEvent, type StoredEvent, type Task } from '../store/tasks.ts';
 import { askFrame, closingFrame } from './asks.ts';
 import { framesOf, toolFrames, type Frame } from './frames.ts';
-import { userMessageId, Presenter } from './presenter.ts';
+import { Presenter, userMessageId } from './presenter.ts';
 
-/** Writes to one socket. */
 export type SocketWriter = (text: string) => void;
 
-/** A frame as it goes on the wire. */
+/** Serialises a frame, with its session and its execution. */
 export function encode(
   [type, data]: Frame,
   sessionId: number | null = null,
@@ -30,14 +29,14 @@ export class Broadcaster {
     services.eventLog.on('committed', (task, events) => this.#publish(task, events));
   }
 
-  /** Adds a socket, until the result is called. */
+  /** Adds one of a user's sockets. Returns a function that removes it. */
   join(user: string, writer: SocketWriter): () => void {
     const writers = this.#writers.get(user) ?? new Set();
     this.#writers.set(user, writers.add(writer));
     return () => void writers.delete(writer);
   }
 
-  /** What a subscriber needs in order to follow a session from here on. */
+  /** The frames that bring a new subscriber up to date with a session. */
   snapshot({ id }: Conversation): string[] {
     const task = this.#services.store.tasks.current(id);
     const events = task?.endedAt === null ? this.#presenter.events(task) : undefined;
@@ -88,7 +87,7 @@ export class Broadcaster {
     if (event.type !== 'ack' && event.type !== 'typing' && !isTerminal(event.type)) return frames;
 
     const queue: Frame = ['queue_updated', { queue: this.#presenter.queue(sessionId) }];
-    // A task that joins or leaves the queue says nothing about the run ahead of it.
+    // A task that waits behind another must not change the session's status, only its queue.
     const behind = this.#services.store.tasks.queueOf(sessionId).some(({ seq }) => seq < task.seq);
     if (behind) return [queue];
     if (event.type === 'ack') return [this.savedFrame(task)];

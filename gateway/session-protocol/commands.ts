@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { Question, Answer } from '../agents/agent.ts';
+import type { Answer, Question } from '../agents/agent.ts';
 import { AttachmentIds, Id, optional } from '../http/schemas.ts';
 import type { Services } from '../services.ts';
 import type { Conversation } from '../store/conversations.ts';

@@ -13,7 +13,7 @@ export const statusFrames = (phase: Phase): Frame[] => [
   ['session_list_update', { phase }],
 ];
 
-/** The frames that say what an event says. `askOf` finds the ask that an `ask_done` closes. */
+/** Translates a task's event into frames. `askOf` finds the ask that an `ask_done` closes. */
 export function framesOf(event: GatewayEvent, askOf: (id: string) => Ask | undefined): Frame[] {
   switch (event.type) {
     case 'ack':

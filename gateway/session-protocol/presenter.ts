@@ -14,17 +14,17 @@ export const PHASES = {
   cancelled: 'CANCELLED',
 } as const satisfies Record<Task['status'], Phase>;
 
-/** A task's two messages have the ids 2n and 2n + 1, so ids order a conversation. */
+/** Task n's message has the id 2n and its reply 2n + 1, so the ids sort in conversation order. */
 export const userMessageId = ({ seq }: Task): number => seq * 2;
 
 /** A plan's items, which the protocol calls todos. */
 export const todosOf = (items: readonly PlanItem[]): object[] =>
   items.map(({ text, status }, at) => ({ id: at + 1, content: text, status }));
 
-/** The protocol's times have no zone, and are Shanghai's. */
+/** The protocol writes times in Shanghai's zone, without naming it. */
 const timeOf = (ms: number): string => new Date(ms + 8 * 3_600_000).toISOString().slice(0, 19);
 
-/** Shows conversations and tasks as the session protocol's objects. */
+/** Presents conversations and tasks as the session protocol's REST objects. */
 export class Presenter {
   readonly #services: Services;
 
@@ -60,7 +60,7 @@ export class Presenter {
     };
   }
 
-  /** A page of rounds, oldest first. A task that waits behind another is in the queue instead. */
+  /** A page of history, oldest first. A round is one task; those that wait are in `queue`. */
   messages(
     { id }: Conversation,
     rounds: number,

@@ -40,7 +40,7 @@ const envelope = (code: number, message: string, data?: unknown): object => ({
 });
 const ok = (data: unknown): object => envelope(ApiCode.ok, 'ok', data);
 
-/** A user's session. */
+/** Finds a session, and refuses it unless it belongs to the user. */
 export function sessionOf({ store }: Services, user: string, id: number): Conversation {
   const session = store.conversations.byId(id);
   if (!session) throw new Refusal(404, 'unknown_session', 'The server does not know this session');

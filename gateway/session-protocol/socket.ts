@@ -9,8 +9,8 @@ import { refusalOf } from '../http/refusals.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Services } from '../services.ts';
 import type { Device } from '../store/access.ts';
+import { Broadcaster, encode } from './broadcaster.ts';
 import { COMMANDS } from './commands.ts';
-import { encode, Broadcaster } from './broadcaster.ts';
 import { sessionOf } from './routes.ts';
 
 const AUTH_MS = 10_000;
@@ -26,7 +26,6 @@ const ClientFrame = z.looseObject({
 });
 type ClientFrame = z.infer<typeof ClientFrame>;
 
-/** Serves the session protocol's WebSocket. */
 export async function sessionSocket(
   server: FastifyInstance,
   services: Services,
@@ -75,7 +74,7 @@ class Connection {
     const idle = this.#cleanUp.use(
       setTimeout(() => socket.close(GOING_AWAY, 'idle timeout'), idleMs),
     );
-    // The phone's network stack answers a ping while its timers sleep.
+    // Pings keep a sleeping phone connected, because its network stack still answers them.
     this.#cleanUp.use(setInterval(() => socket.ping(), Math.min(heartbeatMs * 2, idleMs / 3)));
     this.#cleanUp.use(setTimeout(() => this.#device ?? this.#closeUnauthenticated(), AUTH_MS));
     this.#cleanUp.use(setInterval(() => (this.#framesThisMinute = 0), 60_000));
@@ -95,7 +94,7 @@ class Connection {
   }
 
   #send(text: string): void {
-    // There is no replay on a socket: a reader this far behind reconnects and repairs.
+    // A socket cannot replay, so a client this far behind must reconnect and fetch the history.
     if (this.#socket.bufferedAmount > GATEWAY_LIMITS.socketBacklogBytes) this.#socket.terminate();
     else this.#socket.send(text);
   }

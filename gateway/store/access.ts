@@ -48,7 +48,7 @@ export class Access {
     return code;
   }
 
-  /** Spends a code on a new token. */
+  /** Exchanges a code for a new device's token, and deletes the code. */
   pair(code: string): Pairing | undefined {
     return this.#db.transaction(() => {
       const spent = this.#db.get<{ user: string }>(
@@ -78,7 +78,7 @@ export class Access {
     return this.#db.all('SELECT id, user, created_at AS createdAt FROM devices ORDER BY 3');
   }
 
-  /** Whether there was such a device. */
+  /** Revokes a device's token. Returns false if there is no such device. */
   revoke(id: string): boolean {
     return this.#db.run('DELETE FROM devices WHERE id = ?', id) > 0;
   }

@@ -1,7 +1,7 @@
 import { OWNER } from './access.ts';
 import type { Database } from './database.ts';
 
-/** Whose each of the agents' own sessions is. An agent keeps them all together, and for good. */
+/** Records which user owns each agent session, because an agent does not know our users. */
 export class AgentSessions {
   readonly #db: Database;
 
@@ -13,7 +13,7 @@ export class AgentSessions {
     this.#db.run('INSERT OR REPLACE INTO agent_sessions VALUES (?, ?, ?)', id, agent, user);
   }
 
-  /** A session that no conversation has used was made at the desk, so it is the owner's. */
+  /** A session with no record was made outside the gateway, so it belongs to the owner. */
   belongsTo(user: string, agent: string, id: string): boolean {
     // Two of the gateway's agents may be one program, and list each other's sessions.
     const sql = 'SELECT user FROM agent_sessions WHERE id = ? ORDER BY agent = ? DESC';

@@ -7,9 +7,9 @@ import { mediaTypeOf } from './media-type.ts';
 
 export interface StoredFile {
   readonly id: string;
-  /** As the user gave it. It is never used as a path. */
+  /** The name that the user gave it, which is never used as a path. */
   readonly name: string;
-  /** As it was declared, unless the bytes say otherwise. */
+  /** The declared media type, unless the bytes show another. */
   readonly type: string;
   readonly size: number;
   readonly path: string;

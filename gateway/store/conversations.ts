@@ -14,7 +14,7 @@ export interface Conversation {
   readonly title: string;
   readonly agent: string;
   readonly folder: string | null;
-  /** The agent's own id for it. */
+  /** The agent's own id for this conversation. */
   readonly agentSession: string | null;
   readonly createdAt: number;
   readonly updatedAt: number;
@@ -83,13 +83,13 @@ export class Conversations {
     return this.#db.all(`${SELECT} WHERE parent_id = ? ORDER BY id`, id);
   }
 
-  /** How many ancestors it has. */
+  /** Counts a conversation's ancestors. */
   depth({ parentId }: Conversation): number {
     const parent = parentId === null ? undefined : this.byId(parentId);
     return parent ? 1 + this.depth(parent) : 0;
   }
 
-  /** Marks it as just used. One that has no title yet takes it from `text`. */
+  /** Marks a conversation as just used. If it has no title yet, it takes one from `text`. */
   touch(id: number, text = ''): void {
     this.#db.run(
       `UPDATE conversations SET updated_at = ?, title = iif(title = '', ?, title) WHERE id = ?`,

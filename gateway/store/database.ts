@@ -11,7 +11,7 @@ export class Database {
   readonly #db: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
 
-  /** Opens or creates the store in a data folder. One that is newer or damaged is left as it is. */
+  /** Opens or creates the store in a data folder. A newer or damaged store is left untouched. */
   constructor(folder: string) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const file = join(folder, 'gateway.db');
@@ -73,15 +73,15 @@ function versionOf(db: DatabaseSync): number {
 
 function assertReadable(file: string): void {
   using db = new DatabaseSync(file, { readOnly: true, timeout: 5000 });
-  let verdict: unknown;
+  let integrity: unknown;
   try {
-    verdict = db.prepare('PRAGMA quick_check(1)').get()?.['quick_check'];
+    integrity = db.prepare('PRAGMA quick_check(1)').get()?.['quick_check'];
   } catch (error) {
-    verdict = messageOf(error);
+    integrity = messageOf(error);
   }
-  if (verdict !== 'ok') {
+  if (integrity !== 'ok') {
     throw new SetupError(
-      `${file} is damaged (${verdict}). It was left untouched; restore a backup.`,
+      `${file} is damaged (${integrity}). It was left untouched; restore a backup.`,
     );
   }
   if (versionOf(db) > MIGRATIONS.length) {

@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 /** The images that models take. */
 export const MODEL_IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 
-/** How those images begin, and two kinds of document that could pass for plain text. */
+/** The first bytes of those images, and of two document formats that could pass for text. */
 const SIGNATURES = new Map([
   ['image/png', /^\x89PNG/],
   ['image/jpeg', /^\xff\xd8\xff/],
@@ -14,7 +14,7 @@ const SIGNATURES = new Map([
   ['application/rtf', /^\{\\rtf\d/],
 ]);
 
-/** A file's declared type, unless its bytes say otherwise. Phones go by the name alone. */
+/** Corrects a file's declared type by its first bytes, because phones judge by the name alone. */
 export async function mediaTypeOf(path: string, declared: string): Promise<string> {
   const head = (await buffer(createReadStream(path, { end: 11 }))).toString('latin1');
   for (const [type, signature] of SIGNATURES) if (signature.test(head)) return type;

@@ -2,15 +2,15 @@ import { randomUUID } from 'node:crypto';
 import type { TaskEvent } from '../../src/protocol/task-events.ts';
 import type { Database } from './database.ts';
 
-/** A task's last event. It has a `text`, if only an empty one, exactly when the task had started. */
+/** A task's last event. It has a `text`, perhaps empty, if and only if the task had started. */
 export type Ending = Extract<TaskEvent, { type: 'end' | 'error' }>;
 
-/** What the gateway logs. Readers of the task protocol skip `subagent`. */
+/** An event in a task's log. Clients of the task protocol skip `subagent`. */
 export type GatewayEvent =
   TaskEvent | { type: 'subagent'; session_id: number; title: string; task: string };
 
 export interface Task {
-  /** Orders all tasks. */
+  /** Rises with each new task, across all users. */
   readonly seq: number;
   readonly id: string;
   readonly user: string;
@@ -53,7 +53,6 @@ export interface StoredEvent {
   readonly data: string;
 }
 
-/** The event that was stored. */
 export function parseEvent({ type, data }: StoredEvent): GatewayEvent {
   return { ...JSON.parse(data), type };
 }
@@ -62,7 +61,7 @@ const COLUMNS = `seq, id, user, request_id AS requestId, conversation_id AS conv
   agent, trace_id AS traceId, status, expired, created_at AS createdAt, ended_at AS endedAt`;
 const SELECT = `SELECT ${COLUMNS} FROM tasks`;
 
-/** Tasks and their events. */
+/** Stores tasks and their events. */
 export class Tasks {
   readonly #db: Database;
 
@@ -105,7 +104,7 @@ export class Tasks {
     return { text: JSON.parse(row.text), attachments: JSON.parse(row.attachments), ending };
   }
 
-  /** Every user's, oldest first. */
+  /** Every user's unfinished tasks, oldest first. */
   unfinished(): Task[] {
     return this.#db.all(`${SELECT} WHERE ended_at IS NULL ORDER BY seq`);
   }
@@ -121,7 +120,7 @@ export class Tasks {
     return this.#db.all(sql, conversationId);
   }
 
-  /** The task that a conversation is on: its first unfinished one, or else the last to end. */
+  /** A conversation's first unfinished task, or else the one that ended last. */
   current(conversationId: number): Task | undefined {
     const sql = `${SELECT} WHERE conversation_id = ? ORDER BY ended_at DESC NULLS FIRST,
       iif(ended_at IS NULL, seq, -seq) LIMIT 1`;
@@ -180,7 +179,7 @@ export class Tasks {
   }
 }
 
-/** The event that ends a task with an error. `text` is what the agent had written, if it had started. */
+/** Ends a task with an error. Only a task that had started has a `text`: its reply so far. */
 export function errorEnding(task: Task, code: string, error: string, text?: string): Ending {
   return { type: 'error', error, code, trace_id: task.traceId, text };
 }

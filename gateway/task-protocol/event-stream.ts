@@ -6,8 +6,8 @@ import type { StoredEvent, Task } from '../store/tasks.ts';
 const CHUNK_CHARS = 64 * 1024;
 
 /**
- * Writes a task's events after `from` as SSE, to its end. A reader that falls behind is not
- * buffered for: it is served from the store when it has caught up.
+ * Writes a task's events after `from` as SSE, until the task ends. Nothing is buffered for a slow
+ * reader: once it has caught up, what it missed is read from the store.
  */
 export function streamEvents(
   response: ServerResponse,
@@ -16,7 +16,7 @@ export function streamEvents(
   { store, eventLog, heartbeatMs }: Services,
 ): void {
   const last = store.tasks.lastEventId(task);
-  // A finished task sends its terminal event whatever the cursor.
+  // A finished task always sends its last event, or the client would wait for it for ever.
   let cursor = Math.min(from, task.endedAt === null ? last : last - 1);
   const ready = (): boolean => !response.writableNeedDrain && !response.writableEnded;
 

@@ -56,7 +56,7 @@ export async function publicRoutes(
   });
 }
 
-/** The rest of the task protocol. */
+/** The task protocol's routes that need a token. */
 export async function taskRoutes(server: ZodServer, services: Services): Promise<void> {
   const { authenticator, tasks, registry, scheduler, store, eventLog } = services;
   // Clients send this content type with an empty body too, and a cancel must not fail for that.
@@ -80,7 +80,7 @@ export async function taskRoutes(server: ZodServer, services: Services): Promise
     };
   };
 
-  // A task that was already finishing completes a moment after its Stop, and the answer says so.
+  // A task that was already finishing completes just after its Stop, so wait and report that.
   const statusAfterStop = async (task: Task): Promise<object> => {
     const signal = scheduler.runOf(task)?.signal;
     if (!signal || signal.aborted) return statusOf(task);
@@ -141,7 +141,7 @@ export async function taskRoutes(server: ZodServer, services: Services): Promise
   await server.register(uploadRoute, services);
 }
 
-/** Has a scope of its own, in which no body is parsed, so that a file goes straight to disk. */
+/** Uploads have a scope of their own that parses no body, so that a file goes straight to disk. */
 async function uploadRoute(server: ZodServer, { authenticator, store }: Services): Promise<void> {
   server.removeAllContentTypeParsers();
   server.addContentTypeParser('*', (_request, _body, done) => done(null));

@@ -9,7 +9,7 @@ const RETRY_MS = 1000;
 export type Follower = (events: readonly StoredEvent[]) => void;
 
 /**
- * Makes events durable and only then shows them. All tasks share one commit every 20 ms, so the
+ * Stores events, and only then publishes them. All tasks share one commit every 20 ms, so the
  * cost of a flush does not grow with the number of streams.
  */
 export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEvent[]] }> {
@@ -25,7 +25,7 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
     this.#logger = logger;
   }
 
-  /** Adds an event to the next commit. If that fails, it waits for the one after. */
+  /** Adds an event to the next commit. If that commit fails, the event waits for another. */
   append(task: Task, event: GatewayEvent): void {
     const waiting = this.#batch.get(task.seq);
     if (waiting) waiting.events.push(event);
@@ -34,8 +34,8 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
   }
 
   /**
-   * Commits now: what waits, then `work` with the events that it writes. If it throws, nothing of
-   * `work` has happened.
+   * Commits the appended events now, in one transaction with `work` and the events that it writes.
+   * If this throws, nothing was stored.
    */
   commit<T>(work: (write: (task: Task, ...events: GatewayEvent[]) => void) => T): T {
     const written: [Task, StoredEvent[]][] = [];
@@ -57,7 +57,7 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
     return result;
   }
 
-  /** Commits what waits, and keeps trying while the disk refuses. */
+  /** Commits the appended events, and tries again later if the disk refuses them. */
   flush(): void {
     try {
       this.commit(() => undefined);
@@ -68,7 +68,7 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
     }
   }
 
-  /** Calls `follower` with a task's events as they are committed, until the result is called. */
+  /** Passes a task's events to `follower` as they are committed. Returns a function to stop. */
   follow({ id }: Task, follower: Follower): () => void {
     this.#followers.on(id, follower);
     return () => void this.#followers.off(id, follower);

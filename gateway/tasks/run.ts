@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { AgentEvent, AgentResult, Question, Answer } from '../agents/agent.ts';
+import type { AgentEvent, AgentResult, Answer, Question } from '../agents/agent.ts';
 import { Refusal } from '../errors.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import { errorEnding, type Ending, type Task } from '../store/tasks.ts';
@@ -15,7 +15,7 @@ interface OpenAsk {
   readonly settle: (answer: Answer | undefined) => void;
 }
 
-/** One execution of a task: what the agent may still say, and what it waits to hear. */
+/** One execution of a task. It logs what the agent says, holds its open asks, and ends once. */
 export class Run {
   readonly task: Task;
   readonly #eventLog: EventLog;
@@ -83,7 +83,7 @@ export class Run {
     ask.settle(answer);
   }
 
-  /** From now on a Stop, or the gateway's own end, completes the task. */
+  /** Notes that the agent has finished, so that a later Stop or shutdown completes the task. */
   markFinishing(result: AgentResult): void {
     this.#finishing = { result };
   }

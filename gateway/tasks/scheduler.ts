@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { FastifyBaseLogger } from 'fastify';
-import type { AgentTask, Turn } from '../agents/agent.ts';
 import type { AgentRegistry } from '../agents/agent-registry.ts';
+import type { AgentTask, Turn } from '../agents/agent.ts';
 import { missingFolderMessage, realFolder } from '../agents/folders.ts';
 import { messageOf } from '../errors.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
@@ -26,7 +26,7 @@ export class Scheduler {
   readonly #eventLog: EventLog;
   readonly #registry: AgentRegistry;
   readonly #logger: FastifyBaseLogger;
-  /** By conversation. A run stays here until its agent has let go. */
+  /** Each conversation's current run. A stopped run stays until its agent's `run` has settled. */
   readonly #runs = new Map<number, Run>();
   #closed = false;
 
@@ -42,7 +42,7 @@ export class Scheduler {
     this.#logger = logger;
   }
 
-  /** Fails what the last process had started, and starts what it had not. */
+  /** Fails the tasks that the previous process had started, and starts those that it had not. */
   recover(): void {
     const unfinished = this.#store.tasks.unfinished();
     this.#eventLog.commit((write) => {
@@ -53,7 +53,7 @@ export class Scheduler {
     for (const { conversationId } of unfinished) if (conversationId) this.startNext(conversationId);
   }
 
-  /** The run of a task that has started, until its agent has let go. */
+  /** A task's run, from when it starts until its agent's `run` has settled. */
   runOf(task: Task): Run | undefined {
     const run = this.#runs.get(task.conversationId ?? NaN);
     return run?.task.seq === task.seq ? run : undefined;
@@ -72,7 +72,7 @@ export class Scheduler {
         this.#eventLog.commit((write) => write(task, ending));
         return this.startNext(conversationId);
       }
-      // `running` is on disk before the agent hears of the task, so a crash cannot repeat it.
+      // The task is stored as running before the agent gets it, so a crash cannot run it twice.
       this.#eventLog.commit((write) => write(task, { type: 'typing' }));
       const run = new Run(task, this.#eventLog);
       this.#runs.set(conversationId, run);
@@ -105,7 +105,7 @@ export class Scheduler {
     ];
   }
 
-  /** Where a task works. Undefined if it would be the folder of an agent that is no longer served. */
+  /** The conversation's folder, or else the agent's. Undefined if that agent has been removed. */
   #folderOf({ agent }: Task, conversation: Conversation): string | undefined {
     const chosen = agent === conversation.agent ? conversation.folder : null;
     return chosen ?? this.#registry.all.find(({ id }) => id === agent)?.folder;

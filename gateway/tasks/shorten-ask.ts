@@ -5,16 +5,16 @@ import { Shortener } from './shortener.ts';
 
 const WARNING =
   'This request is too large to show whole. Part of what it would do is left out below.';
-/** Ends the search for a size that fits, should the options alone be too large. */
-const LEAST_CHARS = 2000;
+/** Shortening stops here, because options are never cut and may be too large by themselves. */
+const MIN_CHARS = 2000;
 
-/** A question as it is sent: whole if it fits the limit, and with all of it in `detail` too. */
+/** Shortens a question to the limit, and repeats it in `detail` for clients that show only that. */
 export function shortenAsk(question: Question): Question {
   const { askBytes } = GATEWAY_LIMITS;
   // How many bytes a character takes depends on the text, so each try is measured.
   for (let chars = askBytes / 2; ; chars = Math.floor(chars * 0.75)) {
     const cut = shortenTo(question, chars);
-    if (chars < LEAST_CHARS || Buffer.byteLength(JSON.stringify(cut)) <= askBytes) return cut;
+    if (chars < MIN_CHARS || Buffer.byteLength(JSON.stringify(cut)) <= askBytes) return cut;
   }
 }
 

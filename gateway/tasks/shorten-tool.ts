@@ -18,7 +18,7 @@ export function shortenTool(tool: ToolEvent): ToolEvent {
   return truncated ? { ...kept, truncated } : kept;
 }
 
-/** The files that fit, in their order. A large one is reduced to its change. */
+/** Keeps as many files as fit, in their order. Of a large file, only the changed lines are kept. */
 function shortenDiffs(diffs: readonly FileDiff[], shortener: Shortener): FileDiff[] {
   const { toolChars, toolDiffChars } = GATEWAY_LIMITS;
   const deadline = compareDeadline();

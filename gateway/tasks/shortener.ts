@@ -1,16 +1,16 @@
 import type { Hunk } from '../../src/protocol/task-events.ts';
 import { keepEndLines, keepEnds, leftOut } from '../text/shorten.ts';
 
-/** What is kept of a file's change, however many other files there are. */
-const LEAST_FILE_CHARS = 400;
+/** If each file's share would be smaller than this, whole files are left out instead. */
+const MIN_FILE_CHARS = 400;
 
-/** One line of a hunk, with its place in both files. A hunk with no lines has one row with none. */
+/** One line of a hunk, with its place in both files. An empty hunk has one row with no line. */
 interface Row extends Omit<Hunk, 'lines'> {
   readonly hunk: Hunk;
   readonly line?: string;
 }
 
-/** Cuts texts and hunks to about a number of characters each. It keeps their heads and their tails. */
+/** Shortens texts and hunks to about `limit` characters each, keeping their heads and tails. */
 export class Shortener {
   /** Whether it has left anything out. */
   truncated = false;
@@ -26,13 +26,13 @@ export class Shortener {
     return keepEndLines(text, this.#limit);
   }
 
-  /** The large files give way first, so that none of them hides a small change to another. */
+  /** The largest files are cut first, so that they cannot crowd out a small change to another. */
   hunks(hunks: Hunk[]): Hunk[] {
     if (sizeOf(hunks) <= this.#limit) return hunks;
     this.truncated = true;
     const files = [...Map.groupBy(hunks, ({ path }) => path).values()];
     const share = fairShare(files.map(sizeOf), this.#limit);
-    if (share < LEAST_FILE_CHARS) return headAndTail(hunks, this.#limit);
+    if (share < MIN_FILE_CHARS) return headAndTail(hunks, this.#limit);
     return files.flatMap((file) => (sizeOf(file) <= share ? file : headAndTail(file, share)));
   }
 }

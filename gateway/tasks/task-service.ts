@@ -19,7 +19,7 @@ const STOPPED = 'The task was stopped';
 
 const cancelled = (task: Task): Ending => errorEnding(task, 'cancelled', STOPPED);
 
-/** What both protocols ask of tasks: submit once, look up, cancel. */
+/** Submits, finds and cancels tasks, for both protocols. */
 export class TaskService {
   readonly #store: Store;
   readonly #eventLog: EventLog;
@@ -33,14 +33,14 @@ export class TaskService {
     this.#registry = registry;
   }
 
-  /** A user's task. Another user's is as unknown as one that never was. */
+  /** Finds a user's task. Another user's task is refused as if it did not exist. */
   get(user: string, taskId: string): Task {
     const task = this.#store.tasks.byId(user, taskId);
     if (!task) throw new Refusal(404, 'unknown_task', 'The server does not know this task');
     return task;
   }
 
-  /** Finds the task of a request, or stores a new one and starts it. `session` is its conversation. */
+  /** Finds a request's task, or stores and starts a new one, in `session` if that is given. */
   submit(caller: Caller, body: MessageBody, session?: Conversation): Task {
     const named = body.task_id === undefined ? undefined : this.get(caller.user, body.task_id);
     const known = this.#store.tasks.byRequest(caller.user, body.request_id);

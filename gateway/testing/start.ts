@@ -2,8 +2,8 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestContext } from 'node:test';
-import type { Agent, AgentResult, AgentTask } from '../agents/agent.ts';
 import { AgentRegistry } from '../agents/agent-registry.ts';
+import type { Agent, AgentResult, AgentTask } from '../agents/agent.ts';
 import { startGateway, type GatewayOptions } from '../gateway.ts';
 import { Client, until } from './client.ts';
 

@@ -4,7 +4,7 @@ export function encodingOf([first, second]: Uint8Array): string {
   return first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
 }
 
-/** Text has none of these characters. Binary data does, and so does UTF-16 that is read as UTF-8. */
+/** Text has none of these characters. Binary data does, and so does UTF-16 read as UTF-8. */
 // eslint-disable-next-line no-control-regex
 const NOT_TEXT = /[\0-\x06]/;
 

@@ -20,7 +20,7 @@ const WORD_KEYS = [
 const HTML =
   /^\s*<.*|[\s:-]{0,9}<(?:[!?]|\/?(?:html|head|body|title|meta|link|script|style|center|div|span|pre|h\d|hr|br|img|[abp])\b).*/is;
 
-/** What an untrusted error says, as one short line of plain text that does not repeat the API key. */
+/** What an untrusted error says, as one short line of plain text without the API key. */
 export function errorTextOf(value: unknown, key = ''): string {
   const words = wordsOf(value);
   // A key of a letter or two is a placeholder, and would match ordinary words.

@@ -1,22 +1,22 @@
 import type { ContentBlock } from '@agentclientprotocol/sdk';
 import type { AgentSession } from '../../../src/protocol/task-api.ts';
-import { isUnknownSession } from './errors.ts';
-import { ACP_WAITS, AcpProcess, type AcpWaits } from './acp-process.ts';
-import { listSessions, openSession } from './sessions.ts';
-import { AcpTurn } from './acp-turn.ts';
 import type { Agent, AgentResult, AgentTask } from '../agent.ts';
+import { ACP_WAITS, AcpProcess, type AcpWaits } from './acp-process.ts';
+import { AcpTurn } from './acp-turn.ts';
+import { isUnknownSession } from './errors.ts';
+import { listSessions, openSession } from './sessions.ts';
 
 const FRESH_SESSION =
   'The agent could not reopen its session, so it answers in a new one and does not know the earlier messages.';
 const IGNORED_STOP = 'The agent was ended, because it ignored a Stop in another conversation';
 
-/** An Agent Client Protocol agent: one process, started on demand, with a session a conversation. */
+/** Runs an Agent Client Protocol agent on demand, in one process with a session per conversation. */
 export class AcpAgent implements Agent {
   readonly accepts = ['*/*'];
   readonly #command: string;
   readonly #cwd: string;
   readonly #waits: AcpWaits;
-  /** At most one takes work. Any others are finishing theirs. */
+  /** At most one process takes new work. Any others are retired, and are finishing theirs. */
   #processes: AcpProcess[] = [];
 
   constructor(command: string, cwd: string, waits: Partial<AcpWaits> = {}) {
@@ -62,7 +62,7 @@ export class AcpAgent implements Agent {
         process.turns.delete(session.id);
       }
     });
-    // The agent has not heard the message yet, so this is no second run.
+    // If no session opened, the prompt was never sent, so trying again cannot run it twice.
     return ran ? ran.result : this.#runIn(task, undefined);
   }
 
@@ -105,7 +105,7 @@ async function sendPrompt(
   }
 }
 
-/** Some agents answer the prompt before they have said all. A Stop reaches one that goes on and on. */
+/** Some agents keep sending text after they answer the prompt. A Stop is passed on meanwhile. */
 async function waitForTrailingUpdates(
   process: AcpProcess,
   sessionId: string,

@@ -3,23 +3,23 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
 import { messageOf } from '../../errors.ts';
 import { VERSION } from '../../version.ts';
-import { causeOf, needsLogin } from './errors.ts';
-import type { AcpTurn } from './acp-turn.ts';
 import { ProcessGroup } from '../process-group.ts';
+import type { AcpTurn } from './acp-turn.ts';
+import { causeOf, needsLogin } from './errors.ts';
 
 /** How long the gateway waits for an agent. */
 export const ACP_WAITS = {
-  /** For its first word. */
+  /** The wait for its answer to the handshake. */
   startMs: 60_000,
-  /** For a new session, or a page of its sessions. */
+  /** The wait for a new session, or for a page of its sessions. */
   answerMs: 45_000,
-  /** For a sign that it is loading a session. */
+  /** The wait for any sign of progress while it loads a session. */
   loadMs: 10_000,
-  /** For it to honour a cancel, before its process is ended. */
+  /** The wait for it to honour a cancel, before its process is ended. */
   cancelMs: 15_000,
-  /** Of silence, before it is taken to have said all that belongs to an answer. */
+  /** After it has answered, this much silence means that no more updates will follow. */
   quietMs: 700,
-  /** For that silence to come. */
+  /** The longest wait for that silence. */
   trailingMs: 10_000,
 };
 export type AcpWaits = typeof ACP_WAITS;
@@ -27,7 +27,7 @@ export type AcpWaits = typeof ACP_WAITS;
 /** One running ACP agent, with the sessions that it has open. */
 export class AcpProcess {
   readonly waits: AcpWaits;
-  /** By session. An update for any other session is replayed history, and is dropped. */
+  /** Each session's running turn. An update with no turn is replayed history, and is dropped. */
   readonly turns = new Map<string, AcpTurn>();
   readonly openSessions = new Set<string>();
   readonly #group: ProcessGroup;
@@ -38,7 +38,7 @@ export class AcpProcess {
   #loginHint = '';
   #closedBecause?: string;
   #retired = false;
-  #users = 0;
+  #workInProgress = 0;
 
   constructor(command: string, cwd: string, waits: AcpWaits) {
     this.waits = waits;
@@ -70,14 +70,14 @@ export class AcpProcess {
     return this.#connection.agent;
   }
 
-  /** What the agent can do. The first call shakes hands. */
+  /** What the agent can do. The first call performs the handshake. */
   async capabilities(): Promise<acp.AgentCapabilities> {
     return (await (this.#handshake ??= this.#initialize())).agentCapabilities ?? {};
   }
 
-  /** Does some work with the process. A failure is put in words that the user can act on. */
+  /** Keeps the process alive during `work`, and rewords any failure for the user. */
   async use<T>(work: () => Promise<T>): Promise<T> {
-    this.#users++;
+    this.#workInProgress++;
     let failed = false;
     try {
       return await work().catch(async (error: unknown) => {
@@ -85,18 +85,18 @@ export class AcpProcess {
         throw new Error(await this.#explain(error));
       });
     } finally {
-      // A fresh start picks up a login made meanwhile, and mends a failed handshake.
-      const spent = this.#retired || (failed && this.openSessions.size === 0);
-      if (--this.#users === 0 && spent) this.close();
+      // If no session would be lost, restart after a failure: the user may log in meanwhile.
+      const shouldEnd = this.#retired || (failed && this.openSessions.size === 0);
+      if (--this.#workInProgress === 0 && shouldEnd) this.close();
     }
   }
 
-  /** Takes no more work, and ends when the work in hand has. */
+  /** Stops taking new work. The process ends once its current work is done. */
   retire(): void {
     this.#retired = true;
   }
 
-  /** The answer to a request, which is to do `what`. A process that gives none in time is retired. */
+  /** Waits for an answer, and retires the process if it is late. `what` names it in the error. */
   async withTimeout<T>(answer: Promise<T>, what: string, ms = this.waits.answerMs): Promise<T> {
     const late = Promise.withResolvers<never>();
     const timer = setTimeout(() => {
@@ -106,20 +106,20 @@ export class AcpProcess {
     return Promise.race([answer, late.promise]).finally(() => clearTimeout(timer));
   }
 
-  /** Resolves when a session has had no update for `quietMs` from now, or at the latest after `mostMs`. */
+  /** Resolves once a session has had no update for `quietMs`, or after `maxMs` at the latest. */
   async waitForSilence(
     sessionId: string,
     quietMs = this.waits.quietMs,
-    mostMs = this.waits.trailingMs,
+    maxMs = this.waits.trailingMs,
   ): Promise<void> {
     const began = performance.now();
     const { signal } = this.#connection;
     while (this.alive) {
       const heardAt = Math.max(began, this.#heardAt.get(sessionId) ?? 0);
-      const left = Math.min(heardAt + quietMs, began + mostMs) - performance.now();
+      const left = Math.min(heardAt + quietMs, began + maxMs) - performance.now();
       if (left <= 0) return;
       await sleep(left, undefined, { signal }).catch(() => undefined);
-      // After a busy spell timers run first, so let what has arrived meanwhile be read.
+      // Node runs timers before input, so let it read any updates that arrived while it was busy.
       await setImmediate();
     }
   }
@@ -128,7 +128,7 @@ export class AcpProcess {
     this.agent.notify('session/cancel', { sessionId }).catch(() => this.close());
   }
 
-  /** Ends the process. `because` is what its tasks fail with. */
+  /** Ends the process. Its running tasks fail with the message `because`. */
   close(because?: string): void {
     if (this.alive) this.#closedBecause = because;
     this.#connection.close();

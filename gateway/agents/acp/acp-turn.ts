@@ -4,8 +4,8 @@ import type * as acp from '@agentclientprotocol/sdk';
 import { shown } from '../../../src/protocol/lenient.ts';
 import type { StoredFile } from '../../store/attachments.ts';
 import { MODEL_IMAGE_TYPES } from '../../store/media-type.ts';
-import { approvalOf, type ToolCall } from './approval.ts';
 import type { AgentTask, ToolEvent } from '../agent.ts';
+import { approvalOf, type ToolCall } from './approval.ts';
 import { isRecord } from './tool-arguments.ts';
 
 const STATUSES = {
@@ -24,7 +24,7 @@ const OPTION_KINDS = {
 
 /** Translates one prompt turn between ACP and the task's events. */
 export class AcpTurn {
-  /** The agent has answered the prompt, so the task will not wait for the user any more. */
+  /** Set once the agent has answered the prompt. Later permission requests are cancelled. */
   answered = false;
   readonly #task: AgentTask;
   /** What is known of each tool call: a permission request may name one by its id alone. */
@@ -34,7 +34,7 @@ export class AcpTurn {
     this.#task = task;
   }
 
-  /** The message. Every agent must take a link to a file; only some take images inline. */
+  /** Builds the prompt. Every agent takes a link to a file, but only some take images inline. */
   async prompt(takesImages: boolean): Promise<acp.ContentBlock[]> {
     const block = async ({ name, type, path, size }: StoredFile): Promise<acp.ContentBlock> =>
       takesImages && size > 0 && MODEL_IMAGE_TYPES.includes(type)
@@ -100,7 +100,7 @@ export class AcpTurn {
     const over = call.status === 'completed' || call.status === 'failed';
     this.#calls.set(call.toolCallId, {
       title: title ?? known.title,
-      // The arguments and the diffs can be whole files, so they are let go with the call.
+      // Arguments and diffs can hold whole files, so they are forgotten when the call ends.
       ...(!over && {
         kind: call.kind ?? known.kind,
         rawInput: merged(known.rawInput, call.rawInput),

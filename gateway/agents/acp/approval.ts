@@ -7,7 +7,7 @@ import type { Question } from '../agent.ts';
 import { commandLineOf, isRecord, plainTextOf, without } from './tool-arguments.ts';
 
 const TITLE_CHARS = 200;
-const LARGEST_FILE_BYTES = 32 * 1024 * 1024;
+const MAX_FILE_BYTES = 32 * 1024 * 1024;
 /** The names under which agents pass the text of an edit, or the whole of it as a patch. */
 const EDIT_TEXT = /^((old|new)_?(str|string|text|content)|content)$/i;
 const PATCH = /^(diff|patch)$/;
@@ -18,13 +18,13 @@ export interface ToolCall {
   readonly kind?: string;
   readonly rawInput?: unknown;
   readonly diff?: readonly FileDiff[];
-  /** What it says in words, such as a reason or a plan. */
+  /** Any prose that came with the call, such as a reason or a plan. */
   readonly texts?: readonly string[];
-  /** The files that it touches. */
+  /** The files that the call touches. */
   readonly paths?: readonly string[];
 }
 
-/** All that allowing a tool call would grant. `folder` is where the agent works. */
+/** Describes everything that allowing a tool call would grant. The agent works in `folder`. */
 export function approvalOf(call: ToolCall, folder: string): Omit<Question, 'options'> {
   const wholeTitle = call.title?.trim() || 'The agent asks for permission';
   const title = headingOf(wholeTitle);
@@ -32,7 +32,7 @@ export function approvalOf(call: ToolCall, folder: string): Omit<Question, 'opti
   const { hunks, repeats } = changeOf(call, folder);
 
   const notes = [plainTextOf(without(rest, repeats))];
-  // A title that is too long for a heading is most often the command, with a word or two around it.
+  // A title too long for a heading usually quotes the command, which need not be shown twice.
   const restOfTitle = title === wholeTitle ? '' : wholeTitle.replace(command?.trim() ?? '', '');
   for (const note of [restOfTitle, ...(call.texts ?? [])]) {
     const known = [title, command, ...notes].some((shown) => shown?.includes(note));
@@ -69,12 +69,12 @@ function commandOf({ kind, title, rawInput }: ToolCall): { command?: string; res
   return { command: plainTextOf(rawInput) ? undefined : title, rest: rawInput };
 }
 
-/** The change that a call would make, and a test for the arguments that only repeat it. */
+/** The change that a call would make. `repeats` picks out the arguments that only restate it. */
 function changeOf(
   { diff = [], rawInput }: ToolCall,
   folder: string,
 ): { hunks: Hunk[]; repeats: (name: string, value: string) => boolean } {
-  const files = diff.map((file) => againstDisk(file, folder));
+  const files = diff.map((file) => comparedWithDisk(file, folder));
   const deadline = compareDeadline();
   const compared = files.flatMap((file) => hunksOf(file, deadline));
   // OpenCode sends the two sides of some files only, but all of its change as a patch.
@@ -87,7 +87,7 @@ function changeOf(
 
   const paths = new Set(hunks.map(({ path }) => path));
   const sides = files.flatMap(({ old_text = '', new_text }) => [old_text, new_text]);
-  // Its patch has lost the indentation that all of the lines share.
+  // OpenCode strips the common indentation from its patch, so indentation is not compared.
   const patchSides = [sideOf(patched, '-'), sideOf(patched, '+')].map(unindented);
   const repeats = (name: string, value: string): boolean => {
     if (hunks.length === 0) return false;
@@ -109,10 +109,10 @@ function unindented(text: string): string {
 }
 
 /**
- * The change as it would fall on the file that is there now. Claude presents a file that it would
+ * Restates a diff against the file that is on disk now. Claude presents a file that it would
  * overwrite as a new one, and several agents send only a fragment, with no context or line numbers.
  */
-function againstDisk(diff: FileDiff, folder: string): FileDiff {
+function comparedWithDisk(diff: FileDiff, folder: string): FileDiff {
   const { path, old_text, new_text } = diff;
   const current = textOfFile(resolve(folder, path));
   if (current === undefined) return diff;
@@ -126,9 +126,7 @@ function againstDisk(diff: FileDiff, folder: string): FileDiff {
 function textOfFile(path: string): string | undefined {
   try {
     const stats = statSync(path);
-    return stats.isFile() && stats.size <= LARGEST_FILE_BYTES
-      ? readFileSync(path, 'utf8')
-      : undefined;
+    return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(path, 'utf8') : undefined;
   } catch {
     return undefined;
   }

@@ -1,22 +1,22 @@
 import { RequestError } from '@agentclientprotocol/sdk';
 import type { AgentSession } from '../../../src/protocol/task-api.ts';
-import { needsLogin } from './errors.ts';
 import type { AcpProcess } from './acp-process.ts';
+import { needsLogin } from './errors.ts';
 
-const MOST_SESSIONS = 200;
-/** However much history it replays meanwhile. */
-const LONGEST_LOAD_MS = 120_000;
+const MAX_SESSIONS = 200;
+/** A load is given up after this long, even if the agent is still replaying history. */
+const MAX_LOAD_MS = 120_000;
 
 /** A session that can take a prompt. */
 export interface OpenSession {
   readonly id: string;
-  /** It knows nothing of earlier messages. */
+  /** A new session knows nothing of the conversation's earlier messages. */
   readonly isNew: boolean;
 }
 
 /**
- * Opens the session that is wanted, or a new one if that cannot be had. Undefined when the try has
- * ended or wedged the process, so that a new session needs another.
+ * Opens the wanted session, or a new one if that cannot be loaded. Returns undefined if the load
+ * crashed or hung the process, in which case the caller must start another.
  */
 export async function openSession(
   process: AcpProcess,
@@ -31,7 +31,7 @@ export async function openSession(
     return await unlessAborted(loadOrCreate(process, cwd, wanted), signal);
   } catch (error) {
     if (error instanceof RequestError) throw error;
-    // After a Stop too: the load goes on, and its history could pass for the next reply.
+    // The load may still be running, even after a Stop, and its history could pass for a reply.
     process.retire();
     signal.throwIfAborted();
     return undefined;
@@ -51,7 +51,7 @@ export async function listSessions(process: AcpProcess): Promise<AgentSession[]>
       found.push({ id, folder, title: title ?? undefined, updated_at: updatedAt ?? undefined });
     }
     cursor = page.sessions.length > 0 ? page.nextCursor : undefined;
-  } while (cursor && found.length < MOST_SESSIONS);
+  } while (cursor && found.length < MAX_SESSIONS);
   return found;
 }
 
@@ -63,7 +63,7 @@ async function create(process: AcpProcess, cwd: string): Promise<OpenSession> {
 }
 
 async function loadOrCreate(process: AcpProcess, cwd: string, id: string): Promise<OpenSession> {
-  const deadline = performance.now() + LONGEST_LOAD_MS;
+  const deadline = performance.now() + MAX_LOAD_MS;
   const loading = process.agent
     .request('session/load', { sessionId: id, cwd, mcpServers: [] })
     .then(
@@ -81,8 +81,8 @@ async function loadOrCreate(process: AcpProcess, cwd: string, id: string): Promi
   let outcome = await outcomeOfLoad(process.waits.loadMs);
   if (outcome === 'failed') return create(process, cwd);
   if (outcome === 'silent') {
-    // Asking for a new session tells a stuck load from an agent that is slow at everything, as one
-    // is that has just started on a busy machine. The load then gets as long again as that took.
+    // The load may be stuck, or the agent may be slow at everything, as it is on a busy machine.
+    // To find out, ask for a new session, and then give the load as much time as that took.
     const asked = performance.now();
     const creating = create(process, cwd);
     const created = Promise.allSettled([creating]).then(() => 'created' as const);

@@ -1,9 +1,8 @@
-/** Whether a value is a JSON object. */
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-/** A string or an argument vector as one would type it. A script for a shell is given by itself. */
+/** Writes a command as one would type it. In `sh -c script`, the script is the command. */
 export function commandLineOf(value: unknown): { command: string; shell?: string } | undefined {
   if (typeof value === 'string') return value ? { command: value } : undefined;
   if (!Array.isArray(value) || !value.every((word) => typeof word === 'string')) return undefined;
@@ -23,7 +22,7 @@ function quoted(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-/** Arguments without the named strings that `unwanted` picks, and without what that leaves empty. */
+/** Removes the strings that `unwanted` picks from arguments, and any object that this empties. */
 export function without(
   value: unknown,
   unwanted: (name: string, text: string) => boolean,
@@ -38,7 +37,7 @@ export function without(
   return Array.isArray(value) ? kept.map(([, each]) => each) : Object.fromEntries(kept);
 }
 
-/** Arguments for a person to read: one to a line, with whatever is longer indented under its name. */
+/** Writes arguments one to a line. A nested or multi-line value is indented under its name. */
 export function plainTextOf(value: unknown): string {
   if (typeof value !== 'object' || value === null) return String(value ?? '');
   const indented = (text: string): string => text.replaceAll('\n', '\n  ');

@@ -4,7 +4,7 @@ import type { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
 import type { Agent, AgentResult, AgentTask } from '../agent.ts';
 import { explainConnection, serverError, type ModelSettings } from './errors.ts';
-import { piecesOf } from './events.ts';
+import { textPiecesOf } from './events.ts';
 import { CHAT_FILE_TYPES, chatRefusalOf } from './files.ts';
 import { messagesOf } from './messages.ts';
 import { ReplyReader } from './reply-reader.ts';
@@ -39,7 +39,7 @@ export class ChatCompletionsAgent implements Agent {
     }
   }
 
-  /** Not `fetch`, which gives up after five silent minutes: a local model can take longer. */
+  /** `fetch` is not used: it gives up after five silent minutes, and a local model can be slower. */
   #post(body: string, signal: AbortSignal): Promise<IncomingMessage> {
     const request = this.#url.protocol === 'https:' ? httpsRequest : httpRequest;
     const { key } = this.#settings;
@@ -48,7 +48,7 @@ export class ChatCompletionsAgent implements Agent {
       ...(key && { authorization: `Bearer ${key}` }),
     };
     return new Promise((resolve, reject) => {
-      // A new connection each time, because a request that fails on a stale one cannot be repeated.
+      // Connections are not reused, because a request that fails on a stale one cannot be repeated.
       request(this.#url, { method: 'POST', headers, signal, agent: false }, resolve)
         .on('socket', limitConnecting)
         .on('error', reject)
@@ -68,14 +68,14 @@ export class ChatCompletionsAgent implements Agent {
       );
     }
     let body = '';
-    for await (const piece of piecesOf(response)) {
+    for await (const piece of textPiecesOf(response)) {
       if ((body += piece).length > ERROR_BODY_CHARS) break;
     }
     throw serverError(statusCode, body, this.#settings);
   }
 }
 
-/** A plain HTTP server, such as llama.cpp, may meet a TLS handshake with silence. */
+/** A plain HTTP server, such as llama.cpp, may never answer a TLS handshake. */
 function limitConnecting(socket: Socket): void {
   const timeout = Object.assign(new Error('Timed out'), { code: 'ETIMEDOUT' });
   const timer = setTimeout(() => socket.destroy(timeout), CONNECT_MS).unref();

@@ -2,7 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import { codeOf, messageOf } from '../../errors.ts';
 import { errorTextOf } from '../../text/error-text.ts';
 
-/** What the gateway was told about a model server. */
+/** How the gateway is configured to call a model server. */
 export interface ModelSettings {
   /** The address that `/chat/completions` is added to, with nothing secret in it. */
   readonly base: string;
@@ -10,7 +10,7 @@ export interface ModelSettings {
   readonly key?: string;
 }
 
-/** Turns an answer that is not a reply into an error: what the server said, and what to do about it. */
+/** Makes an error of an answer that is not a reply: what the server said, and what to do. */
 export function serverError(status: number, body: unknown, settings: ModelSettings): Error {
   const words = errorTextOf(body, settings.key);
   const advice = adviceFor(status, words, settings);
@@ -41,7 +41,7 @@ function adviceFor(status: number, words: string, { base, model, key }: ModelSet
   return `${checkModel ? `${checkModel}, which` : 'The address'} may need /v1, as in ${base}/v1`;
 }
 
-/** Why a request got no answer at all. */
+/** Explains why a request got no answer at all. */
 export function explainConnection(error: unknown, { origin, hostname, protocol }: URL): string {
   const code = String(codeOf(error));
   if (/CERT|UNABLE_TO_VERIFY/.test(code)) {

@@ -2,19 +2,19 @@ import type { Readable } from 'node:stream';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { GATEWAY_LIMITS } from '../../limits.ts';
 
-/** The type of the event that holds whatever in a body was not an event stream. */
+/** Any part of a body that is not an event stream is reported as an event of this type. */
 export const PLAIN_BODY = 'plain body';
 
 /**
- * The events in a model server's answer. The content type is ignored, since servers get it wrong
- * both ways. A broken connection only ends the events: the reader knows whether they were all.
+ * Reads the events in a model server's answer. The content type is ignored, since servers get it
+ * wrong. A broken connection does not throw, because the caller can tell if the reply is whole.
  */
 export async function* eventsOf(body: Readable): AsyncGenerator<EventSourceMessage> {
   const events: EventSourceMessage[] = [];
   let plain = '';
   let isStream = false;
   const endPlain = (): void => {
-    // Between events, only JSON means anything.
+    // In an event stream, stray text is noise unless it is JSON, which may be an error.
     if (isStream ? /^\s*[[{]/.test(plain) : plain.trim())
       events.push({ event: PLAIN_BODY, data: plain.trim() });
     plain = '';
@@ -34,7 +34,7 @@ export async function* eventsOf(body: Readable): AsyncGenerator<EventSourceMessa
 
   // The parser is given whole lines, because it drops an unknown line that arrives in pieces.
   let partial = '';
-  for await (const piece of piecesOf(body)) {
+  for await (const piece of textPiecesOf(body)) {
     const end = piece.lastIndexOf('\n') + 1;
     if (end) parser.feed(partial + piece.slice(0, end));
     partial = end ? piece.slice(end) : partial + piece;
@@ -49,10 +49,10 @@ export async function* eventsOf(body: Readable): AsyncGenerator<EventSourceMessa
 }
 
 /** A body's text, as far as it arrives. */
-export async function* piecesOf(body: Readable): AsyncGenerator<string> {
+export async function* textPiecesOf(body: Readable): AsyncGenerator<string> {
   try {
     yield* body.setEncoding('utf8');
   } catch {
-    // Node's only word for the cause is "aborted".
+    // Node says only "aborted", so the caller words the error itself.
   }
 }

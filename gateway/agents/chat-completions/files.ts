@@ -5,12 +5,12 @@ import type { StoredFile } from '../../store/attachments.ts';
 import { MODEL_IMAGE_TYPES } from '../../store/media-type.ts';
 import { decodeText } from '../../text/encoding.ts';
 
-/** Types that systems give to text. They give `octet-stream` to any name that they do not know. */
+/** The `application/` types of text files. Systems give `octet-stream` to any unknown extension. */
 const TEXT_SUBTYPES = `octet-stream json ld+json geo+json x-ndjson jsonl x-ipynb+json xml xhtml+xml
   rss+xml atom+xml gpx+xml yaml x-yaml toml sql x-sql javascript x-javascript typescript x-sh
   x-shellscript x-php x-httpd-php x-perl x-ruby x-python x-tex x-latex x-subrip`;
 
-/** All but the images are sent as text, an SVG drawing too. */
+/** The files that a chat model takes. All but the model's image types are sent as text. */
 export const CHAT_FILE_TYPES = [
   ...MODEL_IMAGE_TYPES,
   'image/svg+xml',

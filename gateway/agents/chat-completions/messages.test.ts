@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { test, type TestContext } from 'node:test';
 import { loadAgents } from '../../config.ts';
-import { answers, DONE, modelServer, said, streams } from '../../testing/model-server.ts';
 import { until } from '../../testing/client.ts';
+import { answers, DONE, modelServer, said, streams } from '../../testing/model-server.ts';
 import { start, temporaryFolder } from '../../testing/start.ts';
 
 const PNG = Buffer.from(

@@ -1,11 +1,11 @@
-import type { Turn } from '../agent.ts';
 import { keepEnds } from '../../text/shorten.ts';
+import type { Turn } from '../agent.ts';
 import { contentOf } from './files.ts';
 
-/** How much is sent again of each end of a message that may have been too long for the model. */
-const SUSPECT_END_CHARS = 2000;
-/** A message is left out once this many requests with it have failed, and none has been answered. */
-const MOST_FAILURES = 3;
+/** How much of each end of a message is sent again, if its length may have failed a request. */
+const RESENT_END_CHARS = 2000;
+/** An unanswered message is left out once this many requests with it have failed. */
+const MAX_FAILURES = 3;
 
 const CAUSES: Record<NonNullable<Turn['unfinished']>, string> = {
   stopped: 'the user stopped it',
@@ -13,7 +13,7 @@ const CAUSES: Record<NonNullable<Turn['unfinished']>, string> = {
   cut_off: 'it was cut off',
 };
 
-/** A request's messages. Their roles alternate and none is empty, as strict templates demand. */
+/** Builds a request's messages. Strict chat templates need alternating roles and no empty text. */
 export async function messagesOf(history: readonly Turn[], latest: Turn): Promise<object[]> {
   const messages: object[] = [];
   for (const turn of turnsToSend(history, latest)) {
@@ -24,7 +24,7 @@ export async function messagesOf(history: readonly Turn[], latest: Turn): Promis
 
 /**
  * A message that has never been answered may be why its requests fail, and would then fail every
- * later one. So after one failure it goes shortened and without its files, and in the end not at all.
+ * later one. So after a failure it is shortened and loses its files, and in the end it is dropped.
  */
 function turnsToSend(history: readonly Turn[], latest: Turn): Turn[] {
   const kept: Turn[] = [];
@@ -33,14 +33,14 @@ function turnsToSend(history: readonly Turn[], latest: Turn): Turn[] {
   for (const turn of history.toReversed()) {
     if (turn.reply || !turn.unfinished || turn.unfinished === 'cut_off') failures = 0;
     else if (turn.unfinished === 'failed') failures++;
-    if (failures < MOST_FAILURES && !isRunAgain(turn, next))
+    if (failures < MAX_FAILURES && !isRunAgain(turn, next))
       kept.push(failures ? reduced(turn) : turn);
     next = turn;
   }
   return kept.reverse();
 }
 
-/** Such a turn would add only a note in place of a reply, which a small model may copy. */
+/** An unanswered turn that was run again adds only a failure note, which a small model may copy. */
 function isRunAgain(turn: Turn, next: Turn): boolean {
   const asked = ({ text, files }: Turn): string => JSON.stringify([text, files.map((f) => f.name)]);
   return !turn.reply && asked(turn) === asked(next);
@@ -48,7 +48,7 @@ function isRunAgain(turn: Turn, next: Turn): boolean {
 
 function reduced(turn: Turn): Turn {
   const notes = turn.files.map(({ name }) => `[The file ${name} is left out after an error.]`);
-  const text = [...notes, keepEnds(turn.text, SUSPECT_END_CHARS)].join('\n\n');
+  const text = [...notes, keepEnds(turn.text, RESENT_END_CHARS)].join('\n\n');
   return { ...turn, text, files: [] };
 }
 

@@ -14,7 +14,7 @@ const CUT_OFFS: [RegExp, CutOff][] = [
 ];
 const BROKEN_OFF = /error|abort|cancel|insufficient|repetition|malformed/i;
 
-/** Reads one answer with status 200, and says what the model says as it arrives. */
+/** Reads an answer with status 200, and emits the model's text and thinking as they arrive. */
 export class ReplyReader {
   readonly #emit: AgentTask['emit'];
   readonly #settings: ModelSettings;
@@ -43,7 +43,7 @@ export class ReplyReader {
           this.#finished = true;
           break;
         }
-        this.#take(event);
+        this.#readEvent(event);
       }
     } finally {
       this.#splitter.flush();
@@ -60,7 +60,7 @@ export class ReplyReader {
     return { usage: this.#usage, cutOff: this.#cutOff };
   }
 
-  #take({ event, data }: EventSourceMessage): void {
+  #readEvent({ event, data }: EventSourceMessage): void {
     const chunk = decodeJson(Chunk, data);
     const choice = chunk?.choices?.[0];
     if (!chunk && event !== 'error' && data.startsWith('{')) {
@@ -77,7 +77,7 @@ export class ReplyReader {
     const { delta, message, finish_reason: reason, error } = choice ?? {};
     // Some servers follow their deltas with the whole message again.
     const whole = this.#hasDelta ? undefined : message;
-    this.#say((event === PLAIN_BODY ? (whole ?? delta) : (delta ?? whole)) ?? {});
+    this.#emitMessage((event === PLAIN_BODY ? (whole ?? delta) : (delta ?? whole)) ?? {});
     this.#hasDelta ||= delta !== undefined;
     this.#finished ||= Boolean(reason) || event === PLAIN_BODY;
 
@@ -89,7 +89,7 @@ export class ReplyReader {
     this.#cutOff ??= CUT_OFFS.find(([pattern]) => pattern.test(reason ?? ''))?.[1];
   }
 
-  #say({ content = [], refusal, tool_calls = [], ...message }: Message): void {
+  #emitMessage({ content = [], refusal, tool_calls = [], ...message }: Message): void {
     // Some servers send the same thinking under two of these names.
     const thinking = message.reasoning_content || message.reasoning || message.reasoning_details;
     for (const part of [{ thinking }, ...content, { refusal }]) {

@@ -17,11 +17,11 @@ const TAGS: readonly (readonly [open: string, close: string])[] = [
 
 export type Say = (type: 'thinking' | 'delta', text: string) => void;
 
-/** The text to compare with a tag, at the same length. A lower-case tag matches in any case. */
+/** A lower-case tag matches in any case. Only ASCII is folded, so that positions stay the same. */
 const foldedFor = (tag: string, text: string): string =>
   /[A-Z]/.test(tag) ? text : text.replace(/[A-Z]+/g, (run) => run.toLowerCase());
 
-/** Parts a leading block of thinking from the reply. Any later tag is the reply's own text. */
+/** Separates a leading block of thinking from the reply. Any later tag is the reply's own text. */
 export class ThinkTagSplitter {
   readonly #say: Say;
   #place: 'start' | 'thinking' | 'after_thinking' | 'reply' = 'start';
@@ -44,7 +44,7 @@ export class ThinkTagSplitter {
     if (this.#place === 'reply') this.flush();
   }
 
-  /** Gives up the text that was held back. */
+  /** Emits the text that was held back. */
   flush(): void {
     this.#release(this.#held.length);
   }
