@@ -5,18 +5,18 @@ import { join, resolve } from 'node:path';
 /** Mistakes that the oracle must catch: a file, a right piece of it, and the wrong one. */
 export const BUGS: Record<string, [file: string, right: string, wrong: string]> = {
   'new-id-on-retry': [
-    'src/app/tasks/dispatcher.ts',
+    'src/app/tasks/engine/dispatcher.ts',
     'if (request) await this.#host.submit({ request, userInitiated });',
     'const id = userInitiated ? {} : { requestId: crypto.randomUUID(), taskId: undefined };\n' +
       'if (request) await this.#host.submit({ request: { ...request, ...id }, userInitiated });',
   ],
   'acknowledge-first': [
-    'src/app/tasks/chat-stream-executor.ts',
+    'src/app/tasks/engine/chat-stream-executor.ts',
     'await this.#db.write([',
     'for (const [serverId, through] of positions) await this.#host.acknowledge({ serverId, through });\nawait this.#db.write([',
   ],
   'stop-in-memory': [
-    'src/app/tasks/checkpoint.ts',
+    'src/app/tasks/engine/checkpoint.ts',
     'PENDING_TASKS.update(task)',
     'PENDING_TASKS.update({ ...task, stopped: false })',
   ],

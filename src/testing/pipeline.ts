@@ -5,8 +5,8 @@ import { STREAM_HOST } from '../app/stream-host/stream-host';
 import { systemClock } from '../app/stream-host/web/clock';
 import { IndexedDbFiles } from '../app/stream-host/web/files';
 import { WebHost } from '../app/stream-host/web/web-host';
-import { ChatStreamLauncher } from '../app/tasks/chat-stream-launcher';
-import { Startup } from '../app/tasks/startup';
+import { ChatStreamLauncher } from '../app/tasks/engine/chat-stream-launcher';
+import { Startup } from '../app/lifecycle/startup';
 import { FakeServer } from './fake-server';
 
 jasmine.DEFAULT_TIMEOUT_INTERVAL = 60_000;

@@ -27,21 +27,21 @@ import { Servers } from '../servers/servers';
 import { ConversationRepository } from '../storage/conversation-repository';
 import { DraftRepository } from '../storage/draft-repository';
 import type { ConversationStart } from '../storage/records';
-import { Attention } from '../tasks/attention';
-import { ChatStreamCoordinator } from '../tasks/chat-stream-coordinator';
-import { ChatStreamLauncher } from '../tasks/chat-stream-launcher';
-import { ConversationList } from '../tasks/conversation-list';
-import { ConversationTimeline } from '../tasks/conversation-timeline';
-import { TaskControls } from '../tasks/task-controls';
-import type { TaskView } from '../tasks/task-view';
-import { Announcer } from './announcer';
-import { Banners } from './banners';
-import { ChatSetup } from './chat-setup';
-import { Composer } from './composer';
-import { ComposerDraft } from './composer-draft';
+import { AppVisibility } from '../lifecycle/app-visibility';
+import { ChatStreamCoordinator } from '../tasks/engine/chat-stream-coordinator';
+import { ChatStreamLauncher } from '../tasks/engine/chat-stream-launcher';
+import { ConversationList } from '../tasks/view/conversation-list';
+import { ConversationTimeline } from '../tasks/view/conversation-timeline';
+import { TaskControls } from '../tasks/engine/task-controls';
+import type { TaskView } from '../tasks/engine/task-view';
+import { Announcer } from './status/announcer';
+import { Banners } from './status/banners';
+import { ChatSetup } from './composer/chat-setup';
+import { Composer } from './composer/composer';
+import { ComposerDraft } from './composer/composer-draft';
 import { FollowLatest } from './follow-latest';
-import { FollowUps } from './follow-ups';
-import { SessionPanel } from './session-panel';
+import { FollowUps } from './status/follow-ups';
+import { SessionPanel } from './status/session-panel';
 import { TimelineRow } from './timeline-row';
 
 /** How much of a finished reply a screen reader is given unasked. */
@@ -106,13 +106,13 @@ export class ChatPage {
   protected readonly start = computed(() => this.chat.conversation() ?? this.draft.start());
 
   constructor() {
-    const attention = inject(Attention);
+    const visibility = inject(AppVisibility);
     const navigation = inject(Navigation);
     const drafts = inject(DraftRepository);
-    inject(DestroyRef).onDestroy(() => attention.conversationId.set(undefined));
+    inject(DestroyRef).onDestroy(() => visibility.conversationId.set(undefined));
     effect(() => {
       const [id, at] = [this.id(), this.at()];
-      attention.conversationId.set(id);
+      visibility.conversationId.set(id);
       untracked(() => void this.#open(id, at));
     });
     effect(() => {
@@ -127,7 +127,7 @@ export class ChatPage {
       const hidden = conversation ? !this.view() : !usable;
       if (hidden && this.chat.id() === this.id())
         untracked(() => void navigation.newChat({ replaceUrl: true }));
-      else if (conversation?.unread && attention.sees(conversation.id))
+      else if (conversation?.unread && visibility.sees(conversation.id))
         void this.#conversations.update(conversation.id, { unread: false });
     });
     inject(ChatStreamLauncher)

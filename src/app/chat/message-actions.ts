@@ -7,10 +7,10 @@ import { plainTerminalText } from '../markdown/terminal-text';
 import { MessageRepository } from '../storage/message-repository';
 import type { Message } from '../storage/records';
 import type { ReplyPart } from '../storage/reply-part';
-import { ChatStreamCoordinator } from '../tasks/chat-stream-coordinator';
-import { ChatStreamLauncher } from '../tasks/chat-stream-launcher';
-import { partsOf, textOf } from '../tasks/reply';
-import { Inbox } from './inbox';
+import { ChatStreamCoordinator } from '../tasks/engine/chat-stream-coordinator';
+import { ChatStreamLauncher } from '../tasks/engine/chat-stream-launcher';
+import { partsOf, textOf } from '../tasks/reply/reply';
+import { Inbox } from './composer/inbox';
 
 /** What the user can do with a message. */
 @Injectable({ providedIn: 'root' })

@@ -3,12 +3,12 @@ import { IonIcon } from '@ionic/angular/ion-icon';
 import { copyOutline, ellipsisHorizontal } from 'ionicons/icons';
 import type { Message } from '../storage/records';
 import type { ReplyPart } from '../storage/reply-part';
-import { CUT_OFF, hasOutput, isCutOff } from '../tasks/reply';
-import type { TaskView } from '../tasks/task-view';
-import { noticeWords } from './ending-words';
+import { CUT_OFF, hasOutput, isCutOff } from '../tasks/reply/reply';
+import type { TaskView } from '../tasks/engine/task-view';
+import { noticeWords } from './status/ending-words';
 import { MessageActions } from './message-actions';
-import { ReplyNotices } from './reply-notices';
-import { ReplyParts } from './reply-parts';
+import { ReplyNotices } from './parts/reply-notices';
+import { ReplyParts } from './parts/reply-parts';
 
 /** A reply, arriving or stored, with what must be said about it. */
 @Component({

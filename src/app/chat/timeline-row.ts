@@ -1,14 +1,14 @@
 import { Component, inject, input } from '@angular/core';
 import { IonIcon } from '@ionic/angular/ion-icon';
 import { ellipsisHorizontal } from 'ionicons/icons';
-import type { TimelineItem } from '../tasks/task-view';
-import { AttachmentChip } from './attachment-chip';
-import { lateWords } from './ending-words';
+import type { TimelineItem } from '../tasks/engine/task-view';
+import { AttachmentChip } from './composer/attachment-chip';
+import { lateWords } from './status/ending-words';
 import { MessageActions } from './message-actions';
-import { OutcomeLine } from './outcome-line';
+import { OutcomeLine } from './status/outcome-line';
 import { ReplyRow } from './reply-row';
-import { StatusLine } from './status-line';
-import { UserText } from './user-text';
+import { StatusLine } from './status/status-line';
+import { UserText } from './parts/user-text';
 
 /** One row of a conversation: a message, or a line about one. */
 @Component({

@@ -5,7 +5,7 @@ import { Sharing } from '../common/sharing';
 import { ConversationRepository } from '../storage/conversation-repository';
 import { MessageRepository } from '../storage/message-repository';
 import type { Conversation } from '../storage/records';
-import { ConversationList } from '../tasks/conversation-list';
+import { ConversationList } from '../tasks/view/conversation-list';
 import { toMarkdown } from './export';
 
 /** What the user can do with a conversation. */

@@ -2,8 +2,8 @@ import { Component, computed, inject, input } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { IonIcon } from '@ionic/angular/ion-icon';
 import { pin } from 'ionicons/icons';
-import { Attention } from '../tasks/attention';
-import type { ConversationView } from '../tasks/conversation-view';
+import { AppVisibility } from '../lifecycle/app-visibility';
+import type { ConversationView } from '../tasks/view/conversation-view';
 
 /** A link to a conversation with what it is doing, and its sub-agents under it. */
 @Component({
@@ -14,7 +14,7 @@ import type { ConversationView } from '../tasks/conversation-view';
     <a
       class="row"
       [routerLink]="['/chat', conversation.id]"
-      [attr.aria-current]="attention.conversationId() === conversation.id ? 'page' : null"
+      [attr.aria-current]="visibility.conversationId() === conversation.id ? 'page' : null"
     >
       <span class="row-text">
         <span class="truncate" dir="auto" [class.unread]="conversation.unread">{{
@@ -76,7 +76,7 @@ export class ConversationRow {
   /** Leaves out the sub-agents that have ended. */
   readonly brief = input(false);
 
-  protected readonly attention = inject(Attention);
+  protected readonly visibility = inject(AppVisibility);
   protected readonly pin = pin;
   protected readonly untitled = $localize`New chat`;
   protected readonly subagents = computed(() =>

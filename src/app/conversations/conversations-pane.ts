@@ -10,8 +10,8 @@ import { Navigation } from '../common/navigation';
 import { plainTerminalText } from '../markdown/terminal-text';
 import { Servers } from '../servers/servers';
 import { MessageRepository } from '../storage/message-repository';
-import { ConversationList } from '../tasks/conversation-list';
-import { textOf } from '../tasks/reply';
+import { ConversationList } from '../tasks/view/conversation-list';
+import { textOf } from '../tasks/reply/reply';
 import { ConversationRow } from './conversation-row';
 
 const PAGE = 50;

@@ -1,9 +1,9 @@
-import { answerWords } from '../chat/answer-words';
-import { lateWords, noticeWords, outcomeCause, outcomeHeadline } from '../chat/ending-words';
+import { answerWords } from '../chat/parts/answer-words';
+import { lateWords, noticeWords, outcomeCause, outcomeHeadline } from '../chat/status/ending-words';
 import { plainTerminalText } from '../markdown/terminal-text';
 import type { Message } from '../storage/records';
 import type { AskPart, ReplyPart } from '../storage/reply-part';
-import { partsOf, textOf } from '../tasks/reply';
+import { partsOf, textOf } from '../tasks/reply/reply';
 
 /** A fence that no run of backticks in the text can close. */
 function fenced(text: string): string {

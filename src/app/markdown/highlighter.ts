@@ -35,7 +35,7 @@ import vbnet from 'highlight.js/lib/languages/vbnet';
 import wasm from 'highlight.js/lib/languages/wasm';
 import xml from 'highlight.js/lib/languages/xml';
 import yaml from 'highlight.js/lib/languages/yaml';
-import { yieldToBrowser } from '../tasks/yield-to-browser';
+import { yieldToBrowser } from '../common/yield-to-browser';
 
 const LANGUAGES = {
   bash,

@@ -6,10 +6,10 @@ import { titleOf } from '../../protocol/title';
 import { Navigation } from '../common/navigation';
 import { ConversationRepository } from '../storage/conversation-repository';
 import type { Conversation } from '../storage/records';
-import { Attention } from '../tasks/attention';
-import { ChatStreamCoordinator } from '../tasks/chat-stream-coordinator';
-import { ChatStreamLauncher } from '../tasks/chat-stream-launcher';
-import type { Milestone } from '../tasks/milestones';
+import { AppVisibility } from '../lifecycle/app-visibility';
+import { ChatStreamCoordinator } from '../tasks/engine/chat-stream-coordinator';
+import { ChatStreamLauncher } from '../tasks/engine/chat-stream-launcher';
+import type { Milestone } from '../tasks/engine/milestones';
 
 type Target = Partial<Pick<Milestone, 'serverId' | 'conversationId' | 'sessionId'>>;
 
@@ -30,7 +30,7 @@ export class Notifications {
   readonly #launcher = inject(ChatStreamLauncher);
   readonly #coordinator = inject(ChatStreamCoordinator);
   readonly #conversations = inject(ConversationRepository);
-  readonly #attention = inject(Attention);
+  readonly #visibility = inject(AppVisibility);
   readonly #navigation = inject(Navigation);
   readonly #denied = signal(false);
   #lastId = 0;
@@ -40,7 +40,7 @@ export class Notifications {
 
   constructor() {
     effect(
-      () => this.#attention.foreground() && Capacitor.isNativePlatform() && void this.#check(),
+      () => this.#visibility.foreground() && Capacitor.isNativePlatform() && void this.#check(),
     );
   }
 
@@ -84,7 +84,7 @@ export class Notifications {
     const conversation = this.conversationOf(milestone);
     const minor = conversation?.parentSessionId !== undefined && milestone.kind !== 'asking';
     if (
-      this.#attention.foreground() ||
+      this.#visibility.foreground() ||
       !conversation ||
       minor ||
       (await this.#check()) !== 'granted'

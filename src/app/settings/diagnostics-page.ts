@@ -5,8 +5,8 @@ import { Page } from '../common/page';
 import { Sharing } from '../common/sharing';
 import { HostStatus } from '../servers/host-status';
 import { Servers } from '../servers/servers';
-import { ChatStreamCoordinator } from '../tasks/chat-stream-coordinator';
-import { ChatStreamExecutor } from '../tasks/chat-stream-executor';
+import { ChatStreamCoordinator } from '../tasks/engine/chat-stream-coordinator';
+import { ChatStreamExecutor } from '../tasks/engine/chat-stream-executor';
 
 /** The app's state for a bug report. Fields are picked one by one, so that nothing private slips in. */
 @Component({

@@ -12,7 +12,7 @@ import { HostStatus } from '../servers/host-status';
 import { Secrets } from '../servers/secrets';
 import { Servers } from '../servers/servers';
 import type { Server } from '../storage/records';
-import { SignOut } from '../tasks/sign-out';
+import { SignOut } from '../lifecycle/sign-out';
 import { ServerStatus } from './server-status';
 
 /** One account's settings. */

@@ -4,7 +4,7 @@ import { Router } from '@angular/router';
 import { App } from '@capacitor/app';
 import { Capacitor } from '@capacitor/core';
 import { Platform } from '@ionic/angular/platform';
-import { Inbox } from '../chat/inbox';
+import { Inbox } from '../chat/composer/inbox';
 import { Navigation } from '../common/navigation';
 import { parseAddress } from '../servers/address';
 import { STREAM_HOST } from '../stream-host/stream-host';

@@ -1,5 +1,5 @@
 import { Component, input, output } from '@angular/core';
-import type { StartupState } from '../tasks/startup';
+import type { StartupState } from '../lifecycle/startup';
 
 /** Says why the app shows nothing else. */
 @Component({

@@ -7,7 +7,7 @@ import { Dialogs } from '../common/dialogs';
 import { ConversationsPane } from '../conversations/conversations-pane';
 import { Notifications } from '../notifications/notifications';
 import { Servers } from '../servers/servers';
-import { Startup } from '../tasks/startup';
+import { Startup } from '../lifecycle/startup';
 import { AndroidEntries } from './android-entries';
 import { CannotStart } from './cannot-start';
 import { DoubleTapShield } from './double-tap-shield';

@@ -2,7 +2,7 @@ import { TestBed } from '@angular/core/testing';
 import { CapacitorSQLite } from '@capacitor-community/sqlite';
 import { FakeServer } from '../../testing/fake-server';
 import { Pipeline } from '../../testing/pipeline';
-import { ConversationList } from '../tasks/conversation-list';
+import { ConversationList } from '../tasks/view/conversation-list';
 import { ConversationRepository } from './conversation-repository';
 import { Database, sql } from './database';
 import { DraftRepository } from './draft-repository';

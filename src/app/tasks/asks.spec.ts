@@ -1,10 +1,10 @@
 import { decodeSessionEvent } from '../../protocol/session-events';
 import type { AskPart } from '../storage/reply-part';
 import type { JournalRecord } from '../stream-host/journal-entry';
-import { answerOf, withAnswers } from './answers';
-import { foldTask, type LiveTask } from './fold-task';
-import { foldReply } from './reply';
-import { overrulesAnswer, sessionAskEventOf } from './session-asks';
+import { answerOf, withAnswers } from './reply/answers';
+import { foldTask, type LiveTask } from './task-protocol/fold-task';
+import { foldReply } from './reply/reply';
+import { overrulesAnswer, sessionAskEventOf } from './session-protocol/session-asks';
 
 const ASK = {
   type: 'ask',

@@ -1,9 +1,9 @@
 import * as fc from 'fast-check';
 import { decodeSessionEvent } from '../../protocol/session-events';
 import type { JournalRecord } from '../stream-host/journal-entry';
-import { foldSessionEvent, foldSessionRecord, newSession } from './fold-session';
-import { foldTask, type LiveTask } from './fold-task';
-import { textOf } from './reply';
+import { foldSessionEvent, foldSessionRecord, newSession } from './session-protocol/fold-session';
+import { foldTask, type LiveTask } from './task-protocol/fold-task';
+import { textOf } from './reply/reply';
 
 const TASK = {
   protocol: 'task',

@@ -1,0 +1,91 @@
+import { inject, Injectable } from '@angular/core';
+import { Capacitor } from '@capacitor/core';
+import { v4 as uuid } from 'uuid';
+import { accepts } from '../../../protocol/accepts';
+import { MAO_IMAGE_TYPES } from '../../../protocol/session-api';
+import { LIMITS } from '../../../protocol/task-api';
+import { Servers } from '../../servers/servers';
+import type { Server } from '../../storage/records';
+import type { Attachment } from '../../stream-host/definitions';
+import { STREAM_HOST } from '../../stream-host/stream-host';
+
+/** Each piece crosses the native bridge as one message. */
+const PIECE_BYTES = 512 * 1024;
+
+/** Systems give these no type, or a wrong one: `.ts` is video to some, and `.csv` a spreadsheet. */
+const PLAIN_TEXT =
+  /\.(md|txt|log|csv|tsv|ya?ml|toml|ini|sh|py|rb|go|rs|java|kt|c|h|cpp|sql|diff|patch|[jt]sx?)$/i;
+
+export type FileRefusal = 'too_large' | 'too_many' | 'unsupported' | 'unreadable';
+
+export function mediaTypeOf({ name, type }: { name: string; type: string }): string {
+  return PLAIN_TEXT.test(name) && !type.startsWith('text/')
+    ? 'text/plain'
+    : type || 'application/octet-stream';
+}
+
+/** Why an agent cannot be sent this file beside `count` others, if it cannot. */
+export function refusalOf(
+  file: Omit<Attachment, 'id'>,
+  count: number,
+  server?: Server,
+  agentId?: string,
+  takesImages?: boolean,
+): FileRefusal | undefined {
+  if (file.size > LIMITS.attachmentBytes) return 'too_large';
+  if (count >= LIMITS.attachmentsPerMessage) return 'too_many';
+  const taken = server && accepts(typesTaken(server, agentId, takesImages), mediaTypeOf(file));
+  return taken ? undefined : 'unsupported';
+}
+
+function typesTaken(server: Server, agentId?: string, takesImages?: boolean): readonly string[] {
+  const agent = server.agents.find((each) => (agentId ? each.id === agentId : each.default));
+  if (server.protocols.includes('task'))
+    return server.features.includes('attachments') ? (agent?.accepts ?? ['*/*']) : [];
+  // On Mao a session's own model decides, and until there is a session the default model does.
+  if (takesImages === undefined) return agent?.accepts ?? MAO_IMAGE_TYPES;
+  return takesImages ? MAO_IMAGE_TYPES : [];
+}
+
+/** Puts files in the host's keeping, where they outlast the page. */
+@Injectable({ providedIn: 'root' })
+export class Attachments {
+  readonly #host = inject(STREAM_HOST);
+  readonly #servers = inject(Servers);
+
+  async store(file: File): Promise<Attachment> {
+    const id = uuid();
+    for (let offset = 0, last = false; !last; offset += PIECE_BYTES) {
+      last = offset + PIECE_BYTES >= file.size;
+      await this.#host.writeAttachment({
+        id,
+        offset,
+        last,
+        base64: await base64Of(file.slice(offset, offset + PIECE_BYTES)),
+      });
+    }
+    return { id, name: file.name, type: mediaTypeOf(file), size: file.size };
+  }
+
+  /** Whether showing a picture would call on a host that is none of the user's servers. */
+  isElsewhere({ url }: Attachment): boolean {
+    if (!url || url.startsWith('data:')) return false;
+    return !this.#servers.signedIn().some(({ baseUrl }) => url.startsWith(baseUrl));
+  }
+
+  /** A URL that the page can show, if this device or a session server has the file. */
+  async urlOf({ id, type, url: remote }: Attachment): Promise<string | undefined> {
+    if (remote) return /^(https?:|data:image\/)/i.test(remote) ? remote : undefined;
+    const { url } = await this.#host.getAttachmentUrl({ id, type });
+    return url && Capacitor.convertFileSrc(url);
+  }
+}
+
+function base64Of(blob: Blob): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(',')[1] ?? '');
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+}

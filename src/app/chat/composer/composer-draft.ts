@@ -1,0 +1,96 @@
+import { DestroyRef, effect, inject, Injectable, signal, untracked } from '@angular/core';
+import { DraftRepository } from '../../storage/draft-repository';
+import type { DraftStart } from '../../storage/records';
+import type { Draft } from '../../storage/tables';
+import type { Attachment } from '../../stream-host/definitions';
+import { AppVisibility } from '../../lifecycle/app-visibility';
+
+/** A browser rewrites its whole database on each save, so typing is saved only at a pause. */
+const PAUSE_MS = 800;
+
+/** What is in the composer, kept for each conversation. */
+@Injectable()
+export class ComposerDraft {
+  readonly text = signal('');
+  readonly attachments = signal<readonly Attachment[]>([]);
+  /** Where the message will go, if its conversation has not begun. */
+  readonly start = signal<DraftStart>({ serverId: '' });
+  /** The conversation whose draft has been loaded. */
+  readonly conversationId = signal<string | undefined>(undefined);
+
+  readonly #drafts = inject(DraftRepository);
+  #opening?: string;
+  #timer?: ReturnType<typeof setTimeout>;
+
+  constructor() {
+    const { foreground } = inject(AppVisibility);
+    effect(() => foreground() || untracked(() => this.#flush()));
+    inject(DestroyRef).onDestroy(() => this.#flush());
+  }
+
+  /** `suggested` is the start of a new chat that has no draft. */
+  async open(conversationId: string, suggested: DraftStart): Promise<void> {
+    this.#flush();
+    this.#opening = conversationId;
+    this.conversationId.set(undefined);
+    const stored = await this.#drafts.get(conversationId);
+    if (this.#opening !== conversationId) return;
+    this.text.set(stored?.text ?? '');
+    this.attachments.set(stored?.attachments ?? []);
+    this.start.set(stored?.start ?? suggested);
+    this.conversationId.set(conversationId);
+  }
+
+  choose(start: DraftStart): void {
+    this.start.set(start);
+    this.#saveAfter(0);
+  }
+
+  type(text: string): void {
+    this.text.set(text);
+    this.#saveAfter(PAUSE_MS);
+  }
+
+  attach(attachments: readonly Attachment[]): void {
+    this.attachments.set(attachments);
+    this.#saveAfter(0);
+  }
+
+  /** Hands the draft to `send`, and clears what was sent only once that has stored it. */
+  async submit(send: (draft: Draft) => Promise<unknown>): Promise<void> {
+    const draft = this.#current();
+    if (!draft) return;
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    try {
+      await send({ ...draft, text: draft.text.trimEnd().replace(/^\s*\n/, '') });
+      if (this.conversationId() !== draft.conversationId) return;
+      this.text.update((text) =>
+        text.startsWith(draft.text) ? text.slice(draft.text.length) : text,
+      );
+      this.attachments.update((all) => all.filter((each) => !draft.attachments.includes(each)));
+    } finally {
+      if (this.text() || this.attachments().length) this.#saveAfter(PAUSE_MS);
+    }
+  }
+
+  #current(): Draft | undefined {
+    const conversationId = this.conversationId();
+    return conversationId
+      ? { conversationId, text: this.text(), attachments: this.attachments(), start: this.start() }
+      : undefined;
+  }
+
+  #saveAfter(ms: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#flush(), ms);
+  }
+
+  #flush(): void {
+    const draft = this.#timer === undefined ? undefined : this.#current();
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    // It is still on screen, and Send reports a full disk.
+    if (draft) this.#drafts.save(draft).catch((error: unknown) => console.error(error));
+  }
+}

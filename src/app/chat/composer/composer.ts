@@ -1,0 +1,181 @@
+import {
+  Component,
+  computed,
+  effect,
+  ElementRef,
+  inject,
+  input,
+  output,
+  signal,
+  untracked,
+  viewChild,
+} from '@angular/core';
+import { IonIcon } from '@ionic/angular/ion-icon';
+import { addOutline, arrowUpOutline, cameraOutline, stop } from 'ionicons/icons';
+import { LIMITS } from '../../../protocol/task-api';
+import { describeProblem } from '../../common/problems';
+import { Servers } from '../../servers/servers';
+import type { ConversationStart } from '../../storage/records';
+import type { Attachment, SharedContent } from '../../stream-host/definitions';
+import { Attachments, mediaTypeOf, refusalOf, type FileRefusal } from './attachments';
+import { ChatStreamLauncher, MessageTooLong } from '../../tasks/engine/chat-stream-launcher';
+import { AttachmentChip } from './attachment-chip';
+import { ComposerDraft } from './composer-draft';
+import { Inbox } from './inbox';
+
+function describeRefusal(refusal: FileRefusal, name: string): string {
+  switch (refusal) {
+    case 'too_large':
+      return $localize`${name}:name: is larger than 25 MB.`;
+    case 'too_many':
+      return $localize`${name}:name: was left out: a message takes ${LIMITS.attachmentsPerMessage}:count: files.`;
+    case 'unsupported':
+      return $localize`This agent cannot take ${name}:name:.`;
+    case 'unreadable':
+      return $localize`${name}:name: could not be read or stored, or is larger than 25 MB.`;
+  }
+}
+
+/** Where a message is written. It clears only when the message is stored. */
+@Component({
+  selector: 'hf-composer',
+  imports: [AttachmentChip, IonIcon],
+  templateUrl: './composer.html',
+  styleUrl: './composer.css',
+  host: { '[attr.data-conversation]': 'conversationId()' },
+})
+export class Composer {
+  readonly conversationId = input.required<string>();
+  /** Where the message goes. */
+  readonly start = input.required<ConversationStart>();
+  /** Whether `start` is this conversation's yet. */
+  readonly settled = input(true);
+  readonly stoppable = input(false);
+  readonly stopped = output();
+
+  protected readonly icons = { addOutline, arrowUpOutline, cameraOutline, stop };
+  protected readonly touch = matchMedia('(pointer: coarse)').matches;
+  protected readonly draft = inject(ComposerDraft);
+  protected readonly problems = signal<readonly string[]>([]);
+  /** How many sends and files are being stored. */
+  protected readonly storing = signal(0);
+  protected readonly ready = computed(
+    () => this.settled() && this.draft.conversationId() === this.conversationId(),
+  );
+  protected readonly sendable = computed(
+    () =>
+      this.ready() &&
+      this.storing() === 0 &&
+      (/\S/.test(this.draft.text()) || this.draft.attachments().length > 0),
+  );
+
+  private readonly box = viewChild.required<ElementRef<HTMLTextAreaElement>>('box');
+  readonly #launcher = inject(ChatStreamLauncher);
+  readonly #attachments = inject(Attachments);
+  readonly #servers = inject(Servers);
+
+  constructor() {
+    effect(() => {
+      if (!this.ready()) return;
+      this.problems.set([]);
+      if (!this.touch) this.box().nativeElement.focus();
+    });
+    // Not a binding, which would miss a clear that follows typing within one frame.
+    effect(() => {
+      const box = this.box().nativeElement;
+      if (box.value !== this.draft.text()) box.value = this.draft.text();
+    });
+    const { shared } = inject(Inbox);
+    effect(() => {
+      const content = shared();
+      if (!content || !this.ready()) return;
+      shared.set(undefined);
+      untracked(() => this.#receive(content));
+    });
+  }
+
+  /** Enter sends from a keyboard with a pointer beside it; on a touch screen, Ctrl+Enter does. */
+  protected onKey(event: KeyboardEvent): void {
+    const composing = event.isComposing || event.keyCode === 229;
+    const meant = event.ctrlKey || event.metaKey || (!this.touch && !event.shiftKey);
+    if (event.key !== 'Enter' || composing || !meant) return;
+    event.preventDefault();
+    void this.send();
+  }
+
+  protected onPaste(event: ClipboardEvent): void {
+    const { files, types = [] } = event.clipboardData ?? {};
+    // Spreadsheets put a picture of their cells beside the text.
+    if (!files?.length || types.includes('text/plain')) return;
+    event.preventDefault();
+    void this.#add([...files]);
+  }
+
+  protected onPick(picker: HTMLInputElement): void {
+    void this.#add([...(picker.files ?? [])]);
+    picker.value = '';
+  }
+
+  protected remove(attachment: Attachment): void {
+    this.draft.attach(this.draft.attachments().filter((each) => each !== attachment));
+  }
+
+  protected async send(): Promise<void> {
+    if (!this.sendable()) return;
+    // The agent may have been changed since the files were chosen.
+    this.problems.set([]);
+    if (!this.draft.attachments().every((file, count) => this.#admit(file, count))) return;
+    await this.#whileStoring(async () => {
+      try {
+        await this.draft.submit((draft) => this.#launcher.send(draft));
+      } catch (error) {
+        this.#report(
+          error instanceof MessageTooLong
+            ? $localize`The message is longer than 1 MB.`
+            : describeProblem(error),
+        );
+      }
+    });
+  }
+
+  #receive({ text, attachments, refused }: SharedContent): void {
+    this.problems.set(refused.map((name) => describeRefusal('unreadable', name)));
+    if (text) this.draft.type([this.draft.text(), text].filter(Boolean).join('\n\n'));
+    for (const file of attachments) {
+      const held = this.draft.attachments().filter(({ id }) => id !== file.id);
+      if (this.#admit(file, held.length))
+        this.draft.attach([...held, { ...file, type: mediaTypeOf(file) }]);
+    }
+    this.box().nativeElement.focus();
+  }
+
+  async #add(files: readonly File[]): Promise<void> {
+    const id = this.conversationId();
+    this.problems.set([]);
+    await this.#whileStoring(async () => {
+      for (const file of files) {
+        if (!this.#admit(file, this.draft.attachments().length)) continue;
+        const stored = await this.#attachments.store(file).catch(() => undefined);
+        if (id !== this.conversationId()) return;
+        if (stored) this.draft.attach([...this.draft.attachments(), stored]);
+        else this.#report(describeRefusal('unreadable', file.name));
+      }
+    });
+  }
+
+  #admit(file: Omit<Attachment, 'id'>, count: number): boolean {
+    const { serverId, agent, takesImages } = this.start();
+    const refusal = refusalOf(file, count, this.#servers.get(serverId), agent, takesImages);
+    if (refusal) this.#report(describeRefusal(refusal, file.name));
+    return !refusal;
+  }
+
+  #report(problem: string): void {
+    this.problems.update((all) => [...all, problem]);
+  }
+
+  async #whileStoring(work: () => Promise<void>): Promise<void> {
+    this.storing.update((count) => count + 1);
+    await work().finally(() => this.storing.update((count) => count - 1));
+  }
+}

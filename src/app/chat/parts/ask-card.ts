@@ -1,0 +1,89 @@
+import { Component, computed, inject, input, signal } from '@angular/core';
+import type { AskPart, Choice } from '../../storage/reply-part';
+import { TaskControls } from '../../tasks/engine/task-controls';
+import type { TaskView } from '../../tasks/engine/task-view';
+import { answerWords, optionLabel } from './answer-words';
+import { AskSubject } from './ask-subject';
+import { revealed } from './revealed';
+
+const NO_CHOICE: Choice = { optionIds: [] };
+
+/** A question or a request for approval. One single choice is answered by a tap; anything more, by a form. */
+@Component({
+  selector: 'hf-ask-card',
+  imports: [AskSubject],
+  templateUrl: './ask-card.html',
+  styles: `
+    .part {
+      display: flex;
+      flex-direction: column;
+      gap: 10px;
+      padding-block: 12px;
+      overflow-wrap: anywhere;
+    }
+    .open {
+      --hf-sunken: var(--hf-raised);
+      border-color: var(--hf-attention);
+      background: var(--hf-attention-soft);
+    }
+    strong {
+      font-weight: 600;
+    }
+    .given {
+      white-space: pre-wrap;
+    }
+    p {
+      margin: 0;
+    }
+  `,
+})
+export class AskCard {
+  readonly ask = input.required<AskPart>();
+  /** Absent once the task has ended. */
+  readonly task = input<TaskView>();
+
+  readonly #controls = inject(TaskControls);
+  protected readonly label = optionLabel;
+  protected readonly revealed = revealed;
+  protected readonly choices = signal<readonly Choice[]>([]);
+  protected readonly open = computed(
+    () => this.ask().status === 'open' && this.task() !== undefined,
+  );
+  protected readonly oneTap = computed(
+    () => this.ask().questions.length === 1 && !this.ask().questions[0]?.multiple,
+  );
+  protected readonly complete = computed(() =>
+    this.ask().questions.every(
+      (_, at) => this.choice(at).optionIds.length > 0 || this.choice(at).text?.trim(),
+    ),
+  );
+
+  protected choice(at: number): Choice {
+    return this.choices()[at] ?? NO_CHOICE;
+  }
+
+  /** What was answered to one question, if that is known. */
+  protected given(at: number, choices?: readonly Choice[]): string {
+    return answerWords(this.ask().questions[at], choices?.[at]);
+  }
+
+  protected pick(at: number, id: string): void {
+    if (this.oneTap()) return this.submit([{ optionIds: [id] }]);
+    const { optionIds: held } = this.choice(at);
+    const kept = this.ask().questions[at]?.multiple ? held.filter((each) => each !== id) : [];
+    this.change(at, { optionIds: held.includes(id) ? kept : [...kept, id] });
+  }
+
+  protected change(at: number, change: Partial<Choice>): void {
+    this.choices.set(
+      this.ask().questions.map((_, each) =>
+        each === at ? { ...this.choice(at), ...change } : this.choice(each),
+      ),
+    );
+  }
+
+  protected submit(choices = this.choices()): void {
+    const task = this.task();
+    if (task) void this.#controls.answer(task, this.ask(), choices);
+  }
+}

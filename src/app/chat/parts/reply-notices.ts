@@ -1,0 +1,24 @@
+import { Component, computed, input } from '@angular/core';
+import type { ReplyPart } from '../../storage/reply-part';
+import { isCutOff } from '../../tasks/reply/reply';
+import { noticeWords } from '../status/ending-words';
+
+/** What the server said about a reply. It stands above the reply, apart from the agent's words. */
+@Component({
+  selector: 'hf-reply-notices',
+  template: `
+    @for (notice of notices(); track $index) {
+      <p class="notice">{{ notice }}</p>
+    }
+  `,
+  styles: ':host { display: contents; } p { margin: 0 0 10px; }',
+})
+export class ReplyNotices {
+  readonly parts = input.required<readonly ReplyPart[]>();
+
+  protected readonly notices = computed(() =>
+    this.parts().flatMap((part) =>
+      part.kind === 'notice' && !isCutOff(part) ? noticeWords(part) : [],
+    ),
+  );
+}

@@ -1,0 +1,53 @@
+import { Component, computed, inject, input } from '@angular/core';
+import { RouterLink } from '@angular/router';
+import { Notifications } from '../../notifications/notifications';
+import { HostStatus } from '../../servers/host-status';
+import { ChatStreamExecutor } from '../../tasks/engine/chat-stream-executor';
+
+/** What stands in the way of the promise on this device, if anything does. */
+@Component({
+  selector: 'hf-banners',
+  imports: [RouterLink],
+  template: `
+    @if (executor.saveFailed()) {
+      <p class="notice danger" role="alert" i18n>
+        Could not save. Check that this device has free space.
+      </p>
+    }
+    @if (!running() && needsSignIn()) {
+      <a class="notice danger" routerLink="/connect" [queryParams]="{ server: serverId() }" i18n
+        >Sign in again to continue</a
+      >
+    }
+    @if (running() && notifications.denied()) {
+      <p class="notice" i18n>
+        Notifications are off, so you will not hear when this ends or needs you.
+      </p>
+    }
+    @switch (status.state().interruption) {
+      @case ('timeout') {
+        <p class="notice" i18n>
+          Android's daily limit for background work was reached. Tasks are followed only while the
+          app is open, until you send another.
+        </p>
+      }
+      @case ('refused') {
+        <p class="notice" i18n>
+          Android did not allow background work. Tasks are followed only while the app is open.
+        </p>
+      }
+    }
+  `,
+  styles: ':host { display: contents; } p { margin: 0; }',
+})
+export class Banners {
+  readonly serverId = input.required<string>();
+  readonly running = input(false);
+
+  protected readonly status = inject(HostStatus);
+  protected readonly executor = inject(ChatStreamExecutor);
+  protected readonly notifications = inject(Notifications);
+  protected readonly needsSignIn = computed(
+    () => this.status.state().accounts[this.serverId()]?.needsSignIn,
+  );
+}

@@ -1,0 +1,91 @@
+import { describeCause, describeStatus } from '../../common/problems';
+import type { Progress, TaskView } from '../../tasks/engine/task-view';
+
+/** What a status line says and offers. */
+export interface StatusWords {
+  readonly text: string;
+  readonly tone: 'live' | 'waiting' | 'problem';
+  readonly detail?: string;
+  readonly traceId?: string;
+  readonly action?: 'resume' | 'retry' | 'resend' | 'sign_in';
+}
+
+/** The truth about unfinished work: first what needs the user, then the connection, then the agent. */
+export function statusWords({ progress, link, stopping }: TaskView): StatusWords {
+  const accepted = progress !== 'unsent' && progress !== 'unconfirmed';
+  const known = knownWords(progress);
+  if (progress === 'finishing') return { text: $localize`Finishing…`, tone: 'live' };
+  // A stored Stop always shows, or the user would press again and stop the follow-up too.
+  if (link.kind === 'needs_sign_in') {
+    const need = $localize`Sign in again to continue`;
+    const words = stopping ? { text: $localize`Stopping…`, detail: need } : { text: need };
+    return { ...words, tone: 'problem', action: 'sign_in' };
+  }
+  if (link.kind === 'refused') {
+    const detail = link.error ?? describeStatus(link.status);
+    const refused = accepted ? known : $localize`Failed`;
+    return {
+      text: stopping ? $localize`Stopping…` : refused,
+      tone: 'problem',
+      detail,
+      traceId: link.traceId,
+      action: 'retry',
+    };
+  }
+  if (stopping) {
+    const away = ['lost', 'offline', 'reconnecting'].includes(link.kind);
+    return {
+      text: $localize`Stopping…`,
+      tone: 'waiting',
+      detail: away ? $localize`The server will be told as soon as it can be reached.` : undefined,
+    };
+  }
+  switch (link.kind) {
+    case 'unconfirmed':
+      return {
+        text: $localize`This may or may not have reached the server`,
+        tone: 'problem',
+        action: 'resend',
+      };
+    case 'rate_limited': {
+      const time = new Date(link.retryAt).toLocaleTimeString(navigator.language);
+      return {
+        text: $localize`Rate limited`,
+        tone: 'waiting',
+        detail: $localize`Trying again at ${time}:time:`,
+      };
+    }
+    case 'uploading': {
+      const percent = Math.floor((100 * link.sentBytes) / (link.totalBytes || 1));
+      return { text: $localize`Uploading… ${percent}:percent:%`, tone: 'live' };
+    }
+    case 'reconnecting':
+      return { text: accepted ? $localize`Reconnecting…` : known, tone: 'waiting' };
+    case 'lost':
+    case 'offline': {
+      const cause = link.kind === 'lost' && link.cause !== 'unreachable' ? link.cause : undefined;
+      const detail =
+        link.kind === 'offline' ? $localize`Waiting for a network.` : cause && describeCause(cause);
+      return { text: known, tone: 'waiting', detail, action: 'resume' };
+    }
+  }
+  const words = {
+    unsent: $localize`Not sent yet`,
+    unconfirmed: $localize`Not confirmed yet`,
+    accepted: $localize`Accepted`,
+    typing: $localize`Typing…`,
+    streaming: $localize`Working…`,
+    asking: $localize`Waiting for your answer`,
+    asking_elsewhere: $localize`Waiting for approval on your computer`,
+  };
+  const waits = ['unsent', 'asking', 'asking_elsewhere'].includes(progress);
+  return { text: words[progress], tone: waits ? 'waiting' : 'live' };
+}
+
+/** All that can be said of a task while its server is out of reach. */
+function knownWords(progress: Progress): string {
+  if (progress === 'unsent') return $localize`Not sent yet`;
+  return progress === 'unconfirmed'
+    ? $localize`Not confirmed. It may have reached the server`
+    : $localize`Connection lost. The task may still be running`;
+}

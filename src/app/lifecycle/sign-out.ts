@@ -1,0 +1,83 @@
+import { inject, Injectable } from '@angular/core';
+import { filter, firstValueFrom, map, of, timeout } from 'rxjs';
+import { Servers } from '../servers/servers';
+import { Database, sql } from '../storage/database';
+import { eraseContent } from '../storage/erasure';
+import { CONVERSATIONS, PENDING_TASKS, POSITIONS, SERVERS, SESSIONS } from '../storage/tables';
+import { STREAM_HOST } from '../stream-host/stream-host';
+import { ChatStreamCoordinator } from '../tasks/engine/chat-stream-coordinator';
+import { ChatStreamExecutor } from '../tasks/engine/chat-stream-executor';
+import type { Work } from '../tasks/engine/work-state';
+
+const STOPS_MS = 5000;
+
+/** What an account would leave behind. */
+export interface Remainder {
+  readonly unfinished: number;
+  readonly undeliveredStops: number;
+}
+
+function remainderOf({ tasks, sessions }: Work, serverId: string): Remainder {
+  const own = [...tasks.values()].filter((task) => task.serverId === serverId);
+  const owed = [...sessions.values()].filter(
+    (session) => session.serverId === serverId && session.stop,
+  );
+  return {
+    unfinished: own.length,
+    undeliveredStops: Math.max(own.filter(({ stopped }) => stopped).length, owed.length),
+  };
+}
+
+/** Leaves an account without losing what can be kept. */
+@Injectable({ providedIn: 'root' })
+export class SignOut {
+  readonly #db = inject(Database);
+  readonly #host = inject(STREAM_HOST);
+  readonly #servers = inject(Servers);
+  readonly #executor = inject(ChatStreamExecutor);
+  readonly #coordinator = inject(ChatStreamCoordinator);
+
+  /** Checkpoints, gives pending Stops a few seconds, and says what remains for the user to be warned of. */
+  async prepare(serverId: string): Promise<Remainder> {
+    await this.#checkpoint(serverId);
+    const work$ = this.#coordinator.work$;
+    if (this.#servers.opened.includes(serverId)) {
+      for (const { requestId, stopped } of (await firstValueFrom(work$)).tasks.values()) {
+        if (stopped) await this.#host.retry({ serverId, requestId });
+      }
+    }
+    const remainder$ = work$.pipe(map((work) => remainderOf(work, serverId)));
+    const delivered$ = remainder$.pipe(filter(({ undeliveredStops }) => undeliveredStops === 0));
+    await firstValueFrom(delivered$.pipe(timeout({ first: STOPS_MS, with: () => of(undefined) })));
+    return firstValueFrom(remainder$);
+  }
+
+  /** Forgets the tokens. Conversations and pending rows wait, hidden, for the same user's return. */
+  async signOut(serverId: string): Promise<void> {
+    await this.#checkpoint(serverId);
+    await this.#executor.run(() => this.#servers.signOut(serverId));
+  }
+
+  /** Signs out, and erases all that this device holds of the account. */
+  async remove(serverId: string): Promise<void> {
+    await this.signOut(serverId);
+    await this.#executor.run(async ({ tasks, sessions }) => {
+      await this.#db.write([
+        ...eraseContent('server_id = ?', serverId),
+        sql(`DELETE FROM drafts WHERE json_extract(start, '$.serverId') = ?`, serverId),
+        ...[CONVERSATIONS, PENDING_TASKS, SESSIONS, POSITIONS].map((table) =>
+          table.delete({ serverId }),
+        ),
+        SERVERS.delete({ id: serverId }),
+      ]);
+      for (const all of [tasks, sessions]) {
+        for (const [key, each] of all) if (each.serverId === serverId) all.delete(key);
+      }
+    });
+  }
+
+  async #checkpoint(serverId: string): Promise<void> {
+    await this.#executor.pull(serverId);
+    await this.#executor.commit();
+  }
+}

@@ -1,0 +1,99 @@
+import { effect, inject, Injectable, Injector, signal } from '@angular/core';
+import { Capacitor } from '@capacitor/core';
+import { Discovery } from '../servers/discovery';
+import { HostStatus } from '../servers/host-status';
+import { Servers } from '../servers/servers';
+import { ConversationRepository } from '../storage/conversation-repository';
+import { Database, UnusableDatabase } from '../storage/database';
+import { DraftRepository } from '../storage/draft-repository';
+import { MessageRepository } from '../storage/message-repository';
+import { TabLock } from '../storage/tab-lock';
+import { STREAM_HOST } from '../stream-host/stream-host';
+import { AppVisibility } from './app-visibility';
+import { ChatStreamExecutor } from '../tasks/engine/chat-stream-executor';
+import { ConversationList } from '../tasks/view/conversation-list';
+import { ResumeSync } from '../tasks/engine/resume-sync';
+
+export type StartupState = 'opening' | 'elsewhere' | 'ready' | 'newer' | 'damaged' | 'failed';
+
+/** Brings the app up, in order, with no need of a network. */
+@Injectable({ providedIn: 'root' })
+export class Startup {
+  readonly #db = inject(Database);
+  readonly #host = inject(STREAM_HOST);
+  readonly #servers = inject(Servers);
+  readonly #status = inject(HostStatus);
+  readonly #visibility = inject(AppVisibility);
+  readonly #discovery = inject(Discovery);
+  readonly #conversations = inject(ConversationRepository);
+  readonly #drafts = inject(DraftRepository);
+  readonly #messages = inject(MessageRepository);
+  readonly #executor = inject(ChatStreamExecutor);
+  readonly #resumeSync = inject(ResumeSync);
+  readonly #list = inject(ConversationList);
+  readonly #injector = inject(Injector);
+  readonly #state = signal<StartupState>('opening');
+  #lock?: TabLock;
+
+  readonly state = this.#state.asReadonly();
+
+  async start(): Promise<void> {
+    try {
+      if (!Capacitor.isNativePlatform()) {
+        this.#lock = new TabLock(() => this.#resign());
+        await this.#lock.acquire(() => this.#state.set('elsewhere'));
+        this.#state.set('opening');
+      }
+      await this.takeBackWork();
+      this.#state.set('ready');
+    } catch (error) {
+      console.error(error);
+      return this.#state.set(error instanceof UnusableDatabase ? error.reason : 'failed');
+    }
+    const described = this.#servers.signedIn().filter(({ features }) => features.length > 0);
+    void Promise.allSettled([this.#tidy(), ...described.map(({ id }) => this.#discovery.test(id))]);
+  }
+
+  /** Opens the database and the accounts, and resumes what was unfinished. */
+  async takeBackWork(): Promise<void> {
+    await this.#db.open();
+    await Promise.all([
+      this.#status.start(),
+      this.#visibility.start(),
+      this.#conversations.load(),
+      this.#drafts.load(),
+    ]);
+    await this.#servers.open();
+    await this.#executor.load();
+    await this.#resumeSync.start();
+    effect(
+      () =>
+        void this.#host.setVisibleConversation({
+          conversationId: this.#visibility.conversationId(),
+        }),
+      {
+        injector: this.#injector,
+      },
+    );
+  }
+
+  /** Asks the tab that has the database to give it up. */
+  takeOver(): void {
+    this.#lock?.takeOver();
+  }
+
+  async #resign(): Promise<void> {
+    await this.#executor.commit();
+    await this.#db.close();
+    // A fresh page holds no connection and no stale copy, and waits behind the new owner.
+    location.reload();
+  }
+
+  async #tidy(): Promise<void> {
+    // The app may have died between a delete and the end of its undo.
+    for (const conversation of this.#conversations.all().values()) {
+      if (conversation.deleted && !conversation.erased) await this.#list.erase(conversation);
+    }
+    await this.#host.pruneAttachments({ keep: await this.#messages.attachmentIds() });
+  }
+}

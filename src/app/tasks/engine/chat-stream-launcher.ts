@@ -1,0 +1,104 @@
+import { inject, Injectable } from '@angular/core';
+import { Subject } from 'rxjs';
+import { v4 as uuid } from 'uuid';
+import { LIMITS } from '../../../protocol/task-api';
+import { titleOf } from '../../../protocol/title';
+import { Servers } from '../../servers/servers';
+import { ConversationRepository, newConversation } from '../../storage/conversation-repository';
+import { Database } from '../../storage/database';
+import { MessageRepository } from '../../storage/message-repository';
+import type { PendingTask } from '../../storage/pending';
+import type { Conversation, ConversationStart, Message } from '../../storage/records';
+import { CONVERSATIONS, DRAFTS, MESSAGES, PENDING_TASKS, type Draft } from '../../storage/tables';
+import { ChatStreamExecutor } from './chat-stream-executor';
+import { Dispatcher } from './dispatcher';
+
+/** A session's messages are ordered by the server's ids, so an unsent one sits just after the newest. */
+const UNSENT_STEP = 1 / 1024;
+
+export class MessageTooLong extends Error {}
+
+/** Starts tasks. A message is stored with its pending row before the host hears of it. */
+@Injectable({ providedIn: 'root' })
+export class ChatStreamLauncher {
+  readonly #db = inject(Database);
+  readonly #servers = inject(Servers);
+  readonly #conversations = inject(ConversationRepository);
+  readonly #messages = inject(MessageRepository);
+  readonly #executor = inject(ChatStreamExecutor);
+  readonly #dispatcher = inject(Dispatcher);
+  readonly #launched = new Subject<string>();
+
+  /** The conversation of each message, once that is stored. */
+  readonly launched$ = this.#launched.asObservable();
+
+  /**
+   * Sends what is in a composer, and resolves to its request id once it is stored. Only then may the
+   * composer clear.
+   */
+  send(draft: Draft): Promise<string> {
+    return this.#launch(draft, true);
+  }
+
+  /** Sends a text that the app wrote for the user, and leaves the composer as it is. */
+  sendText(conversationId: string, text: string): Promise<string> {
+    return this.#launch({ conversationId, text, attachments: [] }, false);
+  }
+
+  /** Sends an ended task's message as a new task. Nothing else gives a message a second id. */
+  runAgain({ conversationId, text, attachments }: Message): Promise<string> {
+    return this.#launch({ conversationId, text, attachments }, false);
+  }
+
+  async #launch(
+    { conversationId, text, attachments, start }: Draft,
+    fromComposer: boolean,
+  ): Promise<string> {
+    if (new Blob([text]).size > LIMITS.textBytes) throw new MessageTooLong();
+    return this.#executor.run(async (ledger) => {
+      const title = titleOf(text) || titleOf(attachments[0]?.name ?? '');
+      const conversation =
+        this.#conversations.all().get(conversationId) ?? this.#create(conversationId, title, start);
+      const { serverId, protocol, sessionId } = conversation;
+      const [{ ordinal: newest = 0 } = {}] = await this.#messages.page(conversationId, 1);
+      const ordinal = protocol === 'task' ? Math.floor(newest) + 1 : newest + UNSENT_STEP;
+      const message = { conversationId, ordinal, text, attachments, createdAt: Date.now() };
+      const progress = {
+        state: 'unsent',
+        draft: [],
+        needsSync: false,
+        stopped: false,
+        answers: [],
+      } as const;
+      const task: PendingTask = {
+        ...message,
+        ...progress,
+        requestId: uuid(),
+        serverId,
+        protocol,
+        sessionId,
+      };
+
+      await this.#db.write([
+        CONVERSATIONS.insert(conversation, 'IGNORE'),
+        CONVERSATIONS.update({ id: conversationId, updatedAt: message.createdAt, deleted: false }),
+        MESSAGES.insert({ ...message, id: task.requestId, role: 'user', parts: [] }),
+        PENDING_TASKS.insert(task),
+        ...(fromComposer ? [DRAFTS.delete({ conversationId })] : []),
+      ]);
+      ledger.tasks.set(task.requestId, task);
+      // The message is safe now. If the host fails here, the next recovery hands it over.
+      await this.#dispatcher
+        .send(ledger, conversationId)
+        .catch((error: unknown) => console.error(error));
+      this.#launched.next(conversationId);
+      return task.requestId;
+    });
+  }
+
+  #create(id: string, title: string, start?: ConversationStart): Conversation {
+    const server = this.#servers.get(start?.serverId);
+    if (!start || !server) throw new Error('A new conversation needs a server');
+    return newConversation(id, start, server.protocol, title);
+  }
+}

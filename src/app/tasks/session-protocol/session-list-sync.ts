@@ -1,0 +1,131 @@
+import { inject, Injectable } from '@angular/core';
+import { listOf } from '../../../protocol/lenient';
+import { Session, type ChildSession } from '../../../protocol/session-api';
+import { Rest, ServerProblem } from '../../servers/rest';
+import { ConversationRepository, sessionConversation } from '../../storage/conversation-repository';
+import { Database, type Statement } from '../../storage/database';
+import type { Conversation } from '../../storage/records';
+import { CONVERSATIONS } from '../../storage/tables';
+import { AppVisibility } from '../../lifecycle/app-visibility';
+import { ChatStreamExecutor } from '../engine/chat-stream-executor';
+import { sessionKey } from '../engine/work-state';
+import { saysDeleted, SessionRemoval } from './session-removal';
+
+/** Keeps the stored conversations in step with a server's list of sessions. */
+@Injectable({ providedIn: 'root' })
+export class SessionListSync {
+  readonly #db = inject(Database);
+  readonly #rest = inject(Rest);
+  readonly #conversations = inject(ConversationRepository);
+  readonly #executor = inject(ChatStreamExecutor);
+  readonly #visibility = inject(AppVisibility);
+  readonly #removal = inject(SessionRemoval);
+  readonly #latest = new Map<string, object>();
+  /** The sessions that a list has left out and their server still has, by `sessionKey`. */
+  readonly #archived = new Set<string>();
+
+  /** Fetches the list. The result is dropped if `current` turns false, or a later fetch has begun. */
+  async refresh(serverId: string, current: () => boolean = () => true): Promise<void> {
+    const fetch = {};
+    this.#latest.set(serverId, fetch);
+    const sessions = await this.#rest.api(serverId, 'sessions', listOf(Session));
+    const wanted = (): boolean => current() && this.#latest.get(serverId) === fetch;
+    await this.#executor.run(async () => {
+      if (!wanted()) return;
+      // One that this device runs over the task protocol, or has yet to link, is here already.
+      const shared = sessions.filter(({ id, conversationId }) => {
+        const own = this.#conversations.all().get(conversationId ?? '');
+        return !own || own.sessionId === id;
+      });
+      await this.#db.write(shared.flatMap((session) => this.statementsFor(serverId, session)));
+    });
+    if (this.#removal.appliesTo(serverId)) await this.#removeDeleted(serverId, sessions, wanted);
+  }
+
+  /** The list also leaves out archived sessions, so the server is asked about each that is missing. */
+  async #removeDeleted(
+    serverId: string,
+    sessions: readonly Session[],
+    wanted: () => boolean,
+  ): Promise<void> {
+    const listed = new Set(sessions.map(({ id }) => id));
+    for (const each of this.#conversations.all().values()) {
+      const { sessionId, parentSessionId, deleted } = each;
+      if (each.serverId !== serverId || sessionId === undefined) continue;
+      const key = sessionKey(serverId, sessionId);
+      if (listed.has(sessionId)) this.#archived.delete(key);
+      else if (parentSessionId === undefined && !deleted && !this.#archived.has(key) && wanted()) {
+        if (await this.#isDeleted(serverId, sessionId))
+          await this.#executor.run((ledger) => this.#removal.remove(ledger, serverId, sessionId));
+        else this.#archived.add(key);
+      }
+    }
+  }
+
+  /** It throws unless the server itself answers. */
+  #isDeleted(serverId: string, sessionId: number): Promise<boolean> {
+    return this.#rest.api(serverId, `sessions/${sessionId}`, Session).then(
+      () => false,
+      (error: unknown) => {
+        if (error instanceof ServerProblem && error.apiCode) return saysDeleted(error);
+        throw error;
+      },
+    );
+  }
+
+  /** What stores a session as the server describes it. Nothing, if it is stored so. */
+  statementsFor(
+    serverId: string,
+    session: ChildSession & Partial<Session>,
+    parentSessionId?: number,
+  ): Statement[] {
+    const { id, title, phase, modelSupportsVision: takesImages } = session;
+    const known = this.#conversations.bySession(serverId, id);
+    const updatedAt = session.updatedAt ?? session.createdAt ?? Date.now();
+    if (!known) {
+      const {
+        agentId: agent,
+        workspace: folder,
+        isPinned: pinned = false,
+        unread = false,
+      } = session;
+      const listed = {
+        agent,
+        folder,
+        pinned,
+        unread,
+        phase,
+        takesImages,
+        updatedAt,
+        parentSessionId,
+        hasEarlier: true,
+      };
+      return [
+        CONVERSATIONS.insert({ ...sessionConversation(serverId, id, title), ...listed }, 'IGNORE'),
+      ];
+    }
+    const finished =
+      known.phase !== undefined &&
+      known.phase !== phase &&
+      (phase === 'COMPLETED' || phase === 'FAILED');
+    const current: Conversation = {
+      ...known,
+      phase,
+      takesImages: takesImages ?? known.takesImages,
+      title: known.renamed || known.deleted ? known.title : title || known.title,
+      updatedAt: Math.max(known.updatedAt, session.updatedAt ?? 0),
+      unread: known.unread || (finished && !this.#visibility.sees(known.id)),
+    };
+    if (JSON.stringify(current) === JSON.stringify(known)) return [];
+    return [
+      CONVERSATIONS.update({
+        id: known.id,
+        phase,
+        takesImages: current.takesImages,
+        title: current.title,
+        updatedAt: current.updatedAt,
+        unread: current.unread,
+      }),
+    ];
+  }
+}

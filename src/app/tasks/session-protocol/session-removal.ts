@@ -1,0 +1,74 @@
+import { inject, Injectable } from '@angular/core';
+import { ApiCode } from '../../../protocol/session-api';
+import { ServerProblem } from '../../servers/rest';
+import { Servers } from '../../servers/servers';
+import { ConversationRepository } from '../../storage/conversation-repository';
+import { Database, sql, type Statement } from '../../storage/database';
+import { eraseConversations } from '../../storage/erasure';
+import { MessageRepository } from '../../storage/message-repository';
+import type { Conversation } from '../../storage/records';
+import { CONVERSATIONS, DRAFTS, SESSIONS } from '../../storage/tables';
+import { STREAM_HOST } from '../../stream-host/stream-host';
+import { sessionKey, type WorkState } from '../engine/work-state';
+
+/** Whether the server itself has said that it has no such session. A proxy's bare 404 has not. */
+export function saysDeleted(error: unknown): boolean {
+  return error instanceof ServerProblem && error.apiCode === ApiCode.sessionNotFound;
+}
+
+/** Removes from this device the sessions that were deleted on their server. */
+@Injectable({ providedIn: 'root' })
+export class SessionRemoval {
+  readonly #db = inject(Database);
+  readonly #host = inject(STREAM_HOST);
+  readonly #servers = inject(Servers);
+  readonly #conversations = inject(ConversationRepository);
+  readonly #messages = inject(MessageRepository);
+
+  /** Our gateway cannot delete a session. If it has lost one, this device may have the only copy. */
+  appliesTo(serverId: string): boolean {
+    return this.#servers.get(serverId)?.protocols.includes('task') === false;
+  }
+
+  /** Call it inside the executor's queue. */
+  async remove(ledger: WorkState, serverId: string, sessionId: number): Promise<void> {
+    const conversation = this.#conversations.bySession(serverId, sessionId);
+    await this.#db.write([
+      ...eraseConversations('server_id = ? AND parent_session_id = ?', serverId, sessionId),
+      ...(conversation ? await this.#statementsFor(conversation) : []),
+      SESSIONS.delete({ serverId, sessionId }),
+    ]);
+    ledger.sessions.delete(sessionKey(serverId, sessionId));
+    await this.#host.untrack({ serverId, sessionId });
+  }
+
+  /** What the server never had stays, in a conversation whose next message makes a new session. */
+  async #statementsFor({ id }: Conversation): Promise<Statement[]> {
+    const unlink = CONVERSATIONS.update({
+      id,
+      sessionId: undefined,
+      parentSessionId: undefined,
+      phase: undefined,
+      hasEarlier: false,
+    });
+    return (await this.#holdsUnsent(id))
+      ? [
+          unlink,
+          sql('DELETE FROM messages WHERE conversation_id = ? AND remote_id IS NOT NULL', id),
+        ]
+      : [unlink, ...eraseConversations('id = ?', id)];
+  }
+
+  async #holdsUnsent(conversationId: string): Promise<boolean> {
+    const drafts = await this.#db.query(DRAFTS.select('WHERE conversation_id = ?', conversationId));
+    const messages = await this.#messages.from(conversationId);
+    return (
+      drafts
+        .map((row) => DRAFTS.read(row))
+        .some(({ text, attachments }) => text || attachments.length) ||
+      messages.some(
+        ({ remoteId, outcome }) => remoteId === undefined && outcome?.kind !== 'stopped',
+      )
+    );
+  }
+}

@@ -1,0 +1,159 @@
+import { inject, Injectable } from '@angular/core';
+import type * as z from 'zod/mini';
+import { listOf } from '../../../protocol/lenient';
+import {
+  Activity,
+  ApiCode,
+  ChildSession,
+  MessagePage,
+  QueuedMessage,
+  Session,
+  Todo,
+} from '../../../protocol/session-api';
+import { Rest, ServerProblem } from '../../servers/rest';
+import { ConversationRepository } from '../../storage/conversation-repository';
+import { Database, sql, type Statement } from '../../storage/database';
+import { MessageRepository } from '../../storage/message-repository';
+import type { SessionState } from '../../storage/pending';
+import type { Conversation } from '../../storage/records';
+import { CONVERSATIONS, MESSAGES } from '../../storage/tables';
+import { STREAM_HOST } from '../../stream-host/stream-host';
+import { AppVisibility } from '../../lifecycle/app-visibility';
+import { ChatStreamExecutor } from '../engine/chat-stream-executor';
+import { sessionKey, type Work } from '../engine/work-state';
+import { withEndings, type Endings } from './session-endings';
+import { messagesOf } from './session-history';
+import { SessionListSync } from './session-list-sync';
+import { saysDeleted, SessionRemoval } from './session-removal';
+import { repaired, type SessionSnapshot } from './session-snapshot';
+
+export type { SessionSnapshot };
+
+const ROUNDS = 10;
+
+/** Repairs sessions from REST, which is the only source of their stored messages. */
+@Injectable({ providedIn: 'root' })
+export class SessionSync {
+  readonly #db = inject(Database);
+  readonly #rest = inject(Rest);
+  readonly #host = inject(STREAM_HOST);
+  readonly #executor = inject(ChatStreamExecutor);
+  readonly #conversations = inject(ConversationRepository);
+  readonly #messages = inject(MessageRepository);
+  readonly #list = inject(SessionListSync);
+  readonly #removal = inject(SessionRemoval);
+  readonly #visibility = inject(AppVisibility);
+
+  async fetch(before: SessionState): Promise<SessionSnapshot> {
+    const get = <T>(path: string, schema: z.ZodMiniType<T>): Promise<T> =>
+      this.#rest.api(before.serverId, `sessions/${before.sessionId}${path}`, schema);
+    try {
+      // The phase first: messages read after a terminal phase are sure to hold that run's reply.
+      const session = await get('', Session);
+      const [page, todos, queue, activities, subagents, sideTasks] = await Promise.all([
+        get(`/messages?roundLimit=${ROUNDS}`, MessagePage),
+        get('/todos', listOf(Todo)),
+        get('/queue', listOf(QueuedMessage)),
+        get('/activities', listOf(Activity)),
+        get('/subagents', listOf(ChildSession)),
+        get('/side-tasks', listOf(ChildSession)),
+      ]);
+      return {
+        before,
+        found: { session, page, todos, queue, activities, children: [...subagents, ...sideTasks] },
+      };
+    } catch (error) {
+      if (saysDeleted(error)) return { before, deleted: true };
+      if (error instanceof ServerProblem && error.apiCode === ApiCode.forbidden) return { before };
+      throw error;
+    }
+  }
+
+  /** Stores a snapshot. Whatever a live frame has changed since the fetch began stays as the frame left it. */
+  async store(snapshot: SessionSnapshot): Promise<void> {
+    const { before, found, deleted } = snapshot;
+    const { serverId, sessionId } = before;
+    await this.#executor.run(async (ledger) => {
+      if (deleted && this.#removal.appliesTo(serverId))
+        return this.#removal.remove(ledger, serverId, sessionId);
+      const now = ledger.sessions.get(sessionKey(serverId, sessionId));
+      const { state, endings } = repaired(now ?? before, snapshot);
+      const conversation = this.#conversations.bySession(serverId, sessionId);
+      if (found && conversation && !conversation.deleted) {
+        await this.#db.write([
+          ...(await this.#newest(conversation, found.page, endings, ledger)),
+          ...this.#list.statementsFor(serverId, found.session),
+          ...found.children.flatMap((child) =>
+            this.#list.statementsFor(serverId, child, sessionId),
+          ),
+        ]);
+      }
+      if (!now) return;
+      if (now.run && !now.run.ended && !state.run) void this.#host.untrack({ serverId, sessionId });
+      ledger.changeSession(serverId, sessionId, () => state);
+    });
+    await this.#executor.commit();
+  }
+
+  /** Fetches the page before the oldest stored message. */
+  async loadEarlier(conversation: Conversation): Promise<void> {
+    const { id, serverId, sessionId } = conversation;
+    const local = await this.#messages.from(id);
+    const oldest = local.find(({ remoteId }) => remoteId !== undefined)?.remoteId;
+    const path = `sessions/${sessionId}/messages?roundLimit=${ROUNDS}${oldest ? `&beforeMessageId=${oldest}` : ''}`;
+    const { messages, hasMore } = await this.#rest.api(serverId, path, MessagePage);
+    await this.#db.write([
+      ...messagesOf(id, messages, local).map((message) => MESSAGES.insert(message)),
+      CONVERSATIONS.update({ id, hasEarlier: hasMore }),
+    ]);
+  }
+
+  /** What makes the newest page the end of the stored history, with no hole before it. */
+  async #newest(
+    { id, hasEarlier, unread }: Conversation,
+    { messages: page, hasMore }: MessagePage,
+    endings: Endings,
+    work: Work,
+  ): Promise<Statement[]> {
+    const oldest = Math.min(...page.map((message) => message.id), Number.MAX_SAFE_INTEGER);
+    const local = await this.#messages.from(id);
+    const messages = messagesOf(id, page, local);
+    // Our gateway's history names each message's run, and says how it ended.
+    const fetched = page.some(({ executionId }) => executionId)
+      ? messages
+      : withEndings(messages, endings, work);
+    const joined = local.some(({ remoteId }) => remoteId === oldest);
+    const changed = fetched.filter((message) => !local.some((each) => isSame(each, message)));
+    const replied = changed.some(({ role }) => role === 'assistant');
+    // Stored messages that the page spans and does not hold were edited away on the server.
+    const span = [
+      hasMore && joined ? oldest : 0,
+      Math.max(0, ...page.map((message) => message.id)),
+    ] as const;
+    const gone = local.filter(
+      ({ id, remoteId = -1 }) =>
+        remoteId >= span[0] && remoteId <= span[1] && !fetched.some((message) => message.id === id),
+    );
+    return [
+      ...gone.map((message) =>
+        sql('DELETE FROM messages WHERE conversation_id = ? AND id = ?', id, message.id),
+      ),
+      ...changed.map((message) => MESSAGES.insert(message)),
+      CONVERSATIONS.update({
+        id,
+        hasEarlier: hasMore && (hasEarlier || !joined),
+        unread: unread || (replied && !this.#visibility.sees(id)),
+      }),
+    ];
+  }
+}
+
+function isSame(a: object, b: object): boolean {
+  const sorted = (value: object): string =>
+    JSON.stringify(
+      Object.entries(value)
+        .filter(([, field]) => field !== undefined)
+        .sort(),
+    );
+  return sorted(a) === sorted(b);
+}
