@@ -64,18 +64,21 @@ test('shows a Stop that waits for sign-in, and delivers it afterwards', async ({
   await expect.poll(() => run.state).toBe('cancelled');
 });
 
-test('keeps showing a Stop while the task’s stream is refused', async ({ app, agent, network }) => {
+test('keeps showing a Stop while the task’s stream is refused, and needs no tap afterwards', async ({
+  app,
+  agent,
+  network,
+}) => {
   const run = await app.begin(agent, 'Work', 'Half');
   const outage = network.down();
   await app.stop();
   const refusal = network.inject({ kind: 'status', status: 403 }, { on: MESSAGE });
   outage.lift();
-  await app.hurry(expect(app.text('403')).toBeVisible(), 3000);
+  await app.hurry(expect.poll(() => refusal.hits).toBeGreaterThan(1), 3000);
   await expect(app.text(STATUS.stopping)).toBeVisible();
   await expect.poll(() => run.state).toBe('cancelled');
 
   refusal.lift();
-  await app.button('Retry').click();
-  await expect(app.text(STATUS.stopped)).toBeVisible();
+  await app.hurry(expect(app.text(STATUS.stopped)).toBeVisible(), 3000);
   await app.expectSettled('Work');
 });
