@@ -1,7 +1,7 @@
 import { Component, inject, input } from '@angular/core';
 import { IonIcon } from '@ionic/angular/ion-icon';
 import { ellipsisHorizontal } from 'ionicons/icons';
-import type { TimelineItem } from '../tasks/engine/task-view';
+import type { TimelineItem } from '../tasks/view/timeline-item';
 import { AttachmentChip } from './composer/attachment-chip';
 import { lateWords } from './status/ending-words';
 import { MessageActions } from './message-actions';

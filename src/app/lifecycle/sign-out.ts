@@ -17,10 +17,10 @@ export interface Remainder {
   readonly undeliveredStops: number;
 }
 
-function remainderOf({ tasks, sessions }: Work, serverId: string): Remainder {
+function remainderOf({ tasks, streams }: Work, serverId: string): Remainder {
   const own = [...tasks.values()].filter((task) => task.serverId === serverId);
-  const owed = [...sessions.values()].filter(
-    (session) => session.serverId === serverId && session.stop,
+  const owed = [...streams.values()].filter(
+    (stream) => stream.serverId === serverId && stream.stop,
   );
   return {
     unfinished: own.length,
@@ -61,7 +61,7 @@ export class SignOut {
   /** Signs out, and erases all that this device holds of the account. */
   async remove(serverId: string): Promise<void> {
     await this.signOut(serverId);
-    await this.#executor.run(async ({ tasks, sessions }) => {
+    await this.#executor.run(async (work) => {
       await this.#db.write([
         ...eraseContent('server_id = ?', serverId),
         sql(`DELETE FROM drafts WHERE json_extract(start, '$.serverId') = ?`, serverId),
@@ -70,9 +70,7 @@ export class SignOut {
         ),
         SERVERS.delete({ id: serverId }),
       ]);
-      for (const all of [tasks, sessions]) {
-        for (const [key, each] of all) if (each.serverId === serverId) all.delete(key);
-      }
+      work.remove((each) => each.serverId === serverId);
     });
   }
 

@@ -1,4 +1,4 @@
-import { effect, inject, Injectable, Injector, signal } from '@angular/core';
+import { effect, inject, Injectable, Injector, signal, type Type } from '@angular/core';
 import { Capacitor } from '@capacitor/core';
 import { Discovery } from '../servers/discovery';
 import { HostStatus } from '../servers/host-status';
@@ -12,6 +12,8 @@ import { STREAM_HOST } from '../stream-host/stream-host';
 import { AppVisibility } from './app-visibility';
 import { ChatStreamExecutor } from '../tasks/engine/chat-stream-executor';
 import { ConversationList } from '../tasks/view/conversation-list';
+import { Adapters, type ProtocolAdapter } from '../tasks/engine/protocol-adapter';
+import * as protocols from '../tasks/protocols';
 import { ResumeSync } from '../tasks/engine/resume-sync';
 
 export type StartupState = 'opening' | 'elsewhere' | 'ready' | 'newer' | 'damaged' | 'failed';
@@ -36,6 +38,11 @@ export class Startup {
   #lock?: TabLock;
 
   readonly state = this.#state.asReadonly();
+
+  constructor() {
+    const types: Type<ProtocolAdapter>[] = Object.values(protocols);
+    inject(Adapters).all.push(...types.map((type) => inject(type)));
+  }
 
   async start(): Promise<void> {
     try {

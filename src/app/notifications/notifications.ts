@@ -11,7 +11,12 @@ import { ChatStreamCoordinator } from '../tasks/engine/chat-stream-coordinator';
 import { ChatStreamLauncher } from '../tasks/engine/chat-stream-launcher';
 import type { Milestone } from '../tasks/engine/milestones';
 
-type Target = Partial<Pick<Milestone, 'serverId' | 'conversationId' | 'sessionId'>>;
+/** How a notification names its conversation. The Android host knows some only by their session. */
+interface Target {
+  readonly conversationId?: string;
+  readonly serverId?: string;
+  readonly sessionId?: number;
+}
 
 export function headline({ kind }: Milestone): string {
   const words = {

@@ -34,15 +34,12 @@ export class DiagnosticsPage {
       const { requests = {}, ...account } = accounts[id] ?? {};
       const pending = tasks
         .filter(({ serverId }) => serverId === id)
-        .map(({ requestId, taskId, lastEventId, state, stopped, needsSync }) => ({
-          requestId,
-          taskId,
-          lastEventId,
-          state,
-          stopped,
-          needsSync,
-          link: requests[requestId]?.kind,
-        }));
+        .map((task) => {
+          const { requestId, state, stopped } = task;
+          const { taskId, lastEventId, needsSync = false } = task.protocol === 'task' ? task : {};
+          const link = requests[requestId]?.kind;
+          return { requestId, taskId, lastEventId, state, stopped, needsSync, link };
+        });
       return {
         https: baseUrl.startsWith('https:'),
         protocol,

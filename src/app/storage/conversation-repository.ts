@@ -15,18 +15,6 @@ export function newConversation(
   return { ...start, id, protocol, title, updatedAt: Date.now(), ...marks };
 }
 
-/** The conversation of a session that began elsewhere. */
-export function sessionConversation(
-  serverId: string,
-  sessionId: number,
-  title: string,
-): Conversation {
-  return {
-    ...newConversation(`${serverId}-${sessionId}`, { serverId }, 'session', title),
-    sessionId,
-  };
-}
-
 /** Every conversation, kept in memory as well: the list shows them all. */
 @Injectable({ providedIn: 'root' })
 export class ConversationRepository {

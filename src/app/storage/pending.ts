@@ -3,43 +3,54 @@ import type { PlanItem } from '../../protocol/task-events';
 import type { Attachment } from '../stream-host/definitions';
 import type { Refusal } from '../stream-host/host-state';
 import type { Answer } from '../stream-host/journal-entry';
-import type { Protocol } from './records';
 import type { ReplyPart } from './reply-part';
 
-/** A row of `pending_tasks`: the least that is needed to take a running task back. */
-export interface PendingTask {
+/** What every row of `pending_tasks` holds: the least that is needed to take a running task back. */
+export interface PendingMessage {
   readonly requestId: string;
   readonly conversationId: string;
   readonly serverId: string;
-  readonly protocol: Protocol;
-  /** Its message's. */
+  /** The place of its message in the conversation. */
   readonly ordinal: number;
   readonly text: string;
   readonly attachments: readonly Attachment[];
   readonly createdAt: number;
-  /** `in_doubt`: the message may have gone out, and the server has not confirmed it. */
+  /** `in_doubt` means that the message may have gone out, and the server has not confirmed it. */
   readonly state: 'unsent' | 'in_doubt' | 'accepted' | 'started';
-  readonly taskId?: string;
-  /** Meeting it again means that the server has started over. */
-  readonly firstEventId?: string;
-  /** The cursor that `draft` covers. */
-  readonly lastEventId?: string;
+  /** The reply so far. */
   readonly draft: readonly ReplyPart[];
-  /** Entries were missed: the draft is frozen until the host attaches at its cursor again. */
-  readonly needsSync: boolean;
   readonly stopped: boolean;
   /** It was stopped while it waited behind another task, so the user expects that it never ran. */
   readonly withdrawn?: boolean;
   /** It was refused before it was accepted, and is not sent again until the user says so. */
   readonly refusal?: Refusal;
-  /** Not delivered yet. */
+}
+
+/** A message on the task protocol, whose reply is a stream of its own. */
+export interface PendingPost extends PendingMessage {
+  readonly protocol: 'task';
+  readonly taskId?: string;
+  /** If this event comes again, the server has started the stream over. */
+  readonly firstEventId?: string;
+  /** The cursor that `draft` covers. */
+  readonly lastEventId?: string;
+  /** Events were missed, so the draft is frozen until the host attaches at its cursor again. */
+  readonly needsSync: boolean;
+  /** The answers that the server does not have yet. */
   readonly answers: readonly Answer[];
+}
+
+/** A message on the session protocol, whose reply is a run of its session. */
+export interface PendingSend extends PendingMessage {
+  readonly protocol: 'session';
   readonly sessionId?: number;
   /** The session's newest message before this one went out. */
   readonly afterMessageId?: number;
 }
 
-/** The provisional reply of a session. It is only shown: what is stored comes from REST. */
+export type PendingTask = PendingPost | PendingSend;
+
+/** A session's reply while it streams. It is only shown, because stored messages come from REST. */
 export interface SessionRun {
   readonly executionId?: string;
   readonly parts: readonly ReplyPart[];
@@ -47,7 +58,7 @@ export interface SessionRun {
   readonly messageId?: number;
   /** Where in `parts` the model's current step begins. */
   readonly stepStart?: number;
-  /** Text from before a gap. It returns if the run ends unfinished, when the server keeps none. */
+  /** The text seen before a gap. It is shown again if the run is cut short, since Mao keeps none. */
   readonly beforeGap?: readonly ReplyPart[];
   readonly outcome?: RunOutcome;
   /** Unfinished runs before it, whose text has not been stored yet. */
@@ -62,7 +73,7 @@ export interface SessionRun {
 }
 
 /** A row of `sessions`: what is known of a session besides its messages. */
-export interface SessionState {
+export interface StoredSession {
   readonly serverId: string;
   readonly sessionId: number;
   readonly run?: SessionRun;
@@ -72,9 +83,9 @@ export interface SessionState {
   readonly todos: readonly PlanItem[];
   readonly queue: readonly QueuedMessage[];
   readonly activities: readonly Activity[];
-  /** How many reasons to fetch it have arisen since the last fetch that no reason overtook. */
+  /** Above zero while it must be fetched. It is a count, so that a fetch can tell if it was outdated. */
   readonly needsSync: number;
-  /** Not confirmed yet. */
+  /** A Stop that the server has not confirmed yet. */
   readonly stop?: { readonly executionId?: string };
   readonly answers: readonly Answer[];
 }

@@ -3,19 +3,23 @@ import { sql, type Row, type Statement, type Value } from './database';
 /** How a field is kept: as it is, as 0 or 1, or as JSON. */
 type Codec = 'plain' | 'flag' | 'json';
 
+/** Every field of a record, or of any member of a union of records. */
+type Field<T> = T extends unknown ? keyof T & string : never;
+
 const columnOf = (field: string): string =>
   field.replace(/[A-Z]/g, (upper) => `_${upper.toLowerCase()}`);
 
 /** Maps records to the rows of one table. A field's column is its name in snake case. */
 export class Table<T extends object> {
-  readonly #fields: (keyof T & string)[];
+  readonly #fields: Field<T>[];
 
   constructor(
     readonly name: string,
-    private readonly key: readonly (keyof T & string)[],
-    private readonly codecs: Readonly<Record<keyof T, Codec>>,
+    private readonly key: readonly Field<T>[],
+    private readonly codecs: Readonly<Record<Field<T>, Codec>>,
+    private readonly defaults: Partial<T> = {},
   ) {
-    this.#fields = Object.keys(codecs) as (keyof T & string)[];
+    this.#fields = Object.keys(codecs) as Field<T>[];
   }
 
   /** `clause` follows the table's name. */
@@ -42,7 +46,7 @@ export class Table<T extends object> {
     const columns = this.#fields.map(columnOf).join(', ');
     const marks = this.#fields.map(() => '?').join(', ');
     const statement = `INSERT OR ${onConflict} INTO ${this.name} (${columns}) VALUES (${marks})`;
-    return sql(statement, ...this.#values(record, this.#fields));
+    return sql(statement, ...this.#values({ ...this.defaults, ...record }, this.#fields));
   }
 
   /** Sets the fields of `changes` on the row whose key it also holds, if there is one. */
@@ -61,9 +65,9 @@ export class Table<T extends object> {
     );
   }
 
-  #values(record: Partial<T>, fields: readonly (keyof T)[]): Value[] {
+  #values(record: Partial<T>, fields: readonly Field<T>[]): Value[] {
     return fields.map((field) => {
-      const value = record[field];
+      const value = (record as Record<string, unknown>)[field];
       if (value === undefined) return null;
       const codec = this.codecs[field];
       return codec === 'json'

@@ -1,6 +1,6 @@
 import type { Attachment } from '../stream-host/definitions';
 import type { Position } from '../stream-host/journal-entry';
-import type { PendingTask, SessionState } from './pending';
+import type { PendingTask, StoredSession } from './pending';
 import type { Conversation, DraftStart, Message, Server } from './records';
 import { Table } from './table';
 
@@ -71,30 +71,36 @@ export const MESSAGES = new Table<Message>('messages', ['conversationId', 'id'],
   parts: 'json',
 });
 
-export const PENDING_TASKS = new Table<PendingTask>('pending_tasks', ['requestId'], {
-  requestId: 'plain',
-  conversationId: 'plain',
-  serverId: 'plain',
-  protocol: 'plain',
-  ordinal: 'plain',
-  text: 'plain',
-  attachments: 'json',
-  createdAt: 'plain',
-  state: 'plain',
-  taskId: 'plain',
-  firstEventId: 'plain',
-  lastEventId: 'plain',
-  draft: 'json',
-  needsSync: 'flag',
-  stopped: 'flag',
-  withdrawn: 'flag',
-  refusal: 'json',
-  answers: 'json',
-  sessionId: 'plain',
-  afterMessageId: 'plain',
-});
+export const PENDING_TASKS = new Table<PendingTask>(
+  'pending_tasks',
+  ['requestId'],
+  {
+    requestId: 'plain',
+    conversationId: 'plain',
+    serverId: 'plain',
+    protocol: 'plain',
+    ordinal: 'plain',
+    text: 'plain',
+    attachments: 'json',
+    createdAt: 'plain',
+    state: 'plain',
+    taskId: 'plain',
+    firstEventId: 'plain',
+    lastEventId: 'plain',
+    draft: 'json',
+    needsSync: 'flag',
+    stopped: 'flag',
+    withdrawn: 'flag',
+    refusal: 'json',
+    answers: 'json',
+    sessionId: 'plain',
+    afterMessageId: 'plain',
+  },
+  // These columns take no NULL, and only the task protocol uses them.
+  { needsSync: false, answers: [] },
+);
 
-export const SESSIONS = new Table<SessionState>('sessions', ['serverId', 'sessionId'], {
+export const SESSIONS = new Table<StoredSession>('sessions', ['serverId', 'sessionId'], {
   serverId: 'plain',
   sessionId: 'plain',
   run: 'json',

@@ -47,7 +47,8 @@ export interface Attachment {
   readonly url?: string;
 }
 
-interface RequestBase extends RequestRef {
+/** What a request holds on either protocol. */
+export interface RequestBase extends RequestRef {
   readonly conversationId: string;
   /** Names the work in notifications. */
   readonly title: string;

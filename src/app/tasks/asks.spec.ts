@@ -1,10 +1,11 @@
 import { decodeSessionEvent } from '../../protocol/session-events';
 import type { AskPart } from '../storage/reply-part';
 import type { JournalRecord } from '../stream-host/journal-entry';
-import { answerOf, withAnswers } from './reply/answers';
-import { foldTask, type LiveTask } from './task-protocol/fold-task';
+import { withAnswers } from './reply/asks';
 import { foldReply } from './reply/reply';
-import { overrulesAnswer, sessionAskEventOf } from './session-protocol/session-asks';
+import { decodeAnswer, encodeAnswer, overrulesAnswer } from './session-protocol/session-answers';
+import { sessionAskEventOf } from './session-protocol/session-asks';
+import { foldTask, type Post } from './task-protocol/fold-task';
 
 const ASK = {
   type: 'ask',
@@ -24,8 +25,11 @@ describe('an answer on the task protocol', () => {
   });
   const deny: JournalRecord = { kind: 'answer', askId: 'a', body: '{"option_id":"no"}' };
   const outcome = (...records: JournalRecord[]) => {
-    const task = { state: 'started', draft: [], answers: [] } as unknown as LiveTask;
-    const ask = [event('ask', ASK), ...records].reduce(foldTask, task).draft[0] as AskPart;
+    const task = { state: 'started', draft: [], answers: [] } as unknown as Post;
+    const ask = [event('ask', ASK), ...records].reduce(
+      (before, record) => foldTask(before, record).tasks![0] as Post,
+      task,
+    ).draft[0] as AskPart;
     return [ask.choices?.[0].optionIds[0], ask.lateChoices?.[0].optionIds[0]];
   };
 
@@ -64,12 +68,21 @@ describe('an ask on the session protocol', () => {
 
   it('reads a notification’s bare verdict as the agent’s own option', () => {
     const body = JSON.stringify({ type: 'tool_approval', approved: true });
-    const [ask] = withAnswers([askOf({ ask: ASK })], [{ askId: 'a', body }]) as AskPart[];
+    const [ask] = withAnswers(
+      [askOf({ ask: ASK })],
+      [{ askId: 'a', body }],
+      decodeAnswer,
+    ) as AskPart[];
     expect(ask.choices).toEqual([{ optionIds: ['once'] }]);
   });
 
   it('knows when Mao’s verdict is not the one that it sent', () => {
-    const denial = [answerOf(askOf({}), [{ optionIds: ['deny'] }], 1)];
+    const denial = [
+      {
+        askId: 'a',
+        body: JSON.stringify(encodeAnswer(askOf({}), [{ optionIds: ['deny'] }], 'session:1')),
+      },
+    ];
     const overruled = [true, false, null].map((approved) =>
       overrulesAnswer(frame('tool_approval_resolved', { approved }), denial),
     );

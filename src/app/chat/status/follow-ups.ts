@@ -2,7 +2,7 @@ import { Component, inject, input } from '@angular/core';
 import type { QueuedMessage } from '../../../protocol/session-api';
 import { titleOf } from '../../../protocol/title';
 import { TaskControls } from '../../tasks/engine/task-controls';
-import type { FollowUp } from '../../tasks/engine/task-view';
+import type { FollowUp } from '../../tasks/view/timeline-item';
 import { StatusLine } from './status-line';
 
 /** The messages that wait their turn: this device's, and those in the server's own queue. */

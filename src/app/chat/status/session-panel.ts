@@ -1,6 +1,6 @@
 import { Component, input } from '@angular/core';
 import { ConversationRow } from '../../conversations/conversation-row';
-import type { SessionState } from '../../storage/pending';
+import type { SharedView } from '../../tasks/engine/task-view';
 import type { ConversationView } from '../../tasks/view/conversation-view';
 import { PlanList } from '../parts/plan-list';
 
@@ -50,6 +50,6 @@ import { PlanList } from '../parts/plan-list';
   `,
 })
 export class SessionPanel {
-  readonly session = input<SessionState>();
+  readonly session = input<SharedView>();
   readonly subagents = input.required<readonly ConversationView[]>();
 }

@@ -23,7 +23,9 @@ export function statusWords({ progress, link, stopping }: TaskView): StatusWords
   }
   if (link.kind === 'refused') {
     const detail = link.error ?? describeStatus(link.status);
-    const refused = accepted ? known : $localize`Failed`;
+    // A bare status may be a proxy's, and says nothing of a message that went out before it.
+    const mayRun = accepted || (progress === 'unconfirmed' && !link.error);
+    const refused = mayRun ? known : $localize`Failed`;
     return {
       text: stopping ? $localize`Stopping…` : refused,
       tone: 'problem',

@@ -5,50 +5,63 @@ import {
   combineLatest,
   filter,
   map,
-  pairwise,
   mergeMap,
+  pairwise,
   type Observable,
 } from 'rxjs';
-import { HostStatus } from '../../servers/host-status';
 import { AppVisibility } from '../../lifecycle/app-visibility';
+import { HostStatus } from '../../servers/host-status';
+import { ConversationRepository } from '../../storage/conversation-repository';
+import type { Milestone } from './milestones';
+import { Adapters } from './protocol-adapter';
+import type { LiveConversation } from './task-view';
 import type { Work } from './work-state';
-import { milestonesBetween, type Milestone } from './milestones';
-import type { TaskView } from './task-view';
-import { viewOfTask } from '../view/views';
 
-const NO_WORK: Work = { tasks: new Map(), sessions: new Map() };
+const NO_WORK: Work = { tasks: new Map(), streams: new Map() };
 
 /** Publishes the state of all unfinished work. No page owns a stream: pages only watch. */
 @Injectable({ providedIn: 'root' })
 export class ChatStreamCoordinator {
+  readonly #adapters = inject(Adapters);
+  readonly #conversations = inject(ConversationRepository);
   readonly #work = new BehaviorSubject(NO_WORK);
-  readonly #host = toObservable(inject(HostStatus).state);
-  readonly #foreground = toObservable(inject(AppVisibility).foreground);
+  readonly #host$ = toObservable(inject(HostStatus).state);
 
-  /** The work now, and each change. */
+  /** Stands still while the app is hidden, so that nothing renders. */
+  readonly #visibleWork$ = combineLatest([
+    this.#work,
+    toObservable(inject(AppVisibility).foreground),
+  ]).pipe(
+    filter(([, foreground]) => foreground),
+    map(([work]) => work),
+  );
+
+  /** The work now, and after each change. */
   readonly work$ = this.#work.asObservable();
 
-  /** The same for screens. It stands still while the app is hidden, so that nothing renders. */
-  readonly work = toSignal(
-    combineLatest([this.#work, this.#foreground]).pipe(
-      filter(([, foreground]) => foreground),
-      map(([work]) => work),
-    ),
-    { initialValue: NO_WORK },
-  );
+  /** The work as screens show it. */
+  readonly work = toSignal(this.#visibleWork$, { initialValue: NO_WORK });
 
   /** Each end of a task and each new ask, as it happens. */
   readonly milestones$: Observable<Milestone> = this.#work.pipe(
     pairwise(),
-    mergeMap(([before, after]) => milestonesBetween(before, after)),
+    mergeMap(([before, after]) =>
+      this.#adapters.all.flatMap((each) => each.milestones(before, after)),
+    ),
   );
 
-  /** One request's state, starting with the current one. Undefined once its result is stored. */
-  watch(requestId: string): Observable<TaskView | undefined> {
-    return combineLatest([this.#work, this.#host]).pipe(
+  /** What is running in a conversation. A late subscriber gets the current state first. */
+  watch(conversationId: string): Observable<LiveConversation> {
+    return combineLatest([this.#visibleWork$, this.#host$]).pipe(
       map(([work, host]) => {
-        const task = work.tasks.get(requestId);
-        return task && viewOfTask(task, work, host);
+        const conversation = this.#conversations.all().get(conversationId);
+        const stream = conversation && this.#adapters.streamOf(conversation, work);
+        return {
+          tasks: [...work.tasks.values()]
+            .filter((task) => task.conversationId === conversationId)
+            .map((task) => this.#adapters.of(task).viewOf(task, work, host)),
+          shared: stream && this.#adapters.of(stream).sharing?.viewOf(stream, host),
+        };
       }),
     );
   }

@@ -7,14 +7,11 @@ import { Servers } from '../../servers/servers';
 import { ConversationRepository, newConversation } from '../../storage/conversation-repository';
 import { Database } from '../../storage/database';
 import { MessageRepository } from '../../storage/message-repository';
-import type { PendingTask } from '../../storage/pending';
 import type { Conversation, ConversationStart, Message } from '../../storage/records';
 import { CONVERSATIONS, DRAFTS, MESSAGES, PENDING_TASKS, type Draft } from '../../storage/tables';
 import { ChatStreamExecutor } from './chat-stream-executor';
 import { Dispatcher } from './dispatcher';
-
-/** A session's messages are ordered by the server's ids, so an unsent one sits just after the newest. */
-const UNSENT_STEP = 1 / 1024;
+import { Adapters } from './protocol-adapter';
 
 export class MessageTooLong extends Error {}
 
@@ -25,6 +22,7 @@ export class ChatStreamLauncher {
   readonly #servers = inject(Servers);
   readonly #conversations = inject(ConversationRepository);
   readonly #messages = inject(MessageRepository);
+  readonly #adapters = inject(Adapters);
   readonly #executor = inject(ChatStreamExecutor);
   readonly #dispatcher = inject(Dispatcher);
   readonly #launched = new Subject<string>();
@@ -55,41 +53,37 @@ export class ChatStreamLauncher {
     fromComposer: boolean,
   ): Promise<string> {
     if (new Blob([text]).size > LIMITS.textBytes) throw new MessageTooLong();
-    return this.#executor.run(async (ledger) => {
+    return this.#executor.run(async (work) => {
       const title = titleOf(text) || titleOf(attachments[0]?.name ?? '');
       const conversation =
         this.#conversations.all().get(conversationId) ?? this.#create(conversationId, title, start);
-      const { serverId, protocol, sessionId } = conversation;
-      const [{ ordinal: newest = 0 } = {}] = await this.#messages.page(conversationId, 1);
-      const ordinal = protocol === 'task' ? Math.floor(newest) + 1 : newest + UNSENT_STEP;
+      const [{ ordinal = 0 } = {}] = await this.#messages.page(conversationId, 1);
       const message = { conversationId, ordinal, text, attachments, createdAt: Date.now() };
-      const progress = {
-        state: 'unsent',
-        draft: [],
-        needsSync: false,
-        stopped: false,
-        answers: [],
-      } as const;
-      const task: PendingTask = {
-        ...message,
-        ...progress,
-        requestId: uuid(),
-        serverId,
-        protocol,
-        sessionId,
-      };
+      const { serverId } = conversation;
+      const task = this.#adapters
+        .of(conversation)
+        .createTask(
+          { ...message, requestId: uuid(), serverId, state: 'unsent', draft: [], stopped: false },
+          conversation,
+        );
 
       await this.#db.write([
         CONVERSATIONS.insert(conversation, 'IGNORE'),
-        CONVERSATIONS.update({ id: conversationId, updatedAt: message.createdAt, deleted: false }),
-        MESSAGES.insert({ ...message, id: task.requestId, role: 'user', parts: [] }),
+        CONVERSATIONS.update({ id: conversationId, updatedAt: task.createdAt, deleted: false }),
+        MESSAGES.insert({
+          ...message,
+          ordinal: task.ordinal,
+          id: task.requestId,
+          role: 'user',
+          parts: [],
+        }),
         PENDING_TASKS.insert(task),
         ...(fromComposer ? [DRAFTS.delete({ conversationId })] : []),
       ]);
-      ledger.tasks.set(task.requestId, task);
+      work.apply({ tasks: [task] });
       // The message is safe now. If the host fails here, the next recovery hands it over.
       await this.#dispatcher
-        .send(ledger, conversationId)
+        .send(work, conversationId)
         .catch((error: unknown) => console.error(error));
       this.#launched.next(conversationId);
       return task.requestId;

@@ -1,95 +1,78 @@
 import { ENDING_CODES } from '../../../protocol/task-api';
 import type { Statement } from '../../storage/database';
 import { SWEEP } from '../../storage/erasure';
-import { replyId, type Conversation, type LateAction } from '../../storage/records';
-import { CONVERSATIONS, MESSAGES, PENDING_TASKS, SESSIONS } from '../../storage/tables';
-import type { LiveTask } from '../task-protocol/fold-task';
-import { sessionKey, type Work } from './work-state';
-import { atRest, storedParts, textOf } from '../reply/reply';
+import type { Conversation, LateAction } from '../../storage/records';
+import { CONVERSATIONS, MESSAGES, PENDING_TASKS } from '../../storage/tables';
+import { atRest } from '../reply/reply';
+import type { Adapters } from './protocol-adapter';
+import type { LiveTask, Work } from './work-state';
+
+interface Context {
+  readonly adapters: Adapters;
+  readonly conversations: Iterable<Conversation>;
+  isSeen(conversationId: string): boolean;
+}
 
 /** What takes the database from the work that it holds to the work as it is now. */
 export function checkpointStatements(
   stored: Work,
   now: Work,
-  conversations: Iterable<Conversation>,
-  isSeen: (conversationId: string) => boolean,
+  { adapters, conversations, isSeen }: Context,
 ): Statement[] {
-  const tasks = [...now.tasks].filter(([id, task]) => stored.tasks.get(id) !== task);
-  const sessions = [...now.sessions].filter(
-    ([key, session]) => stored.sessions.get(key) !== session,
-  );
-  // Work goes on arriving for a deleted conversation until its Stop is confirmed.
+  const tasks = changedSince(stored.tasks, now.tasks);
+  const streams = changedSince(stored.streams, now.streams);
+  // Work goes on arriving for an erased conversation until its Stop is confirmed.
   const touchesErased = [...conversations].some(
-    ({ id, serverId, sessionId = NaN, erased }) =>
-      erased &&
-      (tasks.some(([, task]) => task.conversationId === id) ||
-        sessions.some(([key]) => key === sessionKey(serverId, sessionId))),
+    (each) =>
+      each.erased &&
+      (tasks.some(({ conversationId }) => conversationId === each.id) ||
+        streams.some((stream) => stream === adapters.streamOf(each, now))),
   );
   return [
-    ...tasks.flatMap(([, task]) =>
-      task.ending ? settle(task, isSeen(task.conversationId)) : progress(task),
+    ...tasks.flatMap((task) =>
+      task.ending ? adapters.of(task).settle(task, isSeen(task.conversationId)) : progress(task),
     ),
-    ...sessions.map(([, session]) => SESSIONS.insert(session)),
+    ...streams.flatMap((stream) => adapters.of(stream).sharing?.store(stream) ?? []),
     ...(touchesErased ? SWEEP : []),
   ];
 }
 
-/** A draft goes in together with the cursor that it covers. */
+function changedSince<T>(before: ReadonlyMap<string, T>, now: ReadonlyMap<string, T>): T[] {
+  return [...now].flatMap(([key, value]) => (before.get(key) === value ? [] : [value]));
+}
+
+/** A draft is stored together with the cursor that it covers. */
 function progress({ text, attachments, ...task }: LiveTask): Statement[] {
   return [PENDING_TASKS.update(task)];
 }
 
-/** The reply goes in, or what there is of it and why, and the pending row goes out. */
-function settle(task: LiveTask, seen: boolean): Statement[] {
-  const { requestId, conversationId, ending, draft } = task;
-  const text = textOf(draft);
-  const now = Date.now();
-  const statements = [PENDING_TASKS.delete({ requestId })];
-  const news = { id: conversationId, updatedAt: now, unread: !seen };
-  const late = lateActionOf(task);
-  if (late) statements.push(MESSAGES.update({ conversationId, id: requestId, late }));
-  if (ending?.kind !== 'completed') {
-    // A session's repair may have stored the unfinished reply already.
-    const unfinished = draft.length ? { parts: atRest(draft) } : {};
-    statements.push(
-      MESSAGES.update({ conversationId, id: requestId, outcome: ending, ...unfinished }),
-    );
-    if (ending?.kind === 'failed') statements.push(CONVERSATIONS.update(news));
-  } else if (task.protocol === 'task') {
-    const reply = {
-      id: replyId(requestId),
-      ordinal: task.ordinal + 0.5,
-      text,
-      parts: storedParts(draft),
-    };
-    statements.push(
-      MESSAGES.insert({
-        ...reply,
-        conversationId,
-        role: 'assistant',
-        createdAt: now,
-        attachments: [],
-      }),
-      CONVERSATIONS.update(news),
-    );
-  }
-  return statements;
+/** Removes an ended task's pending row. If it has no whole reply, stores what there is, and why. */
+export function endStatements(task: LiveTask, started: boolean, seen: boolean): Statement[] {
+  const { requestId: id, conversationId, ending, draft } = task;
+  const statements = [PENDING_TASKS.delete({ requestId: id })];
+  const late = lateActionOf(task, started);
+  if (late) statements.push(MESSAGES.update({ conversationId, id, late }));
+  if (ending?.kind === 'completed') return statements;
+  // A repair may have stored the unfinished reply already, and an empty draft must not erase it.
+  const unfinished = draft.length ? { parts: atRest(draft) } : {};
+  statements.push(MESSAGES.update({ conversationId, id, outcome: ending, ...unfinished }));
+  return ending?.kind === 'failed' ? [...statements, announce(conversationId, seen)] : statements;
+}
+
+/** Moves a conversation that has a new result to the top of the list. */
+export function announce(id: string, seen: boolean): Statement {
+  return CONVERSATIONS.update({ id, updatedAt: Date.now(), unread: !seen });
 }
 
 /** What the user did to stop an ended task, if that came too late. */
-function lateActionOf({
-  stopped,
-  withdrawn,
-  ending,
-  state,
-  protocol,
-}: LiveTask): LateAction | undefined {
+function lateActionOf(
+  { stopped, withdrawn, ending }: LiveTask,
+  started: boolean,
+): LateAction | undefined {
   if (!stopped) return undefined;
   const ranToItsEnd =
     ending?.kind === 'completed' ||
     (ending?.kind === 'failed' && !ENDING_CODES.some((code) => code === ending.code));
   if (!withdrawn) return ranToItsEnd ? 'stop' : undefined;
-  // A session server accepts a message by starting it.
-  const started = state === 'started' || (protocol === 'session' && state === 'accepted');
   return ranToItsEnd || started ? 'withdrawal' : undefined;
 }

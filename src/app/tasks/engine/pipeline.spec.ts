@@ -1,5 +1,5 @@
 import { TestBed } from '@angular/core/testing';
-import { filter, firstValueFrom } from 'rxjs';
+import { filter, firstValueFrom, map } from 'rxjs';
 import { FakeServer, until } from '../../../testing/fake-server';
 import { Pipeline } from '../../../testing/pipeline';
 import { Database } from '../../storage/database';
@@ -7,8 +7,7 @@ import { ChatStreamCoordinator } from './chat-stream-coordinator';
 import { ChatStreamExecutor } from './chat-stream-executor';
 import { MessageTooLong } from './chat-stream-launcher';
 import { textOf } from '../reply/reply';
-import { ResumeSync } from './resume-sync';
-import { SessionSync } from '../session-protocol/session-sync';
+import { AppVisibility } from '../../lifecycle/app-visibility';
 import { TaskControls } from './task-controls';
 
 describe('the task pipeline', () => {
@@ -18,8 +17,11 @@ describe('the task pipeline', () => {
   const shows = (requestId: string, text: string) =>
     firstValueFrom(
       TestBed.inject(ChatStreamCoordinator)
-        .watch(requestId)
-        .pipe(filter((view) => textOf(view?.parts ?? []) === text)),
+        .watch('c')
+        .pipe(
+          map(({ tasks }) => tasks.find(({ stream }) => stream === requestId)),
+          filter((view) => textOf(view?.parts ?? []) === text),
+        ),
     );
   const settled = () =>
     until(async () => (await app.rows('SELECT * FROM pending_tasks')).length === 0);
@@ -36,8 +38,12 @@ describe('the task pipeline', () => {
     const stream = await server.nth(0);
     await until(async () => (await app.rows('SELECT task_id FROM pending_tasks'))[0].task_id);
     const write = spyOn(TestBed.inject(Database), 'write').and.callThrough();
-    for (let at = 1; at <= 500; at++) stream.send(at, 'delta', { text: 'x' });
-    await shows(id, 'x'.repeat(500));
+    // Each delta is waited for, so that none shares its pull with the next.
+    for (let at = 1; at <= 5; at++) {
+      stream.send(at, 'delta', { text: 'x'.repeat(100) });
+      await shows(id, 'x'.repeat(100 * at));
+    }
+    // The periodic checkpoint may fall due on a slow machine.
     expect(write.calls.count()).toBeLessThanOrEqual(1);
 
     // A late subscriber gets the current state.
@@ -98,8 +104,8 @@ describe('the task pipeline', () => {
     const first = await server.nth(0);
     first.send(1, 'delta', { text: 'One' });
     await shows(id, 'One');
-    await TestBed.inject(ChatStreamExecutor).run(async (ledger) =>
-      ledger.apply('s', { stream: id, kind: 'gap' }),
+    await TestBed.inject(ChatStreamExecutor).run(async (work) =>
+      work.fold('s', { stream: id, kind: 'gap' }),
     );
     first.send(3, 'delta', { text: ' three' });
     first.send(4, 'end');
@@ -115,7 +121,10 @@ describe('the task pipeline', () => {
   it('keeps a Stop through a restart, and stores no reply', async () => {
     await app.boot(false);
     const id = await app.send('Go');
-    await TestBed.inject(TaskControls).stop({ serverId: 's', stream: id });
+    // The page dies before the host hears of the Stop.
+    const told = spyOn(app.host, 'stop').and.returnValue(new Promise(() => undefined));
+    void TestBed.inject(TaskControls).stop({ serverId: 's', stream: id });
+    await until(() => told.calls.any());
     await app.boot();
     await settled();
     expect([server.cancels, server.attachments]).toEqual([[`requests/${id}/cancel`], []]);
@@ -124,14 +133,30 @@ describe('the task pipeline', () => {
     ]);
   });
 
-  it('joins a recovery that is under way, and ignores the results of one that is over', async () => {
-    const resume = TestBed.inject(ResumeSync);
-    const store = spyOn(TestBed.inject(SessionSync), 'store');
-    resume.abortRecovery();
-    const recovery = resume.beginRecovery();
-    expect(resume.beginRecovery()).toBe(recovery);
-    await resume.completeRestSync(1, {} as any);
-    expect(store).not.toHaveBeenCalled();
-    await recovery;
+  it('saves when hidden, and on return replays and checkpoints before it hands rows over', async () => {
+    const id = await app.send('Go');
+    const stream = await server.nth(0);
+    const stored = async () =>
+      (await app.rows('SELECT last_event_id AS at FROM pending_tasks'))[0].at;
+    const { foreground } = TestBed.inject(AppVisibility);
+    stream.send(1, 'delta', { text: 'One' });
+    await shows(id, 'One');
+    const commit = spyOn(TestBed.inject(ChatStreamExecutor), 'commit').and.callThrough();
+    foreground.set(false);
+    TestBed.tick();
+    expect(commit).toHaveBeenCalled();
+    await until(async () => (await stored()) === '1');
+
+    // Android sends no hints to a hidden page.
+    await app.host.removeAllListeners();
+    stream.send(2, 'delta', { text: ' two' });
+    await until(async () => (await app.host.getJournalHead({ serverId: 's' })).head);
+    const handedOver = new Promise((resolve) =>
+      spyOn(app.host, 'submit').and.callFake(async ({ request }: any) =>
+        resolve([request.cursor, await stored()]),
+      ),
+    );
+    foreground.set(true);
+    expect(await handedOver).toEqual(['2', '2']);
   });
 });

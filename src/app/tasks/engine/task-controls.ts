@@ -1,71 +1,66 @@
 import { inject, Injectable } from '@angular/core';
 import type { AskPart, Choice } from '../../storage/reply-part';
-import { sessionOf } from '../../stream-host/journal-entry';
 import { STREAM_HOST } from '../../stream-host/stream-host';
-import { answerOf } from '../reply/answers';
-import { ChatStreamExecutor } from './chat-stream-executor';
-import type { LiveTask } from '../task-protocol/fold-task';
-import { sessionKey, type WorkState } from './work-state';
+import { ChatStreamExecutor, type WorkTurn } from './chat-stream-executor';
+import { Adapters } from './protocol-adapter';
 import type { TaskView } from './task-view';
+import { streamKey, type LiveTask } from './work-state';
 
 type Target = Pick<TaskView, 'serverId' | 'stream'>;
+type TaskChanges = Partial<Pick<LiveTask, 'withdrawn' | 'refusal' | 'ending'>>;
 
-function change({ tasks }: WorkState, requestId: string, changes: Partial<LiveTask>): void {
-  const task = tasks.get(requestId);
-  if (task && !task.ending) tasks.set(requestId, { ...task, ...changes });
+function changeTask(work: WorkTurn, requestId: string, changes: TaskChanges): void {
+  const task = work.tasks.get(requestId);
+  if (task && !task.ending) work.apply({ tasks: [{ ...task, ...changes }] });
 }
 
 /** What the user can do about unfinished work. A Stop or an answer is stored before it is sent. */
 @Injectable({ providedIn: 'root' })
 export class TaskControls {
   readonly #host = inject(STREAM_HOST);
+  readonly #adapters = inject(Adapters);
   readonly #executor = inject(ChatStreamExecutor);
 
-  async stop({ serverId, stream }: Target): Promise<void> {
-    let executionId: string | undefined;
-    await this.#executor.commit((ledger) => {
-      executionId = ledger.sessions.get(sessionKey(serverId, sessionOf(stream) ?? NaN))?.run
-        ?.executionId;
-      ledger.apply(serverId, { stream, kind: 'stop', executionId });
+  /** `withdrawn` is for a follow-up that has not started, as far as this device knows. */
+  async stop({ serverId, stream }: Target, withdrawn = false): Promise<void> {
+    const stop = await this.#executor.run(async (work) => {
+      if (withdrawn) changeTask(work, stream, { withdrawn });
+      work.fold(serverId, { stream, kind: 'stop' });
+      await work.checkpoint();
+      return work.streams.get(streamKey({ serverId, stream }))?.stop;
     });
-    await this.#host.stop({ serverId, stream, executionId });
+    await this.#host.stop({ serverId, stream, ...stop });
   }
 
-  /** Stops a follow-up that has not started, as far as this device knows. */
-  async withdraw(target: Target): Promise<void> {
-    await Promise.all([
-      this.#executor.run(async (ledger) => change(ledger, target.stream, { withdrawn: true })),
-      this.stop(target),
-    ]);
+  withdraw(followUp: Target): Promise<void> {
+    return this.stop(followUp, true);
   }
 
-  async answer(
-    { serverId, askStream: stream }: TaskView,
-    ask: AskPart,
-    choices: readonly Choice[],
-  ): Promise<void> {
-    const answer = answerOf(ask, choices, sessionOf(stream));
-    await this.#executor.commit((ledger) =>
-      ledger.apply(serverId, { stream, kind: 'answer', ...answer }),
+  async answer(task: TaskView, ask: AskPart, choices: readonly Choice[]): Promise<void> {
+    const { serverId, askStream: stream } = task;
+    const body = JSON.stringify(this.#adapters.of(task).encodeAnswer(ask, choices, stream));
+    const answer = { askId: ask.id, body };
+    await this.#executor.commit((work) =>
+      work.fold(serverId, { stream, kind: 'answer', ...answer }),
     );
     await this.#host.answer({ serverId, stream, answer });
   }
 
   /** Attaches again now, with the same request id. */
   async retry({ serverId, stream: requestId }: Target): Promise<void> {
-    await this.#executor.commit((ledger) => change(ledger, requestId, { refusal: undefined }));
+    await this.#executor.commit((work) => changeTask(work, requestId, { refusal: undefined }));
     await this.#host.retry({ serverId, requestId });
   }
 
-  /** Sends an unconfirmed message again, on the user's word that it did not arrive. */
+  /** Sends an unconfirmed message again, because the user says that it did not arrive. */
   resend({ serverId, stream: requestId }: Target): Promise<void> {
     return this.#host.resend({ serverId, requestId });
   }
 
   /** Gives up on a message that was refused or is unconfirmed. */
   async discard({ serverId, stream: requestId }: Target): Promise<void> {
-    await this.#executor.commit((ledger) =>
-      change(ledger, requestId, { ending: { kind: 'discarded' } }),
+    await this.#executor.commit((work) =>
+      changeTask(work, requestId, { ending: { kind: 'discarded' } }),
     );
     await this.#host.discard({ serverId, requestId });
   }

@@ -1,7 +1,10 @@
-import type { LateAction, Message, Outcome } from '../../storage/records';
+import type { Activity, QueuedMessage } from '../../../protocol/session-api';
+import type { PlanItem } from '../../../protocol/task-events';
 import type { ReplyPart } from '../../storage/reply-part';
-import type { LinkState } from '../../stream-host/host-state';
+import type { HostState, LinkState } from '../../stream-host/host-state';
 import type { StreamId } from '../../stream-host/journal-entry';
+import { isAsking } from '../reply/asks';
+import type { LiveTask, StreamRef } from './work-state';
 
 /** How far the server has got, as far as the app has heard. */
 export type Progress =
@@ -20,12 +23,9 @@ export type Progress =
   /** Over, and the result is being fetched or stored. */
   | 'finishing';
 
-/** Unfinished work: a message sent from here, or a session's run that began elsewhere. */
-export interface TaskView {
-  readonly serverId: string;
-  /** What `TaskControls` acts on. */
-  readonly stream: StreamId;
-  /** Where its asks are answered: the same, or its session's stream. */
+/** Unfinished work: a message sent from here, or a run that another device began. */
+export interface TaskView extends StreamRef {
+  /** Where its asks are answered, which may be a shared stream. */
   readonly askStream: StreamId;
   readonly progress: Progress;
   /** The connection. With `progress` it tells "not sent yet" from "may still be running". */
@@ -37,32 +37,55 @@ export interface TaskView {
   readonly partial: boolean;
 }
 
-/** One row of a conversation. `key` stays the same from a reply's first delta to its stored form. */
-export type TimelineItem =
-  | { readonly kind: 'user'; readonly key: string; readonly message: Message }
-  | {
-      readonly kind: 'reply';
-      readonly key: string;
-      readonly parts: readonly ReplyPart[];
-      /** The stored reply. Absent while it is arriving. */
-      readonly message?: Message;
-      /** Present while it is arriving. */
-      readonly task?: TaskView;
-    }
-  /** The status line of unfinished work, under its message and what has arrived of its reply. */
-  | { readonly kind: 'status'; readonly key: string; readonly task: TaskView }
-  /** The line under a message that has no reply. `message.parts` holds the unfinished reply. */
-  | {
-      readonly kind: 'outcome';
-      readonly key: string;
-      readonly message: Message;
-      readonly outcome: Outcome;
-    }
-  /** Ends a round in which something that the user did came too late. */
-  | { readonly kind: 'late'; readonly key: string; readonly late: LateAction };
+/** What a shared stream says of its conversation, besides the stored messages. */
+export interface SharedView {
+  /** The run that is under way, whichever device began it, with its request id if that is known. */
+  readonly run?: TaskView & { readonly requestId?: string };
+  readonly todos: readonly PlanItem[];
+  /** The messages that wait on the server. */
+  readonly queue: readonly QueuedMessage[];
+  readonly activities: readonly Activity[];
+}
 
-/** A follow-up that waits behind an unfinished task.  */
-export interface FollowUp {
-  readonly message: Message;
-  readonly task: TaskView;
+/** All that is running in one conversation. */
+export interface LiveConversation {
+  /** The messages sent from here, in order. */
+  readonly tasks: readonly TaskView[];
+  readonly shared?: SharedView;
+}
+
+const BEFORE_START = { unsent: 'unsent', in_doubt: 'unconfirmed', accepted: 'accepted' } as const;
+
+/** How far an agent that has started has got. */
+export function progressOf(parts: readonly ReplyPart[]): Progress {
+  if (isAsking(parts)) return 'asking';
+  return parts.length ? 'streaming' : 'typing';
+}
+
+/** How a message sent from here is doing, as far as its own row and its connection tell. */
+export function viewOfTask(task: LiveTask, host: HostState): TaskView {
+  const { protocol, serverId, requestId: stream, state, draft: parts, ending } = task;
+  const progress = state === 'started' ? progressOf(parts) : BEFORE_START[state];
+  return {
+    protocol,
+    serverId,
+    stream,
+    askStream: stream,
+    progress: ending ? 'finishing' : progress,
+    link: linkOf(task, host),
+    stopping: task.stopped && !ending,
+    parts,
+    partial: false,
+  };
+}
+
+function linkOf(
+  { serverId, requestId, state, refusal, stopped }: LiveTask,
+  host: HostState,
+): LinkState {
+  const link = host.accounts[serverId]?.requests[requestId];
+  if (state === 'accepted' || state === 'started') return link ?? { kind: 'live' };
+  // Until a refusal is stored, a restart would send the message again, so it is not shown yet.
+  const unstored = link?.kind === 'refused' && !link.retrying && !refusal && !stopped;
+  return !link || unstored ? { kind: 'connecting' } : link;
 }

@@ -1,5 +1,6 @@
 import type { Ask, AskDone } from '../../../protocol/task-events';
 import type { AskPart, Choice, ReplyPart } from '../../storage/reply-part';
+import type { Answer, JournalRecord } from '../../stream-host/journal-entry';
 
 /** How an ask ended on the server. */
 export interface AskClosing {
@@ -32,7 +33,7 @@ export function closingOf({ ask_id: askId, option_id, text, withdrawn }: AskDone
 }
 
 /** The ask after the user has answered it here. If it had closed already, the answer is late. */
-export function answeredAsk(ask: AskPart, choices: readonly Choice[]): AskPart {
+function answeredAsk(ask: AskPart, choices: readonly Choice[]): AskPart {
   if (ask.status !== 'closed') return { ...ask, status: 'answered', choices };
   return isSameAnswer(ask.choices, choices) ? ask : { ...ask, lateChoices: choices };
 }
@@ -44,7 +45,31 @@ export function closedAsk(ask: AskPart, closing: AskClosing): AskPart {
   return ask.status === 'answered' && ask.choices ? answeredAsk(closed, ask.choices) : closed;
 }
 
-export function isSameAnswer(a: readonly Choice[] = [], b: readonly Choice[] = []): boolean {
+/** The undelivered answers after one was given or delivered. The first answer to an ask wins. */
+export function foldAnswers(
+  answers: readonly Answer[],
+  record: Extract<JournalRecord, { kind: 'answer' | 'answer_done' }>,
+): readonly Answer[] {
+  if (record.kind === 'answer_done') return answers.filter(({ askId }) => askId !== record.askId);
+  const { askId, body } = record;
+  return answers.some((answer) => answer.askId === askId) ? answers : [...answers, { askId, body }];
+}
+
+/** Shows the undelivered answers on their asks. `decode` reads the body that a protocol sends. */
+export function withAnswers(
+  parts: readonly ReplyPart[],
+  answers: readonly Answer[],
+  decode: (body: string, ask: AskPart) => Choice[],
+): readonly ReplyPart[] {
+  if (answers.length === 0) return parts;
+  return parts.map((part) => {
+    if (part.kind !== 'ask') return part;
+    const answer = answers.find(({ askId }) => askId === part.id);
+    return answer ? answeredAsk(part, decode(answer.body, part)) : part;
+  });
+}
+
+function isSameAnswer(a: readonly Choice[] = [], b: readonly Choice[] = []): boolean {
   const keyOf = (choices: readonly Choice[]): string =>
     JSON.stringify(choices.map(({ optionIds, text }) => [optionIds, text ?? '']));
   return keyOf(a) === keyOf(b);

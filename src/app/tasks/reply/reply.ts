@@ -81,16 +81,16 @@ export function textOf(parts: Parts): string {
   return parts.flatMap((part) => (part.kind === 'text' ? part.text : [])).join('');
 }
 
-/** Makes `text` the reply's text. It keeps its places between the other parts where it agrees. */
+/** Makes `text` the reply's text. If it only adds to what is there, the parts keep their order. */
 export function withText(parts: Parts, text: string): Parts {
   const known = textOf(parts);
   return text.startsWith(known)
     ? appendText(parts, 'text', text.slice(known.length))
-    : appendText(withoutText(parts), 'text', text);
-}
-
-export function withoutText(parts: Parts): Parts {
-  return parts.filter(({ kind }) => kind !== 'text');
+    : appendText(
+        parts.filter(({ kind }) => kind !== 'text'),
+        'text',
+        text,
+      );
 }
 
 /** The parts of a task that has ended: nothing in them runs or waits any more. */

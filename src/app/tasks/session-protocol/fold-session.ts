@@ -1,21 +1,19 @@
 import { isActive, outcomeOf, type Phase, type Todo } from '../../../protocol/session-api';
 import type { SessionEvent } from '../../../protocol/session-events';
 import type { PlanItem } from '../../../protocol/task-events';
-import type { SessionRun, SessionState } from '../../storage/pending';
+import type { SessionRun } from '../../storage/pending';
 import type { ReplyPart } from '../../storage/reply-part';
 import type { JournalRecord } from '../../stream-host/journal-entry';
-import { foldAnswers, withAnswers } from '../reply/answers';
+import { foldAnswers, withAnswers } from '../reply/asks';
 import { atRest, foldReply, withText, type ReplyEvent } from '../reply/reply';
+import { decodeAnswer } from './session-answers';
 import { sessionReplyEventOf } from './session-reply';
+import type { SessionState } from './session-state';
 
 const MOST_ACTIVITIES = 50;
 
-export function newSession(serverId: string, sessionId: number): SessionState {
-  return { serverId, sessionId, todos: [], queue: [], activities: [], needsSync: 0, answers: [] };
-}
-
-/** Notes one more reason to fetch a session. */
-export function marked(session: SessionState): SessionState {
+/** The session, noted as one that must be fetched again. */
+export function outdated(session: SessionState): SessionState {
   return { ...session, needsSync: session.needsSync + 1 };
 }
 
@@ -29,22 +27,22 @@ export function foldSessionRecord(session: SessionState, record: JournalRecord):
   switch (record.kind) {
     case 'attached':
     case 'gap':
-      return marked({
+      return outdated({
         ...session,
         nextMessageId: undefined,
         run: run && !run.ended ? afterGap(run, record.kind === 'attached') : run,
       });
     case 'stop':
-      return { ...session, stop: { executionId: record.executionId } };
+      return { ...session, stop: { executionId: record.executionId ?? run?.executionId } };
     case 'stop_done':
-      return marked({ ...session, stop: undefined });
+      return outdated({ ...session, stop: undefined });
     case 'answer':
     case 'answer_done': {
       const answers = foldAnswers(session.answers, record);
       return {
         ...session,
         answers,
-        run: run && { ...run, parts: withAnswers(run.parts, answers) },
+        run: run && { ...run, parts: withAnswers(run.parts, answers, decodeAnswer) },
       };
     }
     default:
@@ -57,7 +55,7 @@ export function foldSessionEvent(session: SessionState, event: SessionEvent): Se
   switch (event.type) {
     case 'session_snapshot': {
       // IDLE alone ends nothing. If it is true, REST will say so too.
-      if (event.phase === 'IDLE') return session.run ? marked(session) : session;
+      if (event.phase === 'IDLE') return session.run ? outdated(session) : session;
       if (!isActive(event.phase)) return ended(session, event.phase);
       const run = runOf(session, event, true);
       const whole = event.text !== undefined && {
@@ -72,11 +70,11 @@ export function foldSessionEvent(session: SessionState, event: SessionEvent): Se
       const begun = { ...session, nextMessageId: undefined };
       if (isActive(event.phase)) return { ...begun, run: runOf(session, event, false) };
       const stale = session.run && !session.run.ended && !isSameRun(session.run, event.executionId);
-      return marked(stale ? session : ended(begun, event.phase));
+      return outdated(stale ? session : ended(begun, event.phase));
     }
     case 'user_message_saved':
     case 'queue_message_consumed':
-      return marked({ ...session, nextMessageId: event.messageId });
+      return outdated({ ...session, nextMessageId: event.messageId });
     case 'todo_updated':
       return { ...session, todos: planOf(event.todos) };
     case 'queue_updated':
@@ -91,7 +89,7 @@ export function foldSessionEvent(session: SessionState, event: SessionEvent): Se
     }
     default: {
       const { run } = session;
-      // A frame that trails its run's end starts no new run: the status does that.
+      // Only a status starts a run, so a frame that comes after its run has ended is dropped.
       if (!run || run.ended) return session;
       const next = foldRun(run, event, session.answers);
       return next === run ? session : { ...session, run: next };
@@ -114,7 +112,11 @@ function foldRun(
   const change = sessionReplyEventOf(event, parts);
   if (!change) return run;
   if (change.type !== 'asked') return { ...run, parts: foldStep(run, change) };
-  return { ...run, parts: withAnswers(foldReply(parts, change), answers), waitsElsewhere: false };
+  return {
+    ...run,
+    parts: withAnswers(foldReply(parts, change), answers, decodeAnswer),
+    waitsElsewhere: false,
+  };
 }
 
 /** Mao stores each step as a message of its own, so a step's text never joins the one before. */
@@ -148,7 +150,7 @@ export function ended(session: SessionState, phase: Phase): SessionState {
   if (!run || run.ended) return lastRun === session.lastRun ? session : { ...session, lastRun };
   const seen = lastRun === 'completed' ? run.parts : [...(run.beforeGap ?? []), ...run.parts];
   const rest = { parts: atRest(seen), beforeGap: undefined, waitsElsewhere: false };
-  return marked({ ...session, lastRun, run: { ...run, ...rest, ended: true, outcome: lastRun } });
+  return outdated({ ...session, lastRun, run: { ...run, ...rest, ended: true, outcome: lastRun } });
 }
 
 function isSameRun(run: SessionRun, executionId?: string): boolean {

@@ -1,12 +1,11 @@
-import type { AnswerFrame, SessionEvent } from '../../../protocol/session-events';
+import type { SessionEvent } from '../../../protocol/session-events';
 import { fieldsOf } from '../../../protocol/sse';
 import type { Ask, AskOption } from '../../../protocol/task-events';
 import type { AskPart, Question } from '../../storage/reply-part';
-import type { Answer } from '../../stream-host/journal-entry';
 import { askPartOf, closingOf } from '../reply/asks';
 import type { ReplyEvent } from '../reply/reply';
 
-/** The screens put their own words on these. */
+/** Mao sends no options with an approval. These have no labels, so the screens supply the words. */
 const VERDICTS = (['allow', 'allow_always', 'deny'] as const).map((kind): AskOption => ({
   id: kind,
   kind,
@@ -77,24 +76,4 @@ export function sessionAskEventOf(event: SessionEvent): ReplyEvent | undefined {
     default:
       return undefined;
   }
-}
-
-/** Whether a frame closes an ask with another answer than the one that this device is delivering. */
-export function overrulesAnswer(event: SessionEvent, answers: readonly Answer[]): boolean {
-  if (event.type !== 'tool_approval_resolved' && event.type !== 'ask_user_questions_cancelled')
-    return false;
-  const answer = answers.find(({ askId }) => askId === event.requestId);
-  if (!answer) return false;
-  const sent = fieldsOf(answer.body) as AnswerFrame;
-  const { done } = event;
-  if (sent.type === 'tool_approval') {
-    if (sent.optionId && done) return sent.optionId !== done.option_id;
-    return event.type === 'tool_approval_resolved' && sent.approved !== event.approved;
-  }
-  const {
-    optionId,
-    answers: [first],
-  } = sent.data;
-  if (!done) return false;
-  return optionId ? optionId !== done.option_id : first?.customInput !== done.text;
 }

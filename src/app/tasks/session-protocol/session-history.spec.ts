@@ -1,8 +1,8 @@
 import { listOf } from '../../../protocol/lenient';
 import { SessionMessage } from '../../../protocol/session-api';
 import { decodeSessionEvent } from '../../../protocol/session-events';
-import type { SessionState } from '../../storage/pending';
-import { foldSessionEvent, newSession } from './fold-session';
+import { foldSessionEvent } from './fold-session';
+import { newSession, type SessionState } from './session-state';
 import { partsOf } from '../reply/reply';
 import { messagesOf } from './session-history';
 

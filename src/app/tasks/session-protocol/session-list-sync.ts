@@ -1,15 +1,16 @@
 import { inject, Injectable } from '@angular/core';
+import { concatMap, defer, type Observable } from 'rxjs';
 import { listOf } from '../../../protocol/lenient';
 import { Session, type ChildSession } from '../../../protocol/session-api';
 import { Rest, ServerProblem } from '../../servers/rest';
-import { ConversationRepository, sessionConversation } from '../../storage/conversation-repository';
+import { ConversationRepository } from '../../storage/conversation-repository';
 import { Database, type Statement } from '../../storage/database';
 import type { Conversation } from '../../storage/records';
 import { CONVERSATIONS } from '../../storage/tables';
 import { AppVisibility } from '../../lifecycle/app-visibility';
 import { ChatStreamExecutor } from '../engine/chat-stream-executor';
-import { sessionKey } from '../engine/work-state';
 import { saysDeleted, SessionRemoval } from './session-removal';
+import { sessionConversation, sessionKey } from './session-state';
 
 /** Keeps the stored conversations in step with a server's list of sessions. */
 @Injectable({ providedIn: 'root' })
@@ -20,49 +21,45 @@ export class SessionListSync {
   readonly #executor = inject(ChatStreamExecutor);
   readonly #visibility = inject(AppVisibility);
   readonly #removal = inject(SessionRemoval);
-  readonly #latest = new Map<string, object>();
   /** The sessions that a list has left out and their server still has, by `sessionKey`. */
   readonly #archived = new Set<string>();
 
-  /** Fetches the list. The result is dropped if `current` turns false, or a later fetch has begun. */
-  async refresh(serverId: string, current: () => boolean = () => true): Promise<void> {
-    const fetch = {};
-    this.#latest.set(serverId, fetch);
-    const sessions = await this.#rest.api(serverId, 'sessions', listOf(Session));
-    const wanted = (): boolean => current() && this.#latest.get(serverId) === fetch;
+  /** Fetches the list and stores it. */
+  refresh(serverId: string): Observable<void> {
+    return defer(() => this.#rest.api(serverId, 'sessions', listOf(Session))).pipe(
+      concatMap((sessions) => this.#store(serverId, sessions)),
+    );
+  }
+
+  async #store(serverId: string, sessions: readonly Session[]): Promise<void> {
     await this.#executor.run(async () => {
-      if (!wanted()) return;
-      // One that this device runs over the task protocol, or has yet to link, is here already.
+      // Skip a conversation that this device already has, on the task protocol or not yet linked.
       const shared = sessions.filter(({ id, conversationId }) => {
         const own = this.#conversations.all().get(conversationId ?? '');
         return !own || own.sessionId === id;
       });
       await this.#db.write(shared.flatMap((session) => this.statementsFor(serverId, session)));
     });
-    if (this.#removal.appliesTo(serverId)) await this.#removeDeleted(serverId, sessions, wanted);
+    if (this.#removal.appliesTo(serverId)) await this.#removeDeleted(serverId, sessions);
   }
 
   /** The list also leaves out archived sessions, so the server is asked about each that is missing. */
-  async #removeDeleted(
-    serverId: string,
-    sessions: readonly Session[],
-    wanted: () => boolean,
-  ): Promise<void> {
+  async #removeDeleted(serverId: string, sessions: readonly Session[]): Promise<void> {
     const listed = new Set(sessions.map(({ id }) => id));
     for (const each of this.#conversations.all().values()) {
       const { sessionId, parentSessionId, deleted } = each;
       if (each.serverId !== serverId || sessionId === undefined) continue;
       const key = sessionKey(serverId, sessionId);
       if (listed.has(sessionId)) this.#archived.delete(key);
-      else if (parentSessionId === undefined && !deleted && !this.#archived.has(key) && wanted()) {
+      else if (parentSessionId === undefined && !deleted && !this.#archived.has(key)) {
         if (await this.#isDeleted(serverId, sessionId))
-          await this.#executor.run((ledger) => this.#removal.remove(ledger, serverId, sessionId));
+          await this.#executor.run((work) => this.#removal.remove(work, serverId, sessionId));
         else this.#archived.add(key);
       }
     }
   }
 
-  /** It throws unless the server itself answers. */
+  /** Rejects unless the server itself answers, so that a proxy's 404 deletes nothing. */
   #isDeleted(serverId: string, sessionId: number): Promise<boolean> {
     return this.#rest.api(serverId, `sessions/${sessionId}`, Session).then(
       () => false,
@@ -73,7 +70,7 @@ export class SessionListSync {
     );
   }
 
-  /** What stores a session as the server describes it. Nothing, if it is stored so. */
+  /** What stores a session as the server describes it. Empty if nothing has changed. */
   statementsFor(
     serverId: string,
     session: ChildSession & Partial<Session>,

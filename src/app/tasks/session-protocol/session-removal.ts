@@ -9,7 +9,8 @@ import { MessageRepository } from '../../storage/message-repository';
 import type { Conversation } from '../../storage/records';
 import { CONVERSATIONS, DRAFTS, SESSIONS } from '../../storage/tables';
 import { STREAM_HOST } from '../../stream-host/stream-host';
-import { sessionKey, type WorkState } from '../engine/work-state';
+import type { WorkTurn } from '../engine/chat-stream-executor';
+import { findSession } from './session-state';
 
 /** Whether the server itself has said that it has no such session. A proxy's bare 404 has not. */
 export function saysDeleted(error: unknown): boolean {
@@ -30,19 +31,19 @@ export class SessionRemoval {
     return this.#servers.get(serverId)?.protocols.includes('task') === false;
   }
 
-  /** Call it inside the executor's queue. */
-  async remove(ledger: WorkState, serverId: string, sessionId: number): Promise<void> {
+  async remove(work: WorkTurn, serverId: string, sessionId: number): Promise<void> {
     const conversation = this.#conversations.bySession(serverId, sessionId);
     await this.#db.write([
       ...eraseConversations('server_id = ? AND parent_session_id = ?', serverId, sessionId),
       ...(conversation ? await this.#statementsFor(conversation) : []),
       SESSIONS.delete({ serverId, sessionId }),
     ]);
-    ledger.sessions.delete(sessionKey(serverId, sessionId));
+    const session = findSession(work, serverId, sessionId);
+    work.remove((each) => each === session);
     await this.#host.untrack({ serverId, sessionId });
   }
 
-  /** What the server never had stays, in a conversation whose next message makes a new session. */
+  /** Drafts and unsent messages are kept. The conversation's next message then makes a new session. */
   async #statementsFor({ id }: Conversation): Promise<Statement[]> {
     const unlink = CONVERSATIONS.update({
       id,

@@ -7,9 +7,9 @@ import {
   type Session,
   type Todo,
 } from '../../../protocol/session-api';
-import type { SessionState } from '../../storage/pending';
 import { ended, planOf, unfinishedRuns } from './fold-session';
 import type { Endings } from './session-endings';
+import type { SessionState } from './session-state';
 
 /** All that REST says of a session at about one moment. */
 export interface SessionSnapshot {

@@ -6,7 +6,7 @@ import type { Conversation } from '../../storage/records';
 import { STREAM_HOST } from '../../stream-host/stream-host';
 import { AppVisibility } from '../../lifecycle/app-visibility';
 import { ChatStreamCoordinator } from '../engine/chat-stream-coordinator';
-import { sessionKey } from '../engine/work-state';
+import { sessionKey, sessionsOf, type SessionState } from './session-state';
 
 type SessionConversation = Conversation & { readonly sessionId: number };
 
@@ -24,15 +24,14 @@ export class SessionSubscriptions {
     effect(() => this.#subscribe(this.#wanted()));
   }
 
-  /** Whether the session with this `sessionKey` is subscribed. */
-  has(key: string): boolean {
-    return this.#current.has(key);
+  has({ serverId, sessionId }: SessionState): boolean {
+    return this.#current.has(sessionKey(serverId, sessionId));
   }
 
   #wanted(): Map<string, SessionConversation> {
     const signedIn = this.#servers.signedIn().map(({ id }) => id);
     const open = this.#conversations.all().get(this.#visibility.conversationId() ?? '');
-    const running = [...this.#work().sessions.values()]
+    const running = sessionsOf(this.#work())
       .filter(({ run }) => run && !run.ended)
       .map(({ serverId, sessionId }) => this.#conversations.bySession(serverId, sessionId));
     const wanted = [open, ...running].filter(

@@ -1,4 +1,5 @@
 import { inject, Injectable } from '@angular/core';
+import { concatMap, defer, filter, type Observable } from 'rxjs';
 import type * as z from 'zod/mini';
 import { listOf } from '../../../protocol/lenient';
 import {
@@ -14,20 +15,19 @@ import { Rest, ServerProblem } from '../../servers/rest';
 import { ConversationRepository } from '../../storage/conversation-repository';
 import { Database, sql, type Statement } from '../../storage/database';
 import { MessageRepository } from '../../storage/message-repository';
-import type { SessionState } from '../../storage/pending';
 import type { Conversation } from '../../storage/records';
 import { CONVERSATIONS, MESSAGES } from '../../storage/tables';
 import { STREAM_HOST } from '../../stream-host/stream-host';
 import { AppVisibility } from '../../lifecycle/app-visibility';
 import { ChatStreamExecutor } from '../engine/chat-stream-executor';
-import { sessionKey, type Work } from '../engine/work-state';
+import type { Work } from '../engine/work-state';
+import { sessionChange } from './fold-stream';
 import { withEndings, type Endings } from './session-endings';
 import { messagesOf } from './session-history';
 import { SessionListSync } from './session-list-sync';
 import { saysDeleted, SessionRemoval } from './session-removal';
 import { repaired, type SessionSnapshot } from './session-snapshot';
-
-export type { SessionSnapshot };
+import { findSession, type SessionState } from './session-state';
 
 const ROUNDS = 10;
 
@@ -44,11 +44,22 @@ export class SessionSync {
   readonly #removal = inject(SessionRemoval);
   readonly #visibility = inject(AppVisibility);
 
-  async fetch(before: SessionState): Promise<SessionSnapshot> {
+  /** Fetches a session and stores it, if it is outdated. The fetch does not hold up the executor. */
+  repair(serverId: string, sessionId: number): Observable<void> {
+    return defer(() =>
+      this.#executor.run(async (work) => findSession(work, serverId, sessionId)),
+    ).pipe(
+      filter((session): session is SessionState => Boolean(session?.needsSync)),
+      concatMap((session) => this.#fetch(session)),
+      concatMap((snapshot) => this.#store(snapshot)),
+    );
+  }
+
+  async #fetch(before: SessionState): Promise<SessionSnapshot> {
     const get = <T>(path: string, schema: z.ZodMiniType<T>): Promise<T> =>
       this.#rest.api(before.serverId, `sessions/${before.sessionId}${path}`, schema);
     try {
-      // The phase first: messages read after a terminal phase are sure to hold that run's reply.
+      // The phase is read first. If it says that the run has ended, the messages hold its reply.
       const session = await get('', Session);
       const [page, todos, queue, activities, subagents, sideTasks] = await Promise.all([
         get(`/messages?roundLimit=${ROUNDS}`, MessagePage),
@@ -70,18 +81,18 @@ export class SessionSync {
   }
 
   /** Stores a snapshot. Whatever a live frame has changed since the fetch began stays as the frame left it. */
-  async store(snapshot: SessionSnapshot): Promise<void> {
+  async #store(snapshot: SessionSnapshot): Promise<void> {
     const { before, found, deleted } = snapshot;
     const { serverId, sessionId } = before;
-    await this.#executor.run(async (ledger) => {
+    await this.#executor.run(async (work) => {
       if (deleted && this.#removal.appliesTo(serverId))
-        return this.#removal.remove(ledger, serverId, sessionId);
-      const now = ledger.sessions.get(sessionKey(serverId, sessionId));
+        return this.#removal.remove(work, serverId, sessionId);
+      const now = findSession(work, serverId, sessionId);
       const { state, endings } = repaired(now ?? before, snapshot);
       const conversation = this.#conversations.bySession(serverId, sessionId);
       if (found && conversation && !conversation.deleted) {
         await this.#db.write([
-          ...(await this.#newest(conversation, found.page, endings, ledger)),
+          ...(await this.#newest(conversation, found.page, endings, work)),
           ...this.#list.statementsFor(serverId, found.session),
           ...found.children.flatMap((child) =>
             this.#list.statementsFor(serverId, child, sessionId),
@@ -90,7 +101,7 @@ export class SessionSync {
       }
       if (!now) return;
       if (now.run && !now.run.ended && !state.run) void this.#host.untrack({ serverId, sessionId });
-      ledger.changeSession(serverId, sessionId, () => state);
+      work.apply(sessionChange(now, state));
     });
     await this.#executor.commit();
   }
@@ -108,7 +119,7 @@ export class SessionSync {
     ]);
   }
 
-  /** What makes the newest page the end of the stored history, with no hole before it. */
+  /** Stores the newest page, and notes whether there is a hole between it and the older messages. */
   async #newest(
     { id, hasEarlier, unread }: Conversation,
     { messages: page, hasMore }: MessagePage,

@@ -1,27 +1,48 @@
 import { fieldsOf } from '../../../protocol/sse';
+import type { AnswerBody } from '../../../protocol/task-api';
 import { TaskEvent } from '../../../protocol/task-events';
-import type { PendingTask } from '../../storage/pending';
-import type { Outcome } from '../../storage/records';
+import type { PendingPost } from '../../storage/pending';
+import type { Choice } from '../../storage/reply-part';
 import type { JournalRecord } from '../../stream-host/journal-entry';
-import { foldAnswers, withAnswers } from '../reply/answers';
+import { accepted, foldRequest, taskChange } from '../engine/fold-request';
+import {
+  CHECKPOINT,
+  combined,
+  type Change,
+  type Effect,
+  type LiveTask,
+} from '../engine/work-state';
+import { foldAnswers, withAnswers } from '../reply/asks';
 import { CUT_OFF, foldReply, replyEventOf, textOf, withText } from '../reply/reply';
 
-/** A pending task in memory. One that has an `ending` leaves with the next checkpoint. */
-export interface LiveTask extends PendingTask {
-  readonly ending?: Outcome | { readonly kind: 'completed' };
-  /** A session server's id for its message. */
-  readonly messageId?: number;
-}
+export type Post = LiveTask<PendingPost>;
 
-/** What is still taken from a stream that has a gap: it does not depend on what was missed. */
+/** These events are taken even from a stream that has a gap, since they need nothing before them. */
 const SELF_CONTAINED = ['ask', 'ask_done', 'error'];
 
 const EMPTY_DRAFT = { draft: [], firstEventId: undefined, lastEventId: undefined } as const;
 
-/** The task after one more entry of its stream. */
-export function foldTask(task: LiveTask, record: JournalRecord): LiveTask {
-  if (task.ending) return task;
+/** What one entry of a task's stream changes. */
+export function foldTask(before: Post, record: JournalRecord): Change {
+  const task = foldRecord(before, record);
+  const asks = record.kind === 'event' && record.type === 'ask';
+  const missed = task.needsSync && (record.kind === 'gap' || record.kind === 'attached');
+  return combined(taskChange(task, record), {
+    effects: [
+      ...(asks || task.taskId !== before.taskId ? [CHECKPOINT] : []),
+      ...(missed ? [repairOf(task)] : []),
+    ],
+  });
+}
+
+export function repairOf({ protocol, serverId, requestId: stream }: Post): Effect {
+  return { kind: 'repair', target: { protocol, serverId, stream } };
+}
+
+function foldRecord(task: Post, record: JournalRecord): Post {
   switch (record.kind) {
+    case 'posting':
+      return task.state === 'unsent' ? { ...task, state: 'in_doubt' } : task;
     case 'attached': {
       const known = { ...accepted(task), taskId: task.taskId ?? record.taskId };
       if (record.cursor === undefined) return { ...known, ...EMPTY_DRAFT, needsSync: false };
@@ -30,57 +51,30 @@ export function foldTask(task: LiveTask, record: JournalRecord): LiveTask {
     case 'event':
       return foldEvent(task, record);
     case 'gap':
-      if (task.protocol === 'task') return { ...task, needsSync: true };
-      // The missing entry may have been `sending`.
-      return task.state === 'unsent' ? { ...task, state: 'in_doubt' } : task;
-    case 'stop':
-      return task.stopped ? task : { ...task, stopped: true, refusal: undefined };
+      return { ...task, needsSync: true };
     case 'answer':
     case 'answer_done': {
       const answers = foldAnswers(task.answers, record);
-      return { ...task, answers, draft: withAnswers(task.draft, answers) };
+      return { ...task, answers, draft: withAnswers(task.draft, answers, decodeAnswer) };
     }
-    case 'rejected': {
-      const { error, code, traceId } = record;
-      return { ...task, ending: { kind: 'failed', error, code, traceId } };
-    }
-    case 'abandoned':
-      return { ...task, ending: { kind: 'abandoned' } };
-    case 'session_created':
-      return { ...task, sessionId: record.sessionId };
-    case 'sending':
-      return {
-        ...task,
-        state: 'in_doubt',
-        sessionId: record.sessionId,
-        afterMessageId: record.afterMessageId,
-      };
-    case 'accepted':
-      return { ...accepted(task), messageId: record.messageId };
-    case 'finished': {
-      const { outcome, error = '' } = record;
-      if (outcome === 'failed') return { ...task, ending: { kind: 'failed', error } };
-      return { ...task, ending: { kind: outcome === 'cancelled' ? 'stopped' : 'completed' } };
-    }
-    case 'posting':
-      return task.state === 'unsent' ? { ...task, state: 'in_doubt' } : task;
-    case 'refused': {
-      const { status, error, traceId } = record;
-      return { ...task, refusal: { status, error, traceId } };
-    }
-    case 'stop_done':
-      return task;
+    default:
+      return foldRequest(task, record);
   }
 }
 
-function accepted(task: LiveTask): LiveTask {
-  return task.state === 'started' ? task : { ...task, state: 'accepted', refusal: undefined };
+function decodeAnswer(body: string): Choice[] {
+  const answer = fieldsOf(body) as AnswerBody;
+  return [
+    'option_id' in answer
+      ? { optionIds: [answer.option_id] }
+      : { optionIds: [], text: answer.text },
+  ];
 }
 
 function foldEvent(
-  before: LiveTask,
+  before: Post,
   { type, cursor, data }: Extract<JournalRecord, { kind: 'event' }>,
-): LiveTask {
+): Post {
   const event = TaskEvent.safeParse({ ...fieldsOf(data), type }).data;
   let task = before;
   if (task.needsSync) {
@@ -123,7 +117,7 @@ function foldEvent(
       return {
         ...task,
         state: 'started',
-        draft: type === 'ask' ? withAnswers(draft, task.answers) : draft,
+        draft: type === 'ask' ? withAnswers(draft, task.answers, decodeAnswer) : draft,
       };
     }
   }

@@ -1,19 +1,17 @@
 import { computed, inject, Injectable } from '@angular/core';
 import { firstValueFrom } from 'rxjs';
-import * as z from 'zod/mini';
 import { isActive, outcomeOf } from '../../../protocol/session-api';
 import { titleOf } from '../../../protocol/title';
 import { HostStatus } from '../../servers/host-status';
-import { Rest } from '../../servers/rest';
 import { Servers } from '../../servers/servers';
 import { ConversationRepository } from '../../storage/conversation-repository';
 import type { Conversation } from '../../storage/records';
 import { ChatStreamCoordinator } from '../engine/chat-stream-coordinator';
 import type { Activity, ConversationView } from './conversation-view';
-import { sessionKey } from '../engine/work-state';
+import { Adapters } from '../engine/protocol-adapter';
+import { streamKey } from '../engine/work-state';
 import { TaskControls } from '../engine/task-controls';
 import type { TaskView } from '../engine/task-view';
-import { viewOfSession, viewOfTask } from './views';
 
 const BY_URGENCY: Activity[] = [
   'asking',
@@ -41,10 +39,10 @@ export class ConversationList {
   readonly #coordinator = inject(ChatStreamCoordinator);
   readonly #status = inject(HostStatus);
   readonly #servers = inject(Servers);
+  readonly #adapters = inject(Adapters);
   readonly #controls = inject(TaskControls);
-  readonly #rest = inject(Rest);
 
-  /** By conversation id or `sessionKey`. It changes only when a mark would, not on each delta. */
+  /** By conversation id or `streamKey`. It changes only when an activity does, not on each delta. */
   readonly #activities = computed(
     () => {
       const work = this.#coordinator.work();
@@ -53,11 +51,11 @@ export class ConversationList {
       for (const task of work.tasks.values()) {
         all[task.conversationId] = mostUrgent([
           all[task.conversationId],
-          activityOf(viewOfTask(task, work, host)),
+          activityOf(this.#adapters.of(task).viewOf(task, work, host)),
         ]);
       }
-      for (const [key, session] of work.sessions) {
-        const view = viewOfSession(session, host);
+      for (const [key, stream] of work.streams) {
+        const view = this.#adapters.of(stream).sharing?.viewOf(stream, host).run;
         if (view) all[key] = view.progress === 'finishing' ? 'idle' : activityOf(view);
       }
       return all;
@@ -82,7 +80,8 @@ export class ConversationList {
         .filter((each) => each.serverId === serverId && each.parentSessionId === sessionId)
         .map(build);
       const listed = phase === 'WAITING_APPROVAL' ? 'asking' : isActive(phase) ? 'running' : 'idle';
-      const own = [activities[id], activities[sessionKey(serverId, sessionId ?? NaN)] ?? listed];
+      const stream = this.#adapters.of(conversation).sharing?.streamOf(conversation) ?? '';
+      const own = [activities[id], activities[streamKey({ serverId, stream })] ?? listed];
       const view = {
         conversation,
         subagents,
@@ -103,14 +102,14 @@ export class ConversationList {
     ),
   );
 
-  async rename({ id, serverId, sessionId }: Conversation, name: string): Promise<void> {
+  async rename(conversation: Conversation, name: string): Promise<void> {
     const title = titleOf(name);
     if (!title) return;
-    await this.#conversations.update(id, { title, renamed: true });
-    if (sessionId === undefined) return;
+    await this.#conversations.update(conversation.id, { title, renamed: true });
     // If the server cannot be told, the name still holds on this device.
-    await this.#rest
-      .api(serverId, `sessions/${sessionId}`, z.unknown(), { title }, 'PATCH')
+    await this.#adapters
+      .of(conversation)
+      .sharing?.rename(conversation, title)
       .catch(() => undefined);
   }
 

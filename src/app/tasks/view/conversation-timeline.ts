@@ -1,5 +1,6 @@
 import { computed, DestroyRef, inject, Injectable, signal } from '@angular/core';
-import { HostStatus } from '../../servers/host-status';
+import { toSignal } from '@angular/core/rxjs-interop';
+import { startWith, Subject, switchMap } from 'rxjs';
 import { ConversationRepository } from '../../storage/conversation-repository';
 import { Database } from '../../storage/database';
 import { MessageRepository } from '../../storage/message-repository';
@@ -7,10 +8,12 @@ import type { Message } from '../../storage/records';
 import { Serial } from '../../storage/serial';
 import { MESSAGES } from '../../storage/tables';
 import { ChatStreamCoordinator } from '../engine/chat-stream-coordinator';
-import { SessionSync } from '../session-protocol/session-sync';
+import { Adapters } from '../engine/protocol-adapter';
+import type { LiveConversation } from '../engine/task-view';
 import { timelineOf, type Timeline } from './timeline';
 
 const PAGE = 20;
+const IDLE: LiveConversation = { tasks: [] };
 
 interface Window {
   readonly id: string;
@@ -25,10 +28,14 @@ export class ConversationTimeline {
   readonly #messages = inject(MessageRepository);
   readonly #conversations = inject(ConversationRepository);
   readonly #coordinator = inject(ChatStreamCoordinator);
-  readonly #status = inject(HostStatus);
-  readonly #sessions = inject(SessionSync);
+  readonly #adapters = inject(Adapters);
   readonly #queue = new Serial();
   readonly #window = signal<Window | undefined>(undefined);
+  readonly #opened = new Subject<string>();
+  readonly #live = toSignal(
+    this.#opened.pipe(switchMap((id) => this.#coordinator.watch(id).pipe(startWith(IDLE)))),
+    { initialValue: IDLE },
+  );
 
   /** The conversation that has been loaded. */
   readonly id = computed(() => this.#window()?.id);
@@ -40,7 +47,7 @@ export class ConversationTimeline {
     const conversation = this.conversation();
     const messages = this.#window()?.messages ?? [];
     return conversation
-      ? timelineOf(conversation, messages, this.#coordinator.work(), this.#status.state())
+      ? timelineOf(messages, this.#live(), this.#adapters.of(conversation).sharing)
       : { items: [], followUps: [] };
   });
 
@@ -52,7 +59,7 @@ export class ConversationTimeline {
     inject(DestroyRef).onDestroy(inject(Database).observe(MESSAGES.name, () => this.#refresh()));
   }
 
-  /** Shows a conversation's newest page, and with `reach` as much more as includes that ordinal. */
+  /** Shows a conversation's newest page. With `reach`, it goes back as far as that ordinal. */
   open(id: string, reach = Infinity): Promise<void> {
     return this.#queue.run(async () => {
       const page = await this.#messages.page(id, PAGE);
@@ -69,13 +76,15 @@ export class ConversationTimeline {
         from,
         messages: from === oldest ? page : await this.#messages.from(id, from),
       });
+      this.#opened.next(id);
     });
   }
 
   async loadEarlier(): Promise<void> {
     const conversation = this.conversation();
     if (this.#window()?.from === undefined) {
-      if (conversation?.hasEarlier) await this.#sessions.loadEarlier(conversation);
+      if (conversation?.hasEarlier)
+        await this.#adapters.of(conversation).sharing?.loadEarlier(conversation);
       return;
     }
     await this.#queue.run(async () => {

@@ -1,12 +1,8 @@
-import type { SessionState } from '../../storage/pending';
-import { replyId, type Conversation, type Message } from '../../storage/records';
-import type { ReplyPart } from '../../storage/reply-part';
-import type { HostState } from '../../stream-host/host-state';
-import { sessionKey, type Work } from '../engine/work-state';
+import { replyId, type Message } from '../../storage/records';
+import type { Sharing } from '../engine/protocol-adapter';
+import type { LiveConversation, SharedView, TaskView } from '../engine/task-view';
 import { partsOf } from '../reply/reply';
-import { withoutStored } from '../session-protocol/session-endings';
-import type { FollowUp, TaskView, TimelineItem } from '../engine/task-view';
-import { viewOfSession, viewOfTask } from './views';
+import type { FollowUp, TimelineItem } from './timeline-item';
 
 /** A conversation as its page shows it. */
 export interface Timeline {
@@ -14,7 +10,7 @@ export interface Timeline {
   readonly followUps: readonly FollowUp[];
   /** What Stop would stop. */
   readonly current?: TaskView;
-  readonly session?: SessionState;
+  readonly shared?: SharedView;
 }
 
 const itemByMessage = new WeakMap<Message, TimelineItem>();
@@ -47,78 +43,55 @@ function endingOf(message: Message): TimelineItem[] {
 
 /** Merges the stored messages with the unfinished work. Nothing that is stored is also shown live. */
 export function timelineOf(
-  conversation: Conversation,
   messages: readonly Message[],
-  work: Work,
-  host: HostState,
+  { tasks, shared }: LiveConversation,
+  sharing?: Sharing,
 ): Timeline {
-  const { id, serverId, sessionId } = conversation;
-  const session =
-    sessionId === undefined ? undefined : work.sessions.get(sessionKey(serverId, sessionId));
-  const isSettled = (requestId?: string): boolean =>
-    messages.some(
-      (each) => each.id === replyId(requestId ?? '') || (each.id === requestId && each.outcome),
-    );
-  const live = (key: string, task: TaskView): TimelineItem[] => {
-    const parts = session ? notYetStored(task.parts, messages) : task.parts;
+  const isSettled = (requestId = ''): boolean =>
+    messages.some(({ id, outcome }) => id === replyId(requestId) || (id === requestId && outcome));
+  const liveItems = (key: string, task: TaskView): TimelineItem[] => {
+    const parts = shared && sharing ? sharing.withoutStored(task.parts, messages) : task.parts;
     const status: TimelineItem = { kind: 'status', key: `${key}:status`, task };
     return parts.length ? [{ kind: 'reply', key: replyId(key), parts, task }, status] : [status];
   };
 
-  const own = new Map<string, TaskView>();
-  for (const task of work.tasks.values()) {
-    if (task.conversationId === id && !isSettled(task.requestId))
-      own.set(task.requestId, viewOfTask(task, work, host));
-  }
-  const executionId = session?.run?.executionId;
-  const ownRun = [...own.values()].some(({ parts }) => parts === session?.run?.parts);
-  const foreign =
-    session && !ownRun && !isSettled(executionId) ? viewOfSession(session, host) : undefined;
+  const own = tasks.filter(({ stream }) => !isSettled(stream));
+  const ownTask = (requestId?: string): TaskView | undefined =>
+    own.find(({ stream }) => stream === requestId);
+  const run = shared?.run;
+  const isOwnRun = own.some(({ parts }) => parts === run?.parts);
+  /** A run that another device began. While it lasts, every message from here waits behind it. */
+  const foreign = isOwnRun || isSettled(run?.requestId) ? undefined : run;
   const ahead = foreign?.progress === 'finishing' ? undefined : foreign;
-  const [first] = own.values();
   const waits = (task: TaskView): boolean =>
-    (ahead !== undefined || task !== first) &&
-    ['unsent', 'unconfirmed', 'accepted'].includes(task.progress);
+    task !== (ahead ?? own[0]) && ['unsent', 'unconfirmed', 'accepted'].includes(task.progress);
 
   const items: TimelineItem[] = [];
   const followUps: FollowUp[] = [];
-  const last: TimelineItem[] = [];
+  const afterStored: TimelineItem[] = [];
   let ending: TimelineItem[] = [];
   for (const message of messages) {
-    const task = own.get(message.id);
+    const task = ownTask(message.id);
     if (message.role === 'user') {
       items.push(...ending);
       ending = endingOf(message);
     }
     if (!task) items.push(itemOf(message));
     else if (waits(task)) followUps.push({ message, task });
-    else if (!session) items.push(itemOf(message), ...live(message.id, task));
+    else if (!shared) items.push(itemOf(message), ...liveItems(message.id, task));
     else {
-      // A session's run may have stored steps already, and the rest follows them.
-      (message.remoteId === undefined ? last : items).push(itemOf(message));
-      last.push(...live(message.id, task));
+      // A shared run may have stored steps already, and the rest of it follows them.
+      (message.remoteId === undefined ? afterStored : items).push(itemOf(message));
+      afterStored.push(...liveItems(message.id, task));
     }
   }
   items.push(...ending);
-  if (foreign)
-    items.push(...live(executionId && !own.has(executionId) ? executionId : 'run', foreign));
+  if (foreign) {
+    // Mao can run a queued text under the id of one of our messages, and keys must differ.
+    const { requestId = 'run' } = foreign;
+    items.push(...liveItems(ownTask(requestId) ? 'run' : requestId, foreign));
+  }
   const current =
-    ahead ??
-    [...own.values()].find(({ progress, stopping }) => progress !== 'finishing' && !stopping) ??
-    first;
-  return { items: [...items, ...last], followUps, current, session };
-}
-
-/** A session's provisional parts, without those that REST has delivered for the same round. */
-function notYetStored(
-  parts: readonly ReplyPart[],
-  messages: readonly Message[],
-): readonly ReplyPart[] {
-  const round = messages.slice(
-    messages.findLastIndex(({ role, remoteId }) => role === 'user' && remoteId !== undefined) + 1,
-  );
-  return withoutStored(
-    parts,
-    round.filter(({ role }) => role === 'assistant'),
-  );
+    ahead ?? own.find(({ progress, stopping }) => progress !== 'finishing' && !stopping) ?? own[0];
+  return { items: [...items, ...afterStored], followUps, current, shared };
 }
