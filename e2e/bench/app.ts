@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
 import { App } from '../support/app.ts';
-import { serveChatCompletions } from '../support/chat-completions-door.ts';
+import { serveChatCompletions } from '../support/chat-completions-server.ts';
 import { GatewayProcess } from '../support/gateway-process.ts';
 import { lengthen, readStored, replaceStored } from '../support/saves.ts';
 import { TestAgent } from '../support/test-agent.ts';
@@ -13,8 +13,13 @@ import { cpuOf, FLUSH_CHARS, median, PHONE, reply, type Figure, type Shape } fro
 /** The production build in Chromium, against the real gateway. */
 export async function app(chromium: Browser): Promise<Figure[]> {
   const agent = new TestAgent();
-  await using door = await serveChatCompletions(agent);
-  await using gateway = await GatewayProcess.start(['--openai', `${door.url}v1`, '--model', 'm']);
+  await using agentKind = await serveChatCompletions(agent);
+  await using gateway = await GatewayProcess.start([
+    '--openai',
+    `${agentKind.url}v1`,
+    '--model',
+    'm',
+  ]);
   const open = async () => {
     const user = new App(await chromium.newPage(PHONE));
     await user.pair(gateway.url, await gateway.newCode());

@@ -2,7 +2,7 @@ import { expect, type Browser } from '@playwright/test';
 import { globSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { serveChatCompletions } from '../support/chat-completions-door.ts';
+import { serveChatCompletions } from '../support/chat-completions-server.ts';
 import { GatewayProcess } from '../support/gateway-process.ts';
 import { Phone } from '../support/phone.ts';
 import { TestAgent } from '../support/test-agent.ts';
@@ -13,8 +13,13 @@ const EVENTS = 4000;
 /** The Java host taking 4,000 events with the page frozen, and the page's return. */
 export async function host(chromium: Browser): Promise<Figure[]> {
   const agent = new TestAgent();
-  await using door = await serveChatCompletions(agent);
-  await using gateway = await GatewayProcess.start(['--openai', `${door.url}v1`, '--model', 'm']);
+  await using agentKind = await serveChatCompletions(agent);
+  await using gateway = await GatewayProcess.start([
+    '--openai',
+    `${agentKind.url}v1`,
+    '--model',
+    'm',
+  ]);
   await using context = await chromium.newContext(PHONE);
   await using phone = await Phone.start(context);
   await phone.pair(gateway.url, gateway.code);

@@ -1,7 +1,7 @@
 import { MESSAGE } from '../support/faults.ts';
 import { expect, test } from '../support/fixtures.ts';
 
-test.use({ door: 'acp' });
+test.use({ agentKind: 'acp' });
 
 const lines = (count: number, line: (at: number) => string) =>
   Array.from({ length: count }, (_, at) => line(at + 1)).join('\n');

@@ -3,7 +3,7 @@ import { expect, test } from '../support/fixtures.ts';
 import { expectStored } from '../support/saves.ts';
 import { STATUS } from '../support/status.ts';
 
-test.use({ door: 'acp' });
+test.use({ agentKind: 'acp' });
 
 test('keeps an ask, and then its answer, through an outage and a kill', async ({
   app,

@@ -15,7 +15,7 @@ const FILES = [
 ];
 
 test.describe('an agent that takes any file', () => {
-  test.use({ door: 'acp' });
+  test.use({ agentKind: 'acp' });
 
   test('gets every byte, through an outage, a reload and a lost upload', async ({
     app,

@@ -2,7 +2,7 @@ import { CANCEL, MESSAGE } from '../support/faults.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { STATUS } from '../support/status.ts';
 
-test.use({ door: 'acp' });
+test.use({ agentKind: 'acp' });
 
 test('"Run again" tapped twice from higher up runs once, and shows the run', async ({
   app,

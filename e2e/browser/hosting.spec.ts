@@ -5,7 +5,7 @@ import type { App } from '../support/app.ts';
 import type { TestAgent } from '../support/test-agent.ts';
 import { STATUS } from '../support/status.ts';
 
-test.use({ door: 'acp' });
+test.use({ agentKind: 'acp' });
 
 /** Uploads, submits, answers, reloads and stops. */
 async function useEveryRoute(app: App, agent: TestAgent, network: FaultyProxy) {

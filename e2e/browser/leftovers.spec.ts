@@ -1,7 +1,7 @@
 import { expect, test } from '../support/fixtures.ts';
 import { expectStored, readStored } from '../support/saves.ts';
 
-test.use({ door: 'acp' });
+test.use({ agentKind: 'acp' });
 
 for (const protocol of ['task', 'session']) {
   test(`a deleted conversation leaves no word in the database, even if it ran (${protocol})`, async ({

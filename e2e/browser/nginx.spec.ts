@@ -7,7 +7,7 @@ import { expect, test } from '../support/fixtures.ts';
 import { listen } from '../support/loopback.ts';
 import { STATUS } from '../support/status.ts';
 
-test.use({ door: 'acp', ignoreHTTPSErrors: true });
+test.use({ agentKind: 'acp', ignoreHTTPSErrors: true });
 
 test('works behind the manual’s nginx block, under a prefix with TLS, on both protocols', async ({
   visitor: app,

@@ -1,7 +1,7 @@
 import { expect, test } from '../support/fixtures.ts';
 import { STATUS } from '../support/status.ts';
 
-test.use({ door: 'acp' });
+test.use({ agentKind: 'acp' });
 
 test('stores a reply’s parts in order, and the tools that ran before a Stop or an error', async ({
   app,

@@ -3,7 +3,7 @@ import { expect, test } from '../support/fixtures.ts';
 import { STATUS } from '../support/status.ts';
 
 test.describe('with an agent that asks', () => {
-  test.use({ door: 'acp' });
+  test.use({ agentKind: 'acp' });
 
   test('starts a task at the desk, and follows and answers it on another device', async ({
     app: desk,

@@ -2,7 +2,7 @@ import { ANSWER, MESSAGE } from '../support/faults.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { STATUS } from '../support/status.ts';
 
-test.use({ door: 'acp' });
+test.use({ agentKind: 'acp' });
 
 for (const protocol of ['task', 'session']) {
   test(`says that a denial came after another device allowed (${protocol})`, async ({

@@ -2,7 +2,7 @@ import { MESSAGE } from '../support/faults.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { STATUS } from '../support/status.ts';
 
-test.use({ door: 'acp' });
+test.use({ agentKind: 'acp' });
 
 for (const protocol of ['task', 'session']) {
   test(`keeps the text of a stopped, a failed and an interrupted reply (${protocol})`, async ({

@@ -4,7 +4,7 @@ import { DatabaseSync } from 'node:sqlite';
 import { setTimeout } from 'node:timers/promises';
 import { Access } from '../../gateway/store/access.ts';
 import { Database } from '../../gateway/store/database.ts';
-import { serveAcp } from '../support/acp-door.ts';
+import { serveAcp } from '../support/acp-server.ts';
 import { MESSAGE, SEND_FRAME, type Fault } from '../support/faults.ts';
 import { FaultyProxy } from '../support/faulty-proxy.ts';
 import { GatewayProcess } from '../support/gateway-process.ts';
@@ -59,8 +59,13 @@ export async function campaign(chromium: Browser, plan: Plan) {
   let faults = 0;
   let revoked = false;
 
-  await using door = await serveAcp(agent);
-  await using gateway = await GatewayProcess.start(['--acp', door.command, '--log-level', 'warn']);
+  await using agentKind = await serveAcp(agent);
+  await using gateway = await GatewayProcess.start([
+    '--acp',
+    agentKind.command,
+    '--log-level',
+    'warn',
+  ]);
   await using network = await FaultyProxy.start(() => gateway.url);
   await using context = await chromium.newContext();
   await using device = await devices[plan.device](context, random, violations, plan.web);

@@ -171,7 +171,7 @@ test('puts a share in the composer, and sends nothing', async ({ phone, agent })
 });
 
 test.describe('with an agent that asks', () => {
-  test.use({ door: 'acp' });
+  test.use({ agentKind: 'acp' });
 
   test('takes an approval from the notification, frozen and offline, exactly once', async ({
     phone,

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempDisposableSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import chinese from '../../src/translations/zh-Hans.json' with { type: 'json' };
-import { serveAcp } from '../support/acp-door.ts';
+import { serveAcp } from '../support/acp-server.ts';
 import { MESSAGE } from '../support/faults.ts';
 import { FaultyProxy } from '../support/faulty-proxy.ts';
 import { GatewayProcess } from '../support/gateway-process.ts';
@@ -32,10 +32,10 @@ export async function tour(
 ): Promise<void> {
   using folder = mkdtempDisposableSync(join(tmpdir(), 'holdfast-tour-'));
   const agent = new TestAgent();
-  await using door = await serveAcp(agent);
+  await using agentKind = await serveAcp(agent);
   mkdirSync(join(folder.path, 'work/shop'), { recursive: true });
   const agents = {
-    test: { name: 'Scripted agent', acp: door.command, roots: ['work'] },
+    test: { name: 'Scripted agent', acp: agentKind.command, roots: ['work'] },
     demo: { demo: true },
   };
   writeFileSync(join(folder.path, 'agents.json'), JSON.stringify({ agents }));

@@ -1,14 +1,14 @@
 import { test as base, expect, type Page } from '@playwright/test';
-import { serveAcp } from './acp-door.ts';
+import { serveAcp } from './acp-server.ts';
 import { App } from './app.ts';
-import { serveChatCompletions } from './chat-completions-door.ts';
+import { serveChatCompletions } from './chat-completions-server.ts';
 import { FaultyProxy, type ProxyOptions } from './faulty-proxy.ts';
 import { GatewayProcess } from './gateway-process.ts';
 import { TestAgent } from './test-agent.ts';
 
 interface Options {
   /** How the gateway reaches the test agent. Tools, asks and files need `acp`. */
-  door: 'chat-completions' | 'acp';
+  agentKind: 'chat-completions' | 'acp';
   proxyOptions: ProxyOptions;
 }
 
@@ -37,14 +37,14 @@ async function watch(page: Page, use: (app: App) => Promise<void>): Promise<void
 
 /** Playwright's `test`, with the whole chain: app, faulty proxy, gateway, test agent. */
 export const test = base.extend<Options & Fixtures>({
-  door: ['chat-completions', { option: true }],
+  agentKind: ['chat-completions', { option: true }],
   proxyOptions: [{}, { option: true }],
 
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
   agent: ({}, use) => use(new TestAgent()),
 
-  async agentFlags({ agent, door }, use) {
-    if (door === 'acp') {
+  async agentFlags({ agent, agentKind }, use) {
+    if (agentKind === 'acp') {
       const server = await serveAcp(agent);
       await use(['--acp', server.command]);
       await server.close();
