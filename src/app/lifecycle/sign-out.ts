@@ -37,7 +37,7 @@ export class SignOut {
   readonly #executor = inject(ChatStreamExecutor);
   readonly #coordinator = inject(ChatStreamCoordinator);
 
-  /** Checkpoints, gives pending Stops a few seconds, and says what remains for the user to be warned of. */
+  /** Gives pending Stops a few seconds to arrive, and returns what is left, for a warning. */
   async prepare(serverId: string): Promise<Remainder> {
     await this.#checkpoint(serverId);
     const work$ = this.#coordinator.work$;

@@ -47,7 +47,7 @@ export class Startup {
   async start(): Promise<void> {
     try {
       if (!Capacitor.isNativePlatform()) {
-        this.#lock = new TabLock(() => this.#resign());
+        this.#lock = new TabLock(() => this.#handOver());
         await this.#lock.acquire(() => this.#state.set('elsewhere'));
         this.#state.set('opening');
       }
@@ -58,7 +58,10 @@ export class Startup {
       return this.#state.set(error instanceof UnusableDatabase ? error.reason : 'failed');
     }
     const described = this.#servers.signedIn().filter(({ features }) => features.length > 0);
-    void Promise.allSettled([this.#tidy(), ...described.map(({ id }) => this.#discovery.test(id))]);
+    void Promise.allSettled([
+      this.#cleanUp(),
+      ...described.map(({ id }) => this.#discovery.test(id)),
+    ]);
   }
 
   /** Opens the database and the accounts, and resumes what was unfinished. */
@@ -89,14 +92,14 @@ export class Startup {
     this.#lock?.takeOver();
   }
 
-  async #resign(): Promise<void> {
+  async #handOver(): Promise<void> {
     await this.#executor.commit();
     await this.#db.close();
-    // A fresh page holds no connection and no stale copy, and waits behind the new owner.
+    // The reload drops this tab's connections and its copy of the data, and then it waits its turn.
     location.reload();
   }
 
-  async #tidy(): Promise<void> {
+  async #cleanUp(): Promise<void> {
     // The app may have died between a delete and the end of its undo.
     for (const conversation of this.#conversations.all().values()) {
       if (conversation.deleted && !conversation.erased) await this.#list.erase(conversation);

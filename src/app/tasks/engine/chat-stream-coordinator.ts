@@ -59,7 +59,7 @@ export class ChatStreamCoordinator {
         return {
           tasks: [...work.tasks.values()]
             .filter((task) => task.conversationId === conversationId)
-            .map((task) => this.#adapters.of(task).viewOf(task, work, host)),
+            .map((task) => this.#adapters.of(task).viewOf(task, host, work)),
           shared: stream && this.#adapters.of(stream).sharing?.viewOf(stream, host),
         };
       }),

@@ -189,7 +189,7 @@ export class ChatStreamExecutor {
   }
 
   async #checkpoint(): Promise<void> {
-    const hasEnded = (each: object): boolean => 'ending' in each && Boolean(each.ending);
+    const hasEnded = (each: object): boolean => 'ending' in each && each.ending !== undefined;
     // An ended task leaves with the checkpoint, so watchers must see it first. Anything else, such
     // as a refusal, is shown only once it is stored.
     if ([...this.#work.tasks.values()].some(hasEnded)) this.#publish();

@@ -37,7 +37,7 @@ export interface ProtocolAdapter<Row extends PendingTask = PendingTask> {
   recover(work: Work): Change;
   /** Gets what a stream has missed. Unsubscribing discards a result that has not been stored. */
   repair(target: StreamRef): Observable<unknown>;
-  viewOf(task: LiveTask<Row>, work: Work, host: HostState): TaskView;
+  viewOf(task: LiveTask<Row>, host: HostState, work: Work): TaskView;
   /** What has ended or begun to ask between two moments. */
   milestones(before: Work, after: Work): Milestone[];
 }

@@ -171,7 +171,7 @@ function runOf(
   return { ...current, waitsElsewhere: phase === 'WAITING_APPROVAL' && !askedHere };
 }
 
-/** Those among a run and the ones before it that were stopped or have failed, oldest first. */
+/** The stopped or failed runs up to and including this one, oldest first. */
 export function unfinishedRuns(run?: SessionRun): SessionRun[] {
   const unfinished = run?.ended && run.outcome !== 'completed';
   return [...(run?.earlier ?? []), ...(unfinished ? [{ ...run, earlier: undefined }] : [])];

@@ -77,7 +77,7 @@ export class SessionAdapter implements ProtocolAdapter<PendingSend> {
     return listed ? concat(this.#lists.refresh(serverId), timer(LIST_PAUSE_MS)) : EMPTY;
   }
 
-  viewOf(task: Send, work: Work, host: HostState): TaskView {
+  viewOf(task: Send, host: HostState, work: Work): TaskView {
     const { sessionId, requestId, ending } = task;
     const askStream = sessionId === undefined ? requestId : sessionStream(sessionId);
     const view = { ...viewOfTask(task, host), askStream };

@@ -8,11 +8,11 @@ import { partsOf } from '../reply/reply';
 /** What Mao's history leaves out about how its runs ended. */
 export interface Endings {
   readonly runs: readonly SessionRun[];
-  /** Set if its phase is that of the newest message's run. */
+  /** Present only if the session's phase describes the run of its newest message. */
   readonly session?: Session;
 }
 
-/** A page of Mao's messages, with why a run has no reply and what it had written. */
+/** Adds to a page of Mao's messages how each unfinished run ended, and what it had written. */
 export function withEndings(
   messages: readonly Message[],
   { runs, session }: Endings,
@@ -20,7 +20,7 @@ export function withEndings(
 ): readonly Message[] {
   const all = runs.reduce(withUnfinished, messages);
   const newest = all.findLast(({ role }) => role === 'user');
-  // The host says how a message ends that it still holds.
+  // While a message is pending, its ending comes from the host instead.
   if (!session || !newest || tasks.has(newest.id)) return all;
   return all.with(all.indexOf(newest), withPhase(newest, session));
 }
@@ -50,7 +50,7 @@ export function withoutStored(
     for (let at = next; at < stored.length; at++) {
       const each = stored[at];
       if (each?.kind !== part.kind || !each.text.includes(text)) continue;
-      // What a gap has cut short may be followed by more of the same step.
+      // A gap can split one step into two parts, so the next part may match this step too.
       next = each.text.trimEnd().endsWith(text) ? at + 1 : at;
       return false;
     }
@@ -74,7 +74,7 @@ function withUnfinished(messages: readonly Message[], run: SessionRun): readonly
   });
 }
 
-/** Mao's newest user message, as its session's phase says that its run stands. */
+/** Gives the newest user message the outcome that its session's phase implies. */
 function withPhase(asked: Message, { phase, runtimeStatus }: Session): Message {
   const { outcome: known } = asked;
   if (phase === 'IDLE' || known?.kind === 'discarded') return asked;

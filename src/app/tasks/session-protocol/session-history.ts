@@ -6,6 +6,7 @@ import type { ReplyPart } from '../../storage/reply-part';
 import type { Attachment } from '../../stream-host/definitions';
 import {
   atRest,
+  CUT_OFF,
   foldReply,
   replyEventOf,
   storedParts,
@@ -19,7 +20,7 @@ const TextParts = listOf(z.object({ type: z.literal('text'), text: z.string() })
 
 /**
  * A page of a session's history as the app stores it. A message keeps the id that it has among
- * `local`, so that one sent from here never stands twice.
+ * `local`, so that one sent from here is never stored twice.
  */
 export function messagesOf(
   conversationId: string,
@@ -65,7 +66,7 @@ export function messagesOf(
         text: known && isCopyOf(known.text, text) ? known.text : text,
         attachments: metadata?.attachments ?? attachmentsOf(remote, known),
         late: known?.late,
-        // Our gateway says how each run ended. Of another server's, only what was seen here is known.
+        // Our gateway says how each run ended. Mao does not, so what this device saw is kept.
         outcome: executionId ? outcomeOf(remote) : known?.outcome,
         parts: executionId ? unfinishedReply(remote, known) : (known?.parts ?? []),
       },
@@ -113,10 +114,10 @@ function partsOfReply(
   const parts = events
     ? withText(fold(events.map(replyEventOf)), reply.content)
     : fold(eventsOfStep(reply, page));
-  return cutOff ? [...parts, { kind: 'notice', code: 'cut_off', text: '' }] : parts;
+  return cutOff ? [...parts, CUT_OFF] : parts;
 }
 
-/** What our gateway kept of a stopped or failed run. An older one keeps no text, so ours stays. */
+/** What our gateway kept of a stopped or failed run. An older gateway has no text, so this device's is kept. */
 function unfinishedReply({ metadata }: SessionMessage, known?: Message): readonly ReplyPart[] {
   const parts = fold((metadata?.events ?? []).map(replyEventOf));
   return atRest(withText(parts, metadata?.text ?? (textOf(parts) || textOf(known?.parts ?? []))));

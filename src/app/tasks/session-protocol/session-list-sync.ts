@@ -5,7 +5,6 @@ import { Session, type ChildSession } from '../../../protocol/session-api';
 import { Rest, ServerProblem } from '../../servers/rest';
 import { ConversationRepository } from '../../storage/conversation-repository';
 import { Database, type Statement } from '../../storage/database';
-import type { Conversation } from '../../storage/records';
 import { CONVERSATIONS } from '../../storage/tables';
 import { AppVisibility } from '../../lifecycle/app-visibility';
 import { ChatStreamExecutor } from '../engine/chat-stream-executor';
@@ -78,51 +77,28 @@ export class SessionListSync {
   ): Statement[] {
     const { id, title, phase, modelSupportsVision: takesImages } = session;
     const known = this.#conversations.bySession(serverId, id);
-    const updatedAt = session.updatedAt ?? session.createdAt ?? Date.now();
     if (!known) {
-      const {
-        agentId: agent,
-        workspace: folder,
-        isPinned: pinned = false,
-        unread = false,
-      } = session;
-      const listed = {
-        agent,
-        folder,
-        pinned,
-        unread,
-        phase,
-        takesImages,
-        updatedAt,
-        parentSessionId,
-        hasEarlier: true,
+      const conversation = {
+        ...sessionConversation(serverId, id, title),
+        agent: session.agentId,
+        folder: session.workspace,
+        pinned: session.isPinned ?? false,
+        unread: session.unread ?? false,
+        updatedAt: session.updatedAt ?? session.createdAt ?? Date.now(),
       };
-      return [
-        CONVERSATIONS.insert({ ...sessionConversation(serverId, id, title), ...listed }, 'IGNORE'),
-      ];
+      const listed = { ...conversation, phase, takesImages, parentSessionId, hasEarlier: true };
+      return [CONVERSATIONS.insert(listed, 'IGNORE')];
     }
-    const finished =
-      known.phase !== undefined &&
-      known.phase !== phase &&
-      (phase === 'COMPLETED' || phase === 'FAILED');
-    const current: Conversation = {
-      ...known,
+    const hasEnded = phase === 'COMPLETED' || phase === 'FAILED';
+    const endedNow = hasEnded && known.phase !== undefined && known.phase !== phase;
+    const changes = {
       phase,
       takesImages: takesImages ?? known.takesImages,
       title: known.renamed || known.deleted ? known.title : title || known.title,
       updatedAt: Math.max(known.updatedAt, session.updatedAt ?? 0),
-      unread: known.unread || (finished && !this.#visibility.sees(known.id)),
+      unread: known.unread || (endedNow && !this.#visibility.sees(known.id)),
     };
-    if (JSON.stringify(current) === JSON.stringify(known)) return [];
-    return [
-      CONVERSATIONS.update({
-        id: known.id,
-        phase,
-        takesImages: current.takesImages,
-        title: current.title,
-        updatedAt: current.updatedAt,
-        unread: current.unread,
-      }),
-    ];
+    const isSame = JSON.stringify({ ...known, ...changes }) === JSON.stringify(known);
+    return isSame ? [] : [CONVERSATIONS.update({ id: known.id, ...changes })];
   }
 }

@@ -4,10 +4,11 @@ import { ServerProblem } from '../../servers/rest';
 import { Servers } from '../../servers/servers';
 import { ConversationRepository } from '../../storage/conversation-repository';
 import { Database, sql, type Statement } from '../../storage/database';
+import { DraftRepository } from '../../storage/draft-repository';
 import { eraseConversations } from '../../storage/erasure';
 import { MessageRepository } from '../../storage/message-repository';
 import type { Conversation } from '../../storage/records';
-import { CONVERSATIONS, DRAFTS, SESSIONS } from '../../storage/tables';
+import { CONVERSATIONS, SESSIONS } from '../../storage/tables';
 import { STREAM_HOST } from '../../stream-host/stream-host';
 import type { WorkTurn } from '../engine/chat-stream-executor';
 import { findSession } from './session-state';
@@ -24,6 +25,7 @@ export class SessionRemoval {
   readonly #host = inject(STREAM_HOST);
   readonly #servers = inject(Servers);
   readonly #conversations = inject(ConversationRepository);
+  readonly #drafts = inject(DraftRepository);
   readonly #messages = inject(MessageRepository);
 
   /** Our gateway cannot delete a session. If it has lost one, this device may have the only copy. */
@@ -61,12 +63,9 @@ export class SessionRemoval {
   }
 
   async #holdsUnsent(conversationId: string): Promise<boolean> {
-    const drafts = await this.#db.query(DRAFTS.select('WHERE conversation_id = ?', conversationId));
     const messages = await this.#messages.from(conversationId);
     return (
-      drafts
-        .map((row) => DRAFTS.read(row))
-        .some(({ text, attachments }) => text || attachments.length) ||
+      (await this.#drafts.get(conversationId)) !== undefined ||
       messages.some(
         ({ remoteId, outcome }) => remoteId === undefined && outcome?.kind !== 'stopped',
       )

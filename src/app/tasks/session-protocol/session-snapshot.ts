@@ -28,11 +28,12 @@ export interface SessionSnapshot {
   };
 }
 
-/** A session once a snapshot of it is stored, and the endings that must be stored with that. */
+/** A session's state after a fetch, and the endings to store with the fetched messages. */
 export function repaired(
   now: SessionState,
   { before, found }: SessionSnapshot,
 ): { state: SessionState; endings: Endings } {
+  // A list that a live frame has changed since the fetch began is newer than the fetched one.
   const newer = <Key extends keyof SessionState>(
     key: Key,
     fetched?: SessionState[Key],

@@ -10,7 +10,7 @@ import { sessionKey, sessionsOf, type SessionState } from './session-state';
 
 type SessionConversation = Conversation & { readonly sessionId: number };
 
-/** Subscribes to the session on screen, and to each whose run the app has seen begin and not end. */
+/** Subscribes to the session on screen, and to every session that is known to be running. */
 @Injectable({ providedIn: 'root' })
 export class SessionSubscriptions {
   readonly #host = inject(STREAM_HOST);

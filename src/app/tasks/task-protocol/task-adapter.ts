@@ -7,14 +7,13 @@ import { replyId } from '../../storage/records';
 import type { AskPart, Choice } from '../../storage/reply-part';
 import { MESSAGES } from '../../storage/tables';
 import type { RequestBase, TaskRequest } from '../../stream-host/definitions';
-import type { HostState } from '../../stream-host/host-state';
 import { STREAM_HOST } from '../../stream-host/stream-host';
 import { ChatStreamExecutor } from '../engine/chat-stream-executor';
 import { announce, endStatements } from '../engine/checkpoint';
 import { Dispatcher } from '../engine/dispatcher';
 import { newAsks, type Milestone } from '../engine/milestones';
 import type { ProtocolAdapter } from '../engine/protocol-adapter';
-import { viewOfTask, type TaskView } from '../engine/task-view';
+import { viewOfTask } from '../engine/task-view';
 import type { Change, StreamRef, Work } from '../engine/work-state';
 import { isCutOff, storedParts, textOf } from '../reply/reply';
 import { foldTask, repairOf, type Post } from './fold-task';
@@ -28,6 +27,7 @@ export class TaskAdapter implements ProtocolAdapter<PendingPost> {
 
   readonly protocol = 'task';
   readonly foldTask = foldTask;
+  readonly viewOf = viewOfTask;
 
   /** Messages take whole ordinals, and each reply goes halfway to the next. */
   createTask(message: PendingMessage): PendingPost {
@@ -81,10 +81,6 @@ export class TaskAdapter implements ProtocolAdapter<PendingPost> {
         if (request?.protocol === 'task') await this.#host.reattach({ request });
       }),
     );
-  }
-
-  viewOf(task: Post, _: Work, host: HostState): TaskView {
-    return viewOfTask(task, host);
   }
 
   milestones(before: Work, after: Work): Milestone[] {

@@ -51,7 +51,7 @@ export class ConversationList {
       for (const task of work.tasks.values()) {
         all[task.conversationId] = mostUrgent([
           all[task.conversationId],
-          activityOf(this.#adapters.of(task).viewOf(task, work, host)),
+          activityOf(this.#adapters.of(task).viewOf(task, host, work)),
         ]);
       }
       for (const [key, stream] of work.streams) {
