@@ -2,30 +2,30 @@ import js from '@eslint/js';
 import angular from 'angular-eslint';
 import type { Linter } from 'eslint';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import { readdirSync } from 'node:fs';
 import tseslint from 'typescript-eslint';
 
 const TESTS = ['**/*.spec.ts', '**/*.test.ts', '**/testing/**', 'e2e/**'];
 
-/** Limits the files of one folder of `src/app` to importing the folders named in `allowed`. */
+const foldersOf = (path: string): string[] =>
+  readdirSync(path).filter((name) => !name.includes('.'));
+
+const BELOW_TASKS = ['servers', 'storage', 'stream-host', 'lifecycle/app-visibility'];
+const APP_FOLDERS = foldersOf('src/app');
+const TASK_FOLDERS = [...foldersOf('src/app/tasks'), 'protocols'];
+const PRIVATE_API = { selector: 'Identifier[name=/^ɵ/]', message: 'This Angular API is private.' };
+const PROTOCOL_FOLDERS = ['task-protocol', 'session-protocol', 'protocols'];
+
+/** Limits one folder of `src/app` to importing itself, `src/protocol` and the paths in `allowed`. */
 function layer(folder: string, allowed: string[]): Linter.Config {
-  const reachable = [...allowed, 'protocol'];
+  const others = [...APP_FOLDERS, ...(folder.startsWith('tasks/') ? TASK_FOLDERS : [])];
   return {
-    files: [`src/app/${folder}/**/*.ts`],
+    ...forbid(
+      `src/app/${folder}/**/*.ts`,
+      `^(\\.\\./)+(?!(${[...allowed, 'protocol'].join('|')})(/|$))(${others.join('|')})(/|$)`,
+      `Imports run one way: ${folder} may use only ${[...allowed, 'protocol'].join(', ')}.`,
+    ),
     ignores: TESTS,
-    rules: {
-      'no-restricted-imports': [
-        'error',
-        {
-          patterns: [
-            {
-              // A path that climbs and then enters another folder.
-              regex: `^(\\.\\./)+(?!(${reachable.join('|')})/)[^./][^/]*/`,
-              message: `Imports run one way: ${folder} may use ${reachable.join(', ')}.`,
-            },
-          ],
-        },
-      ],
-    },
   };
 }
 
@@ -81,7 +81,31 @@ export default defineConfig(
     files: ['src/app/**/*.html'],
     extends: [angular.configs.templateRecommended, angular.configs.templateAccessibility],
   },
-  layer('tasks', ['servers', 'storage', 'stream-host']),
+  {
+    ...forbid(
+      'src/app/**/*.ts',
+      `/(${PROTOCOL_FOLDERS.join('|')})(/|$)`,
+      'Reach a protocol through its adapter. Only the start-up imports the list of them.',
+    ),
+    ignores: [...TESTS, 'src/app/tasks/protocols.ts', 'src/app/lifecycle/startup.ts'],
+  },
+  layer('tasks/view', ['engine', 'reply', ...BELOW_TASKS]),
+  layer('tasks/task-protocol', ['engine', 'reply', ...BELOW_TASKS]),
+  layer('tasks/session-protocol', ['engine', 'reply', ...BELOW_TASKS]),
+  layer('tasks/engine', ['reply', 'common/yield-to-browser', ...BELOW_TASKS]),
+  layer('tasks/reply', ['storage', 'stream-host']),
+  { files: ['src/**/*.ts'], rules: { 'no-restricted-syntax': ['error', PRIVATE_API] } },
+  {
+    files: ['src/app/tasks/engine/**/*.ts'],
+    ignores: TESTS,
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        PRIVATE_API,
+        { selector: 'Literal[value=/^(task|session)$/]', message: 'The engine names no protocol.' },
+      ],
+    },
+  },
   layer('servers', ['storage', 'stream-host']),
   layer('storage', ['stream-host']),
   layer('stream-host', []),
