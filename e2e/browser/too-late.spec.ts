@@ -81,3 +81,26 @@ test('calls an answer that counted neither late nor lost', async ({ app, agent, 
   await expect(app.text('Answer: Deny')).toBeVisible();
   await expect(app.text('too late')).toBeHidden();
 });
+
+test('says that a Stop of another device’s run came too late, after a restart', async ({
+  app,
+  other,
+  agent,
+  gateway,
+  network,
+}) => {
+  await app.share();
+  await other.pair(gateway.url, await gateway.newCode());
+  await other.share();
+  const run = await other.begin(agent, 'Work', 'Half');
+  await app.open('Work');
+  await expect(app.messages).toHaveText(['Work', 'Half']);
+  const outage = network.down();
+  await app.stop();
+  run.finish(' done');
+  await other.expectSettled('Work', 'Half done');
+  await app.reload();
+  outage.lift();
+  await app.hurry(app.expectSettled('Work', 'Half done'), 3000);
+  await expect(app.text(STATUS.lateStop)).toBeVisible();
+});
