@@ -56,7 +56,7 @@ export class Account implements RequestKeeper {
   configure(config: ServerConfig): void {
     this.endpoint.configure(config);
     this.needsSignIn = false;
-    this.hurry(false);
+    this.retryNow(false);
   }
 
   submit(request: HostRequest): void {
@@ -93,15 +93,15 @@ export class Account implements RequestKeeper {
 
   requireSignIn(): void {
     this.needsSignIn = true;
-    this.hurry(true);
+    this.retryNow(true);
   }
 
   /** Cuts every back-off short, and with `drop` also gives up the connections that are open. */
-  hurry(drop: boolean): void {
-    if (drop) this.probe.reset();
+  retryNow(dropConnections: boolean): void {
+    if (dropConnections) this.probe.reset();
     else this.probe.recheck();
-    for (const request of this.requests.values()) request.hurry(drop);
-    this.sessions.socket.hurry(drop);
+    for (const request of this.requests.values()) request.retryNow(dropConnections);
+    this.sessions.socket.retryNow(dropConnections);
     this.advance();
   }
 

@@ -3,7 +3,7 @@ import { decodeJson } from '../../../protocol/lenient';
 import { ApiCode, apiCodeOf, Envelope, Login, SESSION_API } from '../../../protocol/session-api';
 import type { ServerConfig, Tokens } from '../definitions';
 import type { Environment } from './environment';
-import { expectSuccess, Setback } from './setback';
+import { expectSuccess, AttemptError } from './failure';
 
 /** Three heartbeats. */
 export const SILENCE_MS = 45_000;
@@ -61,7 +61,7 @@ export class Endpoint {
     this.checkPath(path);
     const url = new URL(path, this.config.baseUrl);
     if (!mayConnect(url, this.config.allowCleartext)) {
-      throw new Setback({ kind: 'transport', cause: 'cleartext' });
+      throw new AttemptError({ kind: 'transport', cause: 'cleartext' });
     }
     return url;
   }
@@ -90,7 +90,7 @@ export class Endpoint {
     return refused && (await this.refresh(token)) ? this.#once(call) : first;
   }
 
-  /** The body of a call that succeeded. Anything else is thrown as a `Setback`. */
+  /** The body of a call that succeeded. Anything else is thrown as a `AttemptError`. */
   async expect(call: Call): Promise<string> {
     const { response, text } = await this.call(call);
     await expectSuccess(response, this.#environment.clock.now());
@@ -102,12 +102,12 @@ export class Endpoint {
     const { response, text } = await this.call({ ...call, path: SESSION_API + call.path });
     const envelope = decodeJson(Envelope, text);
     if (envelope && call.path.startsWith('sessions/') && GONE_CODES.includes(envelope.code))
-      throw new Setback({ kind: 'rejected', code: 'session_gone', error: envelope.message });
+      throw new AttemptError({ kind: 'rejected', code: 'session_gone', error: envelope.message });
     await expectSuccess(response, this.#environment.clock.now());
-    if (!envelope) throw new Setback({ kind: 'transport' });
-    if (AUTH_CODES.includes(envelope.code)) throw new Setback({ kind: 'sign_in' });
+    if (!envelope) throw new AttemptError({ kind: 'transport' });
+    if (AUTH_CODES.includes(envelope.code)) throw new AttemptError({ kind: 'sign_in' });
     if (envelope.code !== ApiCode.ok)
-      throw new Setback({ kind: 'refused', status: 200, error: envelope.message });
+      throw new AttemptError({ kind: 'refused', status: 200, error: envelope.message });
     return envelope.data;
   }
 
@@ -126,13 +126,14 @@ export class Endpoint {
       path: `${SESSION_API}auth/refresh`,
       body,
     });
-    if (response.status >= 500 || response.status === 429) throw new Setback({ kind: 'transport' });
+    if (response.status >= 500 || response.status === 429)
+      throw new AttemptError({ kind: 'transport' });
     const login = Login.safeParse(decodeJson(Envelope, text)?.data).data;
     if (!login) {
       // A proxy's bare status says nothing about the token, unless it asks for a login itself.
       if (apiCodeOf(text) || response.status <= 399 || [401, 444].includes(response.status))
         return false;
-      throw new Setback({ kind: 'transport' });
+      throw new AttemptError({ kind: 'transport' });
     }
     this.tokens = { token: login.accessToken, refreshToken: login.refreshToken ?? refreshToken };
     this.tokenRevision++;
@@ -145,7 +146,7 @@ export class Endpoint {
     const file = call.body instanceof FormData ? call.body.get('file') : call.body;
     const bytes = file instanceof Blob ? file.size : 0;
     const cancel = this.#environment.clock.after(SILENCE_MS + bytes / SLOWEST_UPLOAD, () =>
-      limit.abort(new Setback({ kind: 'transport', cause: 'timeout' })),
+      limit.abort(new AttemptError({ kind: 'transport', cause: 'timeout' })),
     );
     try {
       const signal = AbortSignal.any(call.signal ? [limit.signal, call.signal] : [limit.signal]);

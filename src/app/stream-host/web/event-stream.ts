@@ -1,5 +1,5 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
-import { Setback } from './setback';
+import { AttemptError } from './failure';
 
 /** The largest event that a host reads. */
 export const FRAME_CHARS = 16 * 1024 * 1024;
@@ -31,7 +31,7 @@ export async function readEvents(
     },
     onError({ type }) {
       if (type !== 'max-buffer-size-exceeded') return;
-      throw new Setback({ kind: 'rejected', code: 'too_large', error: '' });
+      throw new AttemptError({ kind: 'rejected', code: 'too_large', error: '' });
     },
   });
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();

@@ -11,10 +11,10 @@ import type { AccountContext } from './account-context';
 import { Timer } from './clock';
 import { SessionAnswers } from './session-answers';
 import type { SessionSocket } from './session-socket';
-import { verdictOf } from './setback';
+import { failureOf } from './failure';
 
 /** How long a session may leave the host in doubt before REST is asked. */
-const DOUBT_MS = 20_000;
+const REST_CHECK_MS = 20_000;
 
 /** How long a session is left alone when Mao may hold it with no status to show for it. */
 const HOLD_MS = 1000;
@@ -40,19 +40,19 @@ export class FollowedSession {
   subscribed = false;
   run: Run = { kind: 'idle' };
   /** Whether `run` rests on a snapshot from the socket that is open now, with none outstanding. */
-  fresh = false;
+  upToDate = false;
   /** The server's words, once it has said that the session is deleted or is someone else's. */
   gone?: string;
   readonly #account: AccountContext;
   readonly #socket: SessionSocket;
   readonly #answers: SessionAnswers;
-  readonly #doubt: Timer;
+  readonly #restCheck: Timer;
   readonly #hold: Timer;
   #holds = 0;
   /** Whether a snapshot has come since it attached, so that no later status can be missed. */
   #caughtUp = false;
   /** One for each `subscribe` that has not had its snapshot. Undefined until attached to this socket. */
-  #looks?: ((phase: Phase) => void)[];
+  #pendingSnapshots?: ((phase: Phase) => void)[];
   #stop?: { executionId?: string; sent: boolean };
 
   constructor(id: number, account: AccountContext, socket: SessionSocket) {
@@ -60,7 +60,7 @@ export class FollowedSession {
     this.#account = account;
     this.#socket = socket;
     this.#answers = new SessionAnswers(this, socket);
-    this.#doubt = new Timer(account.environment.clock);
+    this.#restCheck = new Timer(account.environment.clock);
     this.#hold = new Timer(account.environment.clock);
   }
 
@@ -86,31 +86,32 @@ export class FollowedSession {
   /** Subscribes if it has not, and sends what it owes. */
   advance(): void {
     if (this.#socket.state !== 'open') return;
-    if (!this.#looks) {
-      this.#looks = [];
+    if (!this.#pendingSnapshots) {
+      this.#pendingSnapshots = [];
       this.journal({ kind: 'attached' });
-      this.look();
+      this.requestSnapshot();
     }
-    if (this.fresh) this.#deliverStop();
+    if (this.upToDate) this.#deliverStop();
     this.#answers.send();
     const owed = this.#stop !== undefined || this.#answers.waiting;
-    if (this.fresh && this.run.kind !== 'starting' && !owed) this.#doubt.clear();
-    else if (!this.#doubt.pending) this.#doubt.set(DOUBT_MS, () => this.#resolveDoubt());
+    if (this.upToDate && this.run.kind !== 'starting' && !owed) this.#restCheck.clear();
+    else if (!this.#restCheck.pending)
+      this.#restCheck.set(REST_CHECK_MS, () => this.#checkOverRest());
   }
 
   /** Asks for a snapshot. Only our gateway's also confirms the frames sent before. */
-  look(then: (phase: Phase) => void = () => undefined): void {
-    if (!this.#looks) return;
-    this.fresh = false;
-    this.#looks.push(then);
+  requestSnapshot(then: (phase: Phase) => void = () => undefined): void {
+    if (!this.#pendingSnapshots) return;
+    this.upToDate = false;
+    this.#pendingSnapshots.push(then);
     this.#socket.send({ type: 'subscribe', sessionId: this.id });
   }
 
   /** Frames may have been missed: the next `advance` subscribes again. */
   detach(): void {
-    this.#looks = undefined;
-    this.fresh = this.#caughtUp = false;
-    this.#doubt.clear();
+    this.#pendingSnapshots = undefined;
+    this.upToDate = this.#caughtUp = false;
+    this.#restCheck.clear();
     if (this.#stop) this.#stop.sent = false;
     this.#answers.markUnsent();
   }
@@ -120,7 +121,7 @@ export class FollowedSession {
     this.#stop = { executionId, sent: false };
     this.journal({ kind: 'stop', executionId });
     // Some servers' `cancel` names no run, so look at which one it would hit.
-    this.look();
+    this.requestSnapshot();
   }
 
   answer(answer: Answer): void {
@@ -137,8 +138,8 @@ export class FollowedSession {
       if (!stale) this.#observe(event.phase, event.executionId);
       this.#caughtUp = true;
       this.gone = undefined;
-      this.#looks?.shift()?.(event.phase);
-      this.fresh = this.#looks?.length === 0;
+      this.#pendingSnapshots?.shift()?.(event.phase);
+      this.upToDate = this.#pendingSnapshots?.length === 0;
     } else if (event.type === 'session_status' && event.phase !== 'IDLE') {
       const other = event.executionId && run.executionId && event.executionId !== run.executionId;
       if (isActive(event.phase))
@@ -151,17 +152,17 @@ export class FollowedSession {
       event.type === 'session_already_running' ||
       event.type === 'queue_message_consumed'
     ) {
-      if (run.kind !== 'running') this.#holdBack();
-    } else if (event.type === 'error' && !event.executionId && this.#looks?.length) {
+      if (run.kind !== 'running') this.#waitForWindDown();
+    } else if (event.type === 'error' && !event.executionId && this.#pendingSnapshots?.length) {
       // This is how a subscribe to a deleted session is answered.
-      void this.#askRest(() => undefined);
+      void this.#fetchSession(() => undefined);
     }
   }
 
   /** No status announces the end of a wind-down, so it looks again after a while. */
-  #holdBack(): void {
+  #waitForWindDown(): void {
     this.#hold.set(this.#holds++ < SHORT_HOLDS ? HOLD_MS : LONG_HOLD_MS, () => {
-      this.look();
+      this.requestSnapshot();
       this.#account.advance();
     });
   }
@@ -205,25 +206,25 @@ export class FollowedSession {
     this.#socket.send({ type: 'cancel', sessionId: this.id, data });
   }
 
-  #resolveDoubt(): void {
+  #checkOverRest(): void {
     const asked = this.run;
-    void this.#askRest(({ phase, runtimeStatus }) => {
+    void this.#fetchSession(({ phase, runtimeStatus }) => {
       if (this.run === asked && !isActive(phase))
         this.#end(outcomeOf(phase), undefined, runtimeStatus?.executionError);
-      if (!this.fresh || this.busy) this.detach();
+      if (!this.upToDate || this.busy) this.detach();
     });
   }
 
   /** Fetches the session, and gives up on it if the server itself says that it is gone. */
-  async #askRest(then: (session: Session) => void): Promise<void> {
+  async #fetchSession(then: (session: Session) => void): Promise<void> {
     try {
       const path = `sessions/${this.id}`;
       then(Session.parse(await this.#account.endpoint.api({ method: 'GET', path })));
     } catch (error) {
-      const verdict = verdictOf(error);
-      if (verdict.kind === 'sign_in' && !verdict.byProxy) this.#account.requireSignIn();
-      if (verdict.kind === 'rejected' && verdict.code === 'session_gone')
-        this.#giveUp(verdict.error);
+      const failure = failureOf(error);
+      if (failure.kind === 'sign_in' && !failure.byProxy) this.#account.requireSignIn();
+      if (failure.kind === 'rejected' && failure.code === 'session_gone')
+        this.#giveUp(failure.error);
     }
     this.#account.advance();
   }
@@ -232,8 +233,8 @@ export class FollowedSession {
   #giveUp(error: string): void {
     this.gone = error;
     this.#end('failed', undefined, error);
-    this.#looks = [];
-    this.fresh = true;
+    this.#pendingSnapshots = [];
+    this.upToDate = true;
     this.#answers.dropAll();
   }
 }

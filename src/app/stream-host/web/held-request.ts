@@ -2,7 +2,7 @@ import type { Attachment, HostRequest } from '../definitions';
 import type { Answer, JournalRecord } from '../journal-entry';
 import type { AccountContext } from './account-context';
 import { RefusableRequest } from './refusable-request';
-import { Setback, type Verdict } from './setback';
+import { AttemptError, type Failure } from './failure';
 
 /** An account, with the requests that it holds in the order they were submitted. */
 export interface RequestKeeper extends AccountContext {
@@ -38,7 +38,7 @@ export abstract class HeldRequest<
   }
 
   /** Whether an earlier message of its conversation holds it back. */
-  protected get behind(): boolean {
+  protected get queued(): boolean {
     for (const other of this.account.requests.values()) {
       if (other === this) break;
       if (other.request.conversationId === this.request.conversationId && other.blocking)
@@ -57,8 +57,8 @@ export abstract class HeldRequest<
     this.account.release(this);
   }
 
-  protected rejected(verdict: Extract<Verdict, { kind: 'rejected' }>): void {
-    this.end(verdict);
+  protected rejected(failure: Extract<Failure, { kind: 'rejected' }>): void {
+    this.end(failure);
   }
 
   /** Starts the next upload, if one is left. `fetch` reports no progress, so it counts whole files. */
@@ -69,15 +69,16 @@ export abstract class HeldRequest<
     const bytes = (count?: number): number =>
       attachments.slice(0, count).reduce((sum, { size }) => sum + size, 0);
     if (this.state.kind !== 'lost') {
-      this.show({ kind: 'uploading', sentBytes: bytes(this.#uploaded), totalBytes: bytes() });
+      this.setState({ kind: 'uploading', sentBytes: bytes(this.#uploaded), totalBytes: bytes() });
     }
     this.attempt(async (signal) => {
       const file = await this.account.environment.files.read(next.id);
-      if (!file) throw new Setback({ kind: 'refused', status: 0, error: `${next.name} is gone` });
+      if (!file)
+        throw new AttemptError({ kind: 'refused', status: 0, error: `${next.name} is gone` });
       await this.sendFile(next, new Blob([file], { type: next.type }), signal);
       signal.throwIfAborted();
       this.#uploaded++;
-      this.progressed();
+      this.resetBackOff();
     });
     return true;
   }

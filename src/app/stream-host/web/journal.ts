@@ -38,7 +38,7 @@ export class Journal {
   }
 
   /** Resolves once all that was appended is durable, which here means in the app's database. */
-  durable(): Promise<void> {
+  whenDurable(): Promise<void> {
     const seq = this.head?.seq;
     return new Promise((resolve) => (seq ? this.#waiting.push({ seq, resolve }) : resolve()));
   }

@@ -1,8 +1,8 @@
 import type { HostRequest } from '../definitions';
 import type { JournalRecord } from '../journal-entry';
 import type { AccountContext } from './account-context';
-import { Errand } from './errand';
-import type { Refused } from './setback';
+import { RetryingOperation } from './retrying-operation';
+import type { Refused } from './failure';
 
 /**
  * What a refusal does to a request, in either protocol.
@@ -12,7 +12,9 @@ import type { Refused } from './setback';
  *     accepted, a bare status    it is shown, and tried again slowly
  *     accepted, by the server    it waits for the user
  */
-export abstract class RefusableRequest<Owner extends AccountContext> extends Errand<Owner> {
+export abstract class RefusableRequest<
+  Owner extends AccountContext,
+> extends RetryingOperation<Owner> {
   abstract readonly stopped: boolean;
   /** Whether the server is known to have it. */
   abstract readonly accepted: boolean;
@@ -23,13 +25,13 @@ export abstract class RefusableRequest<Owner extends AccountContext> extends Err
 
   protected abstract journal(record: JournalRecord): void;
 
-  protected override isInsistent(): boolean {
+  protected override mustGetThrough(): boolean {
     return this.stopped;
   }
 
-  protected override refused(verdict: Refused): void {
-    const { status, error, traceId, code } = verdict;
+  protected override refused(failure: Refused): void {
+    const { status, error, traceId, code } = failure;
     if (!this.accepted) this.journal({ kind: 'refused', status, error, traceId });
-    super.refused(verdict, (this.accepted && code === undefined) || undefined);
+    super.refused(failure, (this.accepted && code === undefined) || undefined);
   }
 }

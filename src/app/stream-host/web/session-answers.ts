@@ -7,7 +7,7 @@ import type { SessionSocket } from './session-socket';
 /** A session, as its answers need it. */
 interface AskingSession {
   journal(record: JournalRecord): void;
-  look(then: (phase: Phase) => void): void;
+  requestSnapshot(then: (phase: Phase) => void): void;
 }
 
 /** The answers that one session is owed. Each is kept until the server shows that its ask is closed. */
@@ -40,12 +40,13 @@ export class SessionAnswers {
       answer.sent = true;
       answer.askedAgain = false;
       this.#socket.send(answer.body);
-      this.#session.look((phase) => {
+      this.#session.requestSnapshot((phase) => {
         const approval = fieldsOf(answer.body)['type'] === 'tool_approval';
         if (this.#socket.idempotent || (approval && phase !== 'WAITING_APPROVAL'))
           this.#done(askId);
         // Mao's snapshot may have overtaken the answer. An open ask is repeated before the next one.
-        if (this.#owed.has(askId)) this.#session.look(() => answer.askedAgain || this.#done(askId));
+        if (this.#owed.has(askId))
+          this.#session.requestSnapshot(() => answer.askedAgain || this.#done(askId));
       });
     }
   }

@@ -62,7 +62,7 @@ export class SessionLink implements SocketListener {
   untrack(id: number): void {
     for (const [conversationId, made] of this.created)
       if (made === id) this.created.delete(conversationId);
-    this.#followed.get(id)?.look();
+    this.#followed.get(id)?.requestSnapshot();
   }
 
   /** Settles which sessions are tracked and whether the socket is open, and lets each session act. */

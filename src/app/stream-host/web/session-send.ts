@@ -9,7 +9,7 @@ import { HeldRequest, type RequestKeeper } from './held-request';
 import { checkHistory } from './history-check';
 import { MaoImages } from './mao-images';
 import type { SessionSocket } from './session-socket';
-import type { Verdict } from './setback';
+import type { Failure } from './failure';
 
 /** How long a frame may go unacknowledged before its socket is given up. */
 const ACK_MS = 20_000;
@@ -35,8 +35,8 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   #afterMessageId?: number;
   #session?: FollowedSession;
   /** Whether it was ever in doubt, so that sending it may be a repeat. */
-  #doubted = false;
-  #tombstoned = false;
+  #wasInDoubt = false;
+  #cancelSent = false;
   /** Whether Mao has begun a run under its id without saving it, as it does for a queued text. */
   #displaced = false;
   /** The ids of the messages that frames have shown to be someone else's. */
@@ -56,7 +56,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
 
   /** The session that it keeps tracked. */
   get sessionId(): number | undefined {
-    return this.parked ? undefined : this.#session?.id;
+    return this.waitingForUser ? undefined : this.#session?.id;
   }
 
   get accepted(): boolean {
@@ -96,10 +96,10 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   }
 
   onSocketClosed(tooLarge: boolean): void {
-    this.#tombstoned = false;
+    this.#cancelSent = false;
     if (this.#delivery !== 'in_flight') return;
     this.#forgetStart();
-    this.#settle('in_doubt');
+    this.#setDelivery('in_doubt');
     if (tooLarge) this.end({ kind: 'rejected', code: 'too_large', error: '' });
   }
 
@@ -111,7 +111,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     if (event.type === 'user_message_saved' && event.tempEventId === requestId) {
       // Mao's refusals go to every device, so one that came before may have been another's.
       this.#accept(event.messageId);
-      if (this.parked) this.restart();
+      if (this.waitingForUser) this.restart();
     } else if (event.type === 'user_message_saved' || event.type === 'queue_message_consumed') {
       if (event.messageId !== undefined) this.#others.add(event.messageId);
     } else if (this.#delivery === 'in_flight') {
@@ -123,27 +123,32 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     const { requestId } = this.request;
     if (event.type === 'error' && (event.executionId ?? requestId) === requestId) {
       session.run = { kind: 'idle' };
-      this.#settle('unsent');
+      this.#setDelivery('unsent');
       if (event.code === 'cancelled') this.end({ kind: 'finished', outcome: 'cancelled' });
       else if (event.code === 'unknown_session') this.#sessionGone(event.message);
       else
-        this.setBack({ kind: 'refused', status: 0, error: event.message, traceId: event.trace_id });
+        this.handleFailure({
+          kind: 'refused',
+          status: 0,
+          error: event.message,
+          traceId: event.trace_id,
+        });
     } else if (event.type === 'session_already_running') {
       if (session.run.kind === 'starting') session.run = { kind: 'idle' };
-      this.#settle('unsent');
+      this.#setDelivery('unsent');
     } else if (event.executionId === requestId) {
       if (this.#sessions.socket.idempotent) return this.#accept();
       if (event.type !== 'session_status') return;
       this.#displaced = true;
-      this.#settle('in_doubt');
+      this.#setDelivery('in_doubt');
     }
   }
 
-  protected override rejected(verdict: Extract<Verdict, { kind: 'rejected' }>): void {
+  protected override rejected(failure: Extract<Failure, { kind: 'rejected' }>): void {
     // Attaching again makes the app fetch the session, and so learn that it is gone.
-    if (verdict.code === 'session_gone' && this.#session?.gone === undefined)
+    if (failure.code === 'session_gone' && this.#session?.gone === undefined)
       this.#session?.detach();
-    super.rejected(verdict);
+    super.rejected(failure);
   }
 
   protected override async sendFile(
@@ -156,21 +161,21 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   }
 
   protected step(): void {
-    if (this.#delivery === 'unsent' && this.behind) return this.show({ kind: 'queued' });
+    if (this.#delivery === 'unsent' && this.queued) return this.setState({ kind: 'queued' });
     const sessions = this.#sessions;
     const sessionId = this.request.sessionId ?? sessions.created.get(this.request.conversationId);
     if (sessionId === undefined) return this.attempt((signal) => this.#createSession(signal));
     const session = (this.#session = sessions.follow(sessionId));
     if (session.gone !== undefined) return this.#sessionGone(session.gone);
-    if (!session.fresh)
-      return this.show({ kind: this.#delivery === 'accepted' ? 'live' : 'connecting' });
+    if (!session.upToDate)
+      return this.setState({ kind: this.#delivery === 'accepted' ? 'live' : 'connecting' });
 
     if (this.#delivery === 'accepted') return this.#watch(session);
     if (this.#delivery === 'in_doubt') return this.#resolveDoubt(session);
     if (this.#delivery === 'in_flight') return;
     if (this.upload()) return;
-    if (!session.free) return this.show({ kind: 'queued' });
-    this.show({ kind: 'connecting' });
+    if (!session.free) return this.setState({ kind: 'queued' });
+    this.setState({ kind: 'connecting' });
     this.attempt((signal) => this.#send(session, signal));
   }
 
@@ -185,7 +190,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     );
     this.#sessions.created.set(conversationId, id);
     this.journal({ kind: 'session_created', sessionId: id });
-    this.progressed();
+    this.resetBackOff();
   }
 
   async #send(session: FollowedSession, signal: AbortSignal): Promise<void> {
@@ -202,13 +207,13 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     if (!socket.idempotent && new Blob([frame]).size > MAO_FRAME_BYTES) {
       return this.end({ kind: 'rejected', code: 'too_large', error: '' });
     }
-    const known = socket.idempotent ? [] : (await this.#messages(session, 1, signal)).messages;
+    const known = socket.idempotent ? [] : (await this.#fetchMessages(session, 1, signal)).messages;
     if (this.#delivery !== 'unsent') return;
     this.#afterMessageId = Math.max(0, ...known.map(({ id }) => id));
     this.journal({ kind: 'sending', sessionId: session.id, afterMessageId: this.#afterMessageId });
-    await this.account.journal.durable();
+    await this.account.journal.whenDurable();
     signal.throwIfAborted();
-    if (!session.fresh || !session.free || this.#delivery !== 'unsent') return;
+    if (!session.upToDate || !session.free || this.#delivery !== 'unsent') return;
     this.#displaced = false;
     this.#delivery = 'in_flight';
     session.run = { kind: 'starting', executionId: eventId };
@@ -222,13 +227,13 @@ export class SessionSend extends HeldRequest<SessionRequest> {
       return this.attempt((signal) => this.#consultHistory(session, signal));
     } else if (session.run.executionId === requestId) {
       this.#accept();
-    } else if (this.stopped && !this.#tombstoned) {
+    } else if (this.stopped && !this.#cancelSent) {
       // The frame may yet arrive, so have the server remember that it is cancelled.
-      this.#tombstoned = true;
+      this.#cancelSent = true;
       session.cancel(requestId);
-      return session.look();
+      return session.requestSnapshot();
     } else {
-      this.#settle('unsent');
+      this.#setDelivery('unsent');
     }
     this.advance();
   }
@@ -236,7 +241,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   async #consultHistory(session: FollowedSession, signal: AbortSignal): Promise<void> {
     const { requestId, text } = this.request;
     const underItsId = this.#displaced || session.run.executionId === requestId;
-    const page = await this.#messages(session, 50, signal);
+    const page = await this.#fetchMessages(session, 50, signal);
     signal.throwIfAborted();
     if (this.#delivery !== 'in_doubt') return;
     const check = checkHistory(page, text, this.#afterMessageId, this.#others);
@@ -245,8 +250,8 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     // The run may well be this message's, so the Stop must reach it.
     else if (this.stopped && underItsId && !absent) this.#accept();
     else if (this.stopped || (absent && (underItsId || session.run.kind === 'idle')))
-      this.#settle('unsent');
-    else this.show({ kind: 'unconfirmed' });
+      this.#setDelivery('unsent');
+    else this.setState({ kind: 'unconfirmed' });
   }
 
   #sessionGone(error: string): void {
@@ -259,7 +264,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     const ours = (run.executionId ?? requestId) === requestId;
     if (ours && run.kind !== 'idle') {
       if (this.stopped) session.stop(requestId);
-      return this.show({ kind: 'live' });
+      return this.setState({ kind: 'live' });
     }
     // If another run has followed ours, the history will tell how ours ended.
     const ending =
@@ -269,7 +274,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     this.end({ kind: 'finished', outcome: 'completed', ...ending });
   }
 
-  async #messages(
+  async #fetchMessages(
     { id }: FollowedSession,
     rounds: number,
     signal: AbortSignal,
@@ -280,7 +285,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
 
   #accept(messageId?: number): void {
     const repeat =
-      this.#delivery === 'in_flight' && this.#doubted && this.#sessions.socket.idempotent;
+      this.#delivery === 'in_flight' && this.#wasInDoubt && this.#sessions.socket.idempotent;
     this.#delivery = 'accepted';
     this.#ack.clear();
     this.journal({ kind: 'accepted', messageId });
@@ -288,8 +293,8 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     if (repeat) this.#forgetStart();
   }
 
-  #settle(delivery: 'unsent' | 'in_doubt'): void {
-    this.#doubted ||= this.#delivery === 'in_doubt';
+  #setDelivery(delivery: 'unsent' | 'in_doubt'): void {
+    this.#wasInDoubt ||= this.#delivery === 'in_doubt';
     this.#delivery = delivery;
     this.#ack.clear();
   }
@@ -297,6 +302,6 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   #forgetStart(): void {
     if (this.#session?.run.kind !== 'starting') return;
     this.#session.run = { kind: 'idle' };
-    this.#session.look();
+    this.#session.requestSnapshot();
   }
 }

@@ -29,7 +29,7 @@ export class SessionSocket {
   readonly #listener: SocketListener;
   readonly #backOff: Timer;
   readonly #deadline: Timer;
-  readonly #ping: Timer;
+  readonly #pingTimer: Timer;
   #socket?: WebSocket;
   #wanted = false;
   /** Older servers want the token in the URL. That is tried second, and kept only if it works. */
@@ -45,19 +45,19 @@ export class SessionSocket {
     const { clock } = account.environment;
     this.#backOff = new Timer(clock);
     this.#deadline = new Timer(clock);
-    this.#ping = new Timer(clock);
+    this.#pingTimer = new Timer(clock);
   }
 
   /** Keeps it open, or closed. */
   want(wanted: boolean): void {
     this.#wanted = wanted;
-    if (!wanted) this.hurry(true);
+    if (!wanted) this.retryNow(true);
     else if (!this.#socket && !this.#backOff.pending && !this.#refreshing) this.#connect();
   }
 
-  hurry(drop: boolean): void {
+  retryNow(dropConnections: boolean): void {
     this.#backOff.clear();
-    if (drop) this.#drop();
+    if (dropConnections) this.#drop();
   }
 
   send(frame: object | string): void {
@@ -94,7 +94,7 @@ export class SessionSocket {
     socket.onopen = () => this.send({ type: 'auth', token, client: 'android' });
     socket.onmessage = ({ data }) => typeof data === 'string' && this.#receive(data);
     socket.onclose = ({ code }) =>
-      code === NOT_AUTHENTICATED ? this.#turnedAway(token) : this.fail(code === TOO_LARGE);
+      code === NOT_AUTHENTICATED ? this.#onAuthRejected(token) : this.fail(code === TOO_LARGE);
   }
 
   #receive(text: string): void {
@@ -119,13 +119,13 @@ export class SessionSocket {
   }
 
   #keepPinging(): void {
-    this.#ping.set(PING_MS, () => {
+    this.#pingTimer.set(PING_MS, () => {
       this.send({ type: 'ping' });
       this.#keepPinging();
     });
   }
 
-  #turnedAway(token: string): void {
+  #onAuthRejected(token: string): void {
     const tryQuery = !this.#styleKnown && !this.#tokenInQuery;
     this.#queryIsNext = tryQuery;
     this.#refreshing = !tryQuery;
@@ -156,7 +156,7 @@ export class SessionSocket {
     socket.onopen = socket.onmessage = socket.onclose = null;
     socket.close();
     this.#deadline.clear();
-    this.#ping.clear();
+    this.#pingTimer.clear();
     this.#enter('closed');
     this.#listener.onClose(tooLarge);
   }

@@ -1,8 +1,8 @@
 import { fieldsOf, idOf } from '../../../protocol/sse';
 import type { TaskRequest } from '../definitions';
 import type { AccountContext } from './account-context';
-import { Errand } from './errand';
-import { Setback, verdictOf, type Verdict } from './setback';
+import { RetryingOperation } from './retrying-operation';
+import { AttemptError, failureOf, type Failure } from './failure';
 
 const TASK_STATUSES = ['queued', 'running', 'waiting', 'completed', 'failed', 'cancelled'];
 
@@ -20,11 +20,11 @@ export interface StoppedTask {
   onCancelled(task: CancelledTask): void;
   /** The server itself says that it has no cancel route. */
   abandon(): void;
-  rejected(verdict: Extract<Verdict, { kind: 'rejected' }>): void;
+  rejected(failure: Extract<Failure, { kind: 'rejected' }>): void;
 }
 
 /** Delivers a task's Stop. Only the task's status confirms it, and only the server's own error refuses it. */
-export class StopSender extends Errand {
+export class StopSender extends RetryingOperation {
   confirmed = false;
   /** The cancel may have worked unconfirmed, or may never get through. The task's stream will tell. */
   inDoubt = false;
@@ -37,7 +37,7 @@ export class StopSender extends Errand {
     this.#withdrawFirst = [...(task.request.withdrawFirst ?? [])];
   }
 
-  protected override isInsistent(): boolean {
+  protected override mustGetThrough(): boolean {
     return true;
   }
 
@@ -45,8 +45,8 @@ export class StopSender extends Errand {
     this.attempt((signal) => this.#cancel(signal));
   }
 
-  protected rejected(verdict: Extract<Verdict, { kind: 'rejected' }>): void {
-    if (!this.#withdrawFirst.shift()) this.#task.rejected(verdict);
+  protected rejected(failure: Extract<Failure, { kind: 'rejected' }>): void {
+    if (!this.#withdrawFirst.shift()) this.#task.rejected(failure);
   }
 
   async #cancel(signal: AbortSignal): Promise<void> {
@@ -60,10 +60,10 @@ export class StopSender extends Errand {
     try {
       body = await this.account.endpoint.expect({ method: 'POST', path, body: '{}', signal });
     } catch (error) {
-      const verdict = verdictOf(error);
-      if (verdict.kind !== 'refused') throw error;
+      const failure = failureOf(error);
+      if (failure.kind !== 'refused') throw error;
       this.inDoubt ||= this.state.kind === 'lost';
-      if (!verdict.code || (verdict.status !== 404 && verdict.status !== 405)) throw error;
+      if (!failure.code || (failure.status !== 404 && failure.status !== 405)) throw error;
       return void (this.#withdrawFirst.shift() ?? this.#task.abandon());
     }
     signal.throwIfAborted();
@@ -72,9 +72,9 @@ export class StopSender extends Errand {
     const own = TASK_STATUSES.includes(String(status)) && (status === 'cancelled' || idOf(named));
     if (!own) {
       this.inDoubt = true;
-      throw new Setback({ kind: 'transport' });
+      throw new AttemptError({ kind: 'transport' });
     }
-    this.progressed();
+    this.resetBackOff();
     if (this.#withdrawFirst.shift()) return;
     this.confirmed = true;
     this.#task.onCancelled({

@@ -4,12 +4,12 @@ import { isTerminal } from '../../../protocol/task-events';
 import type { TaskRequest } from '../definitions';
 import type { LinkState } from '../host-state';
 import type { Answer } from '../journal-entry';
-import { AnswerCourier } from './answer-courier';
+import { AnswerSender } from './answer-sender';
 import { SILENCE_MS } from './endpoint';
 import { Timer } from './clock';
 import { readEvents } from './event-stream';
 import { HeldRequest, type RequestKeeper } from './held-request';
-import { contentTypeOf, expectSuccess, Setback, type Verdict } from './setback';
+import { contentTypeOf, expectSuccess, AttemptError, type Failure } from './failure';
 import { StopSender, type CancelledTask, type StoppedTask } from './stop-sender';
 
 /** A stream that lasted this long was working, even if its task said nothing. */
@@ -21,7 +21,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
   accepted: boolean;
   #cursor?: string;
   #posted = false;
-  readonly #answers: AnswerCourier;
+  readonly #answers: AnswerSender;
   readonly #stop: StopSender;
 
   constructor(account: RequestKeeper, request: TaskRequest) {
@@ -30,7 +30,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
     this.accepted = request.accepted;
     this.#cursor = request.cursor;
     this.#stop = new StopSender(account, this);
-    this.#answers = new AnswerCourier(account, this);
+    this.#answers = new AnswerSender(account, this);
     for (const answer of request.answers) this.#answers.add(answer);
   }
 
@@ -52,7 +52,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
   rewind(cursor: string | undefined): void {
     this.#cursor = cursor;
     // For a refused message that would be a submit, which only the user may ask for.
-    if (this.accepted || !this.parked) this.restart();
+    if (this.accepted || !this.waitingForUser) this.restart();
   }
 
   onCancelled({ taskId, neverRan }: CancelledTask): void {
@@ -70,8 +70,8 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
     this.end({ kind: 'abandoned' });
   }
 
-  override rejected(verdict: Extract<Verdict, { kind: 'rejected' }>): void {
-    super.rejected(verdict);
+  override rejected(failure: Extract<Failure, { kind: 'rejected' }>): void {
+    super.rejected(failure);
   }
 
   override startOver(): void {
@@ -82,15 +82,15 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
   override advance(): void {
     // This needs no network, so it must not wait for one.
     if (this.stopped && !this.account.endpoint.config.canCancel) return this.abandon();
-    if (this.#owesCancel && !this.#aheadOfCancel) this.#stop.advance();
+    if (this.#owesCancel && !this.#mustCancelFollowUpFirst) this.#stop.advance();
     super.advance();
     this.#answers.advance();
   }
 
-  override hurry(newNetwork: boolean): void {
-    super.hurry(newNetwork);
-    this.#stop.hurry(newNetwork);
-    this.#answers.hurry(newNetwork);
+  override retryNow(dropConnections: boolean): void {
+    super.retryNow(dropConnections);
+    this.#stop.retryNow(dropConnections);
+    this.#answers.retryNow(dropConnections);
   }
 
   override interrupt(): void {
@@ -106,14 +106,14 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
 
   protected step(): void {
     if (this.#owesCancel && !(this.#stop.inDoubt && this.accepted && this.taskId)) return;
-    if (!this.accepted && this.behind) return this.show({ kind: 'queued' });
+    if (!this.accepted && this.queued) return this.setState({ kind: 'queued' });
     if (!this.accepted && this.upload()) return;
     const ready = ['queued', 'uploading'].includes(this.state.kind);
     if (this.account.environment.slots.take(this)) {
-      if (ready) this.show({ kind: 'connecting' });
+      if (ready) this.setState({ kind: 'connecting' });
       this.attempt((signal) => this.#attach(signal));
     } else {
-      this.show({ kind: this.accepted ? 'live' : 'connecting' });
+      this.setState({ kind: this.accepted ? 'live' : 'connecting' });
     }
   }
 
@@ -122,7 +122,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
   }
 
   /** A stopped follow-up is cancelled first, or the end of this task would start it. */
-  get #aheadOfCancel(): boolean {
+  get #mustCancelFollowUpFirst(): boolean {
     const all = [...this.account.requests.values()];
     return all
       .slice(all.indexOf(this) + 1)
@@ -142,18 +142,18 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
     const began = clock.now();
     const listen = (): void =>
       silence.set(SILENCE_MS, () =>
-        mute.abort(new Setback({ kind: 'transport', cause: 'timeout' })),
+        mute.abort(new AttemptError({ kind: 'transport', cause: 'timeout' })),
       );
     try {
       listen();
       await readEvents(await this.#open(signal), {
         onBytes: () => {
           listen();
-          if (clock.now() - began >= HEALTHY_MS) this.progressed();
+          if (clock.now() - began >= HEALTHY_MS) this.resetBackOff();
         },
         onEvent: (event) => signal.aborted || this.#receive(sortEvent(event)),
       });
-      throw new Setback({ kind: 'transport' });
+      throw new AttemptError({ kind: 'transport' });
     } finally {
       silence.clear();
     }
@@ -187,13 +187,13 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
     });
     await expectSuccess(response, account.environment.clock.now());
     if (!response.body || !contentTypeOf(response).startsWith('text/event-stream')) {
-      throw new Setback({ kind: 'refused', status: response.status });
+      throw new AttemptError({ kind: 'refused', status: response.status });
     }
     signal.throwIfAborted();
     this.taskId ??= response.headers.get('x-task-id') || undefined;
     this.accepted = true;
     this.journal({ kind: 'attached', cursor, taskId: this.taskId });
-    this.show({ kind: 'live' });
+    this.setState({ kind: 'live' });
     account.advance();
     return response.body;
   }
@@ -208,7 +208,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
 
   #receive({ type, cursor, data, taskId }: SortedEvent): void {
     this.#cursor = cursor ?? this.#cursor;
-    this.progressed();
+    this.resetBackOff();
     const record = { kind: 'event', type, cursor, data } as const;
     if (isTerminal(type)) return this.end(record);
     this.journal(record);

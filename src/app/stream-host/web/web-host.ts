@@ -7,7 +7,7 @@ import type { Environment } from './environment';
 import type { Files } from './files';
 import type { HeldRequest } from './held-request';
 import { SessionSend } from './session-send';
-import { contentTypeOf, statusOf, verdictOf } from './setback';
+import { contentTypeOf, statusOf, failureOf } from './failure';
 import { StreamSlots } from './stream-slots';
 
 const HINT_MS = 100;
@@ -35,14 +35,14 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
 
   setOnline(online: boolean): void {
     this.online = online;
-    for (const account of this.#accounts.values()) account.hurry(true);
+    for (const account of this.#accounts.values()) account.retryNow(true);
     this.changed();
   }
 
   setForeground(foreground: boolean): void {
     this.foreground = foreground;
     for (const account of this.#accounts.values()) {
-      if (foreground) account.hurry(false);
+      if (foreground) account.retryNow(false);
       else account.advance();
     }
   }
@@ -77,8 +77,8 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
       const { response, text } = await endpoint.call(call);
       return { status: statusOf(response), contentType: contentTypeOf(response), body: text };
     } catch (error) {
-      const verdict = verdictOf(error);
-      return { failure: (verdict.kind === 'transport' && verdict.cause) || 'unreachable' };
+      const failure = failureOf(error);
+      return { failure: (failure.kind === 'transport' && failure.cause) || 'unreachable' };
     }
   }
 
@@ -96,7 +96,7 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
       const sessionId = sessionOf(stream);
       if (sessionId === undefined) requests.get(stream)?.stop();
       else sessions.follow(sessionId).stop(executionId);
-      sessions.socket.hurry(false);
+      sessions.socket.retryNow(false);
     });
   }
 
@@ -105,13 +105,13 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
       probe.recheck();
       const sessionId = sessionOf(stream);
       (sessionId === undefined ? requests.get(stream) : sessions.follow(sessionId))?.answer(answer);
-      sessions.socket.hurry(false);
+      sessions.socket.retryNow(false);
     });
   }
 
   async retry(request: RequestRef): Promise<void> {
     this.#withRequest(request, (held) => held.state.kind === 'unconfirmed' || held.restart());
-    this.#change(request.serverId, ({ sessions }) => sessions.socket.hurry(false));
+    this.#change(request.serverId, ({ sessions }) => sessions.socket.retryNow(false));
   }
 
   async resend(request: RequestRef): Promise<void> {

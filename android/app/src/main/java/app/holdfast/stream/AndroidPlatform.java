@@ -11,8 +11,8 @@ import app.holdfast.stream.core.Clock;
 import app.holdfast.stream.core.Host;
 import app.holdfast.stream.core.HostCore;
 import app.holdfast.stream.core.Notice;
-import app.holdfast.stream.core.Ongoing;
 import app.holdfast.stream.core.Platform;
+import app.holdfast.stream.core.ServiceNotification;
 import java.util.function.BiConsumer;
 import org.json.JSONObject;
 
@@ -34,7 +34,7 @@ final class AndroidPlatform implements Platform, Clock {
    * What the service should show, or null if it should not run. This and the next are the main
    * thread's.
    */
-  Ongoing wanted;
+  ServiceNotification wanted;
 
   StreamService service;
 
@@ -73,7 +73,7 @@ final class AndroidPlatform implements Platform, Clock {
   }
 
   @Override
-  public void startService(Ongoing ongoing) {
+  public void startService(ServiceNotification ongoing) {
     main.post(
         () -> {
           wanted = ongoing;
@@ -87,7 +87,7 @@ final class AndroidPlatform implements Platform, Clock {
   }
 
   @Override
-  public void updateService(Ongoing ongoing) {
+  public void updateService(ServiceNotification ongoing) {
     main.post(
         () -> {
           if (wanted != null) {

@@ -7,7 +7,7 @@ import android.content.Context;
 import android.os.Build;
 import app.holdfast.R;
 import app.holdfast.stream.core.Notice;
-import app.holdfast.stream.core.Ongoing;
+import app.holdfast.stream.core.ServiceNotification;
 import app.holdfast.stream.core.Target;
 
 /** Puts the core's notices into words and onto Android's two channels. */
@@ -24,12 +24,12 @@ final class Notifications {
     this.context = context;
     manager = context.getSystemService(NotificationManager.class);
     if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.O) {
-      Newer.createChannel(
+      ApiCompat.createChannel(
           manager,
           ONGOING_CHANNEL,
           text(R.string.channel_ongoing),
           NotificationManager.IMPORTANCE_LOW);
-      Newer.createChannel(
+      ApiCompat.createChannel(
           manager,
           RESULT_CHANNEL,
           text(R.string.channel_results),
@@ -38,12 +38,13 @@ final class Notifications {
   }
 
   /** The service's notification. {@code ongoing} is null for a service that is about to stop. */
-  Notification ongoing(Ongoing ongoing) {
+  Notification ongoing(ServiceNotification ongoing) {
     if (ongoing == null) {
       return bare(ONGOING_CHANNEL, text(R.string.status_running)).build();
     }
     String status = text(statusOf(ongoing.status()));
-    boolean stepping = ongoing.step() != null && ongoing.status() == Ongoing.Status.RUNNING;
+    boolean stepping =
+        ongoing.step() != null && ongoing.status() == ServiceNotification.Status.RUNNING;
     String stop = text(ongoing.count() > 1 ? R.string.action_stop_all : R.string.action_stop);
     return content(
             ONGOING_CHANNEL,
@@ -62,7 +63,7 @@ final class Notifications {
         .build();
   }
 
-  void update(Ongoing ongoing) {
+  void update(ServiceNotification ongoing) {
     manager.notify(ONGOING_ID, ongoing(ongoing));
   }
 
@@ -104,7 +105,7 @@ final class Notifications {
           action(
               label(ask.allowLabel(), R.string.action_allow),
               HostReceiver.button(context, ask.allow()));
-      Newer.requireUnlock(allow);
+      ApiCompat.requireUnlock(allow);
       builder.addAction(allow.build());
     } else {
       // Opening the app is the only other way to be sure that the phone is unlocked.
@@ -140,7 +141,7 @@ final class Notifications {
             .setSmallIcon(R.drawable.ic_notification)
             .setContentTitle(title);
     if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.O) {
-      Newer.setChannel(builder, channel);
+      ApiCompat.setChannel(builder, channel);
     } else if (channel.equals(RESULT_CHANNEL)) {
       builder.setPriority(Notification.PRIORITY_HIGH).setDefaults(Notification.DEFAULT_ALL);
     } else {
@@ -164,7 +165,7 @@ final class Notifications {
     return context.getString(id);
   }
 
-  private static int statusOf(Ongoing.Status status) {
+  private static int statusOf(ServiceNotification.Status status) {
     return switch (status) {
       case SENDING -> R.string.status_sending;
       case RUNNING -> R.string.status_running;

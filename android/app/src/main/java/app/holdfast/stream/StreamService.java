@@ -15,7 +15,7 @@ public final class StreamService extends Service {
   static void start(Context context) {
     Intent intent = new Intent(context, StreamService.class);
     if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.O) {
-      Newer.startForegroundService(context, intent);
+      ApiCompat.startForegroundService(context, intent);
     } else {
       context.startService(intent);
     }
@@ -36,7 +36,7 @@ public final class StreamService extends Service {
     Notification notification = platform.notifications.ongoing(platform.wanted);
     try {
       if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.Q) {
-        Newer.startForegroundAsDataSync(this, Notifications.ONGOING_ID, notification);
+        ApiCompat.startForegroundAsDataSync(this, Notifications.ONGOING_ID, notification);
       } else {
         startForeground(Notifications.ONGOING_ID, notification);
       }

@@ -76,7 +76,7 @@ final class Account {
     }
     Set<String> stuck = new HashSet<>();
     for (HeldRequest request : requests.values()) {
-      if (request.isParked()) {
+      if (request.isWaitingForUser()) {
         stuck.add(request.conversationId);
       } else if (!(request.is("queued") && stuck.contains(request.conversationId))) {
         work.add(request.work());
@@ -88,7 +88,7 @@ final class Account {
   void configure(Json config) {
     endpoint.configure(config);
     needsSignIn = false;
-    hurry(false);
+    retryNow(false);
   }
 
   void submit(Json request) {
@@ -110,7 +110,7 @@ final class Account {
       // A notification's button may have been pressed since the app read the journal.
       unacknowledged.stream()
           .filter(line -> !line.kind().equals("event"))
-          .forEach(line -> obey(Json.parse(line.json())));
+          .forEach(line -> perform(Json.parse(line.json())));
     }
     HeldRequest held = requests.get(requestId);
     request
@@ -132,7 +132,7 @@ final class Account {
   }
 
   /** Carries out a {@code stop} or {@code answer} entry. False if its request is not held. */
-  boolean obey(Json entry) {
+  boolean perform(Json entry) {
     Long sessionId = FollowedSession.idOf(entry.required("stream"));
     HeldRequest held = requests.get(entry.required("stream"));
     if (sessionId == null && held == null) {
@@ -149,7 +149,7 @@ final class Account {
       answer.accept(entry.required("askId"), entry.required("body"));
     }
     probe.recheck();
-    sessions.socket.hurry(false);
+    sessions.socket.retryNow(false);
     advance();
     return true;
   }
@@ -189,23 +189,23 @@ final class Account {
     List<Work> work = new ArrayList<>();
     addWork(work);
     if (!work.isEmpty()) {
-      notifier.comeBack(work.get(0).subject().target(), Notice.Reason.NEEDS_SIGN_IN);
+      notifier.askToOpenApp(work.get(0).subject().target(), Notice.Reason.NEEDS_SIGN_IN);
     }
     needsSignIn = true;
-    hurry(true);
+    retryNow(true);
   }
 
   /**
    * Cuts every back-off short, and with {@code drop} also gives up the connections that are open.
    */
-  void hurry(boolean drop) {
-    if (drop) {
+  void retryNow(boolean dropConnections) {
+    if (dropConnections) {
       probe.reset();
     } else {
       probe.recheck();
     }
-    new ArrayList<>(requests.values()).forEach(request -> request.hurry(drop));
-    sessions.socket.hurry(drop);
+    new ArrayList<>(requests.values()).forEach(request -> request.retryNow(dropConnections));
+    sessions.socket.retryNow(dropConnections);
     advance();
   }
 

@@ -53,11 +53,11 @@ final class Accounts {
   }
 
   /** Carries out an entry from a notification's button. False if it could only be stored. */
-  boolean obey(Json entry) {
+  boolean perform(Json entry) {
     String serverId = entry.required("serverId");
     entry.put("serverId", null);
     Account account = open.get(serverId);
-    if (account != null && account.obey(entry)) {
+    if (account != null && account.perform(entry)) {
       return !account.needsSignIn;
     }
     String stream = entry.required("stream");

@@ -7,11 +7,11 @@ import java.util.function.Consumer;
 /** One try at something, which may take several calls. It ends once: done, failed or cancelled. */
 final class Attempt {
   private final List<Runnable> cleanUps = new ArrayList<>();
-  private final Consumer<Verdict> onEnd;
+  private final Consumer<Failure> onEnd;
   private boolean over;
 
   /** {@code onEnd} gets null for success, and nothing at all after a cancel. */
-  Attempt(Consumer<Verdict> onEnd) {
+  Attempt(Consumer<Failure> onEnd) {
     this.onEnd = onEnd;
   }
 
@@ -27,10 +27,10 @@ final class Attempt {
     fail(null);
   }
 
-  void fail(Verdict verdict) {
+  void fail(Failure failure) {
     if (!over) {
       cancel();
-      onEnd.accept(verdict);
+      onEnd.accept(failure);
     }
   }
 

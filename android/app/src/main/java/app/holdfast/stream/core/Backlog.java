@@ -44,8 +44,8 @@ final class Backlog {
     Share share = shares.computeIfAbsent(line.stream(), stream -> new Share());
     share.count(line, 1);
     if (share.exceeds(1)) {
-      bury(line.stream(), share, JournalLine::isDelta);
-      bury(line.stream(), share, any -> true);
+      dropOldest(line.stream(), share, JournalLine::isDelta);
+      dropOldest(line.stream(), share, any -> true);
       mergeTombstones(line.stream());
     }
   }
@@ -62,7 +62,7 @@ final class Backlog {
   /**
    * Drops a stream's oldest lines down to three quarters of the bound, so that this is done seldom.
    */
-  private void bury(String stream, Share share, Predicate<JournalLine> which) {
+  private void dropOldest(String stream, Share share, Predicate<JournalLine> which) {
     for (int at = 0; at < lines.size() && share.exceeds(0.75); at++) {
       JournalLine line = lines.get(at);
       if (line.stream().equals(stream) && line.isExpendable() && which.test(line)) {

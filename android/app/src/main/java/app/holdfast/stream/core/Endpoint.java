@@ -43,7 +43,7 @@ final class Endpoint {
   int tokenRevision;
   private final Environment environment;
   private final HttpUrl base;
-  private final List<Consumer<Verdict>> awaitingRefresh = new ArrayList<>();
+  private final List<Consumer<Failure>> awaitingRefresh = new ArrayList<>();
   private Headers headers;
 
   Endpoint(Environment environment, String baseUrl) {
@@ -95,7 +95,7 @@ final class Endpoint {
   /** Starts a call that ends with the attempt, and that fails the attempt if it fails. */
   void open(Request.Builder request, Attempt attempt, Reader reader) {
     if (!isAllowed()) {
-      environment.loop.post(() -> attempt.fail(new Verdict.Transport("cleartext")));
+      environment.loop.post(() -> attempt.fail(new Failure.Transport("cleartext")));
       return;
     }
     if (token != null) {
@@ -107,20 +107,20 @@ final class Endpoint {
     call.enqueue(
         new Callback() {
           @Override
-          public void onFailure(Call failed, IOException failure) {
-            Verdict verdict =
-                failure instanceof SseParser.TooLarge
-                    ? Verdict.Rejected.tooLarge()
-                    : Verdict.Transport.of(failure);
-            environment.loop.post(() -> attempt.fail(verdict));
+          public void onFailure(Call failed, IOException error) {
+            Failure failure =
+                error instanceof SseParser.TooLarge
+                    ? Failure.Rejected.tooLarge()
+                    : Failure.Transport.of(error);
+            environment.loop.post(() -> attempt.fail(failure));
           }
 
           @Override
           public void onResponse(Call answered, Response response) {
             try {
               reader.read(response);
-            } catch (IOException failure) {
-              onFailure(answered, failure);
+            } catch (IOException error) {
+              onFailure(answered, error);
             } finally {
               response.close();
             }
@@ -129,16 +129,16 @@ final class Endpoint {
   }
 
   /** Makes a whole call within a time limit. If the token is refused, it refreshes once. */
-  void call(Request.Builder request, Attempt attempt, Consumer<Reply> then) {
+  void call(Request.Builder request, Attempt attempt, Consumer<HttpResult> then) {
     String used = token;
     once(
         request,
         attempt,
-        reply -> {
+        result -> {
           boolean api = request.build().url().toString().startsWith(base + SESSION_API);
-          if (reply.status() != 401
-              && !(api && AUTH_CODES.contains(Json.parse(reply.body()).number("code")))) {
-            then.accept(reply);
+          if (result.status() != 401
+              && !(api && AUTH_CODES.contains(Json.parse(result.body()).number("code")))) {
+            then.accept(result);
             return;
           }
           refresh(
@@ -148,8 +148,8 @@ final class Endpoint {
                   return;
                 } else if (failure == null) {
                   once(request, attempt, then);
-                } else if (failure instanceof Verdict.SignIn) {
-                  then.accept(reply);
+                } else if (failure instanceof Failure.SignIn) {
+                  then.accept(result);
                 } else {
                   attempt.fail(failure);
                 }
@@ -162,12 +162,12 @@ final class Endpoint {
     call(
         request,
         attempt,
-        reply -> {
-          Verdict verdict = reply.verdict(environment.loop.clock.wall());
-          if (verdict == null) {
-            then.accept(Json.parse(reply.body()));
+        result -> {
+          Failure failure = result.failure(environment.loop.clock.wall());
+          if (failure == null) {
+            then.accept(Json.parse(result.body()));
           } else {
-            attempt.fail(verdict);
+            attempt.fail(failure);
           }
         });
   }
@@ -177,31 +177,31 @@ final class Endpoint {
     call(
         to(SESSION_API + path).method(body == null ? "GET" : "POST", body),
         attempt,
-        reply -> {
-          Json envelope = Json.parse(reply.body());
+        result -> {
+          Json envelope = Json.parse(result.body());
           Long code = envelope.number("code");
-          Verdict verdict = reply.verdict(environment.loop.clock.wall());
+          Failure failure = result.failure(environment.loop.clock.wall());
           if (path.startsWith("sessions/") && GONE_CODES.contains(code)) {
-            attempt.fail(new Verdict.Rejected(SESSION_GONE, envelope.string("message", ""), null));
-          } else if (verdict != null) {
-            attempt.fail(verdict);
+            attempt.fail(new Failure.Rejected(SESSION_GONE, envelope.string("message", ""), null));
+          } else if (failure != null) {
+            attempt.fail(failure);
           } else if (code == null) {
-            attempt.fail(new Verdict.Transport(null));
+            attempt.fail(new Failure.Transport(null));
           } else if (code == 0) {
             then.accept(envelope.object("data"));
           } else {
             attempt.fail(
                 AUTH_CODES.contains(code)
-                    ? new Verdict.SignIn()
-                    : new Verdict.Refused(200, envelope.string("message", ""), null));
+                    ? new Failure.SignIn()
+                    : new Failure.Refused(200, envelope.string("message", ""), null));
           }
         });
   }
 
   /** Replaces a token that was refused. {@code then} gets null on success. */
-  void refresh(String refused, Consumer<Verdict> then) {
+  void refresh(String refused, Consumer<Failure> then) {
     if (!Objects.equals(refused, token) || refreshToken == null) {
-      then.accept(Objects.equals(refused, token) ? new Verdict.SignIn() : null);
+      then.accept(Objects.equals(refused, token) ? new Failure.SignIn() : null);
       return;
     }
     awaitingRefresh.add(then);
@@ -211,18 +211,18 @@ final class Endpoint {
     Attempt attempt =
         new Attempt(
             failure -> {
-              List<Consumer<Verdict>> waiting = new ArrayList<>(awaitingRefresh);
+              List<Consumer<Failure>> waiting = new ArrayList<>(awaitingRefresh);
               awaitingRefresh.clear();
               waiting.forEach(each -> each.accept(failure));
             });
     once(
         post(SESSION_API + "auth/refresh", Json.of("refreshToken", refreshToken).toString()),
         attempt,
-        reply -> {
-          Json envelope = Json.parse(reply.body());
+        result -> {
+          Json envelope = Json.parse(result.body());
           Json login = envelope.object("data");
           if (login.string("accessToken") == null) {
-            int status = reply.status();
+            int status = result.status();
             // A proxy's bare status says nothing about the token, unless it asks for a login
             // itself.
             boolean answered =
@@ -232,8 +232,8 @@ final class Endpoint {
                     || status == 444;
             attempt.fail(
                 answered && status < 500 && status != 429
-                    ? new Verdict.SignIn()
-                    : new Verdict.Transport(null));
+                    ? new Failure.SignIn()
+                    : new Failure.Transport(null));
             return;
           }
           token = login.string("accessToken");
@@ -244,22 +244,22 @@ final class Endpoint {
         });
   }
 
-  private void once(Request.Builder request, Attempt attempt, Consumer<Reply> then) {
+  private void once(Request.Builder request, Attempt attempt, Consumer<HttpResult> then) {
     Loop.Timer limit = environment.loop.timer();
     limit.set(
         SILENCE_MS + lengthOf(request) / SLOWEST_UPLOAD,
-        () -> attempt.fail(new Verdict.Transport("timeout")));
+        () -> attempt.fail(new Failure.Transport("timeout")));
     attempt.whenOver(limit::clear);
     open(
         request,
         attempt,
         response -> {
-          Reply reply = Reply.read(response);
+          HttpResult result = HttpResult.read(response);
           environment.loop.post(
               () -> {
                 limit.clear();
                 if (!attempt.isOver()) {
-                  then.accept(reply);
+                  then.accept(result);
                 }
               });
         });

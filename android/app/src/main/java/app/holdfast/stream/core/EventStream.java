@@ -37,14 +37,14 @@ final class EventStream implements Endpoint.Reader {
 
   @Override
   public void read(Response response) throws IOException {
-    Reply head = new Reply(response.code(), response.headers(), "");
+    HttpResult head = new HttpResult(response.code(), response.headers(), "");
     if (!response.isSuccessful() || !head.contentType().startsWith("text/event-stream")) {
-      Verdict verdict =
-          (response.isSuccessful() ? head : Reply.read(response)).verdict(loop.clock.wall());
+      Failure failure =
+          (response.isSuccessful() ? head : HttpResult.read(response)).failure(loop.clock.wall());
       loop.post(
           () ->
               attempt.fail(
-                  verdict == null ? new Verdict.Refused(head.status(), null, null) : verdict));
+                  failure == null ? new Failure.Refused(head.status(), null, null) : failure));
       return;
     }
     deliver(() -> listener.onOpen(head.headers()));
@@ -54,7 +54,7 @@ final class EventStream implements Endpoint.Reader {
       List<SseEvent> events = parser.feed(bytes, count);
       deliver(() -> listener.onEvents(events));
     }
-    loop.post(() -> attempt.fail(new Verdict.Transport(null)));
+    loop.post(() -> attempt.fail(new Failure.Transport(null)));
   }
 
   /** Waits until the loop has taken a batch, so that a fast server cannot fill the memory. */
@@ -75,6 +75,6 @@ final class EventStream implements Endpoint.Reader {
   }
 
   private void listen() {
-    silence.set(Endpoint.SILENCE_MS, () -> attempt.fail(new Verdict.Transport("timeout")));
+    silence.set(Endpoint.SILENCE_MS, () -> attempt.fail(new Failure.Transport("timeout")));
   }
 }

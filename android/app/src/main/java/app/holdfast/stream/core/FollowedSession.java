@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 /** One session that the host follows: its run, and the Stop and answers that it owes. */
 final class FollowedSession {
   /** How long a session may leave the host in doubt before REST is asked. */
-  private static final long DOUBT_MS = 20_000;
+  private static final long REST_CHECK_MS = 20_000;
 
   /** How long a session is left alone when Mao may hold it with no status to show for it. */
   private static final long HOLD_MS = 1000;
@@ -19,7 +19,7 @@ final class FollowedSession {
   private static final long LONG_HOLD_MS = 5000;
 
   final long id;
-  final SessionNews news;
+  final SessionNotifier notifier;
   Long parentId;
   boolean subscribed;
   SessionRun run = SessionRun.of(SessionRun.Kind.IDLE, null);
@@ -28,14 +28,14 @@ final class FollowedSession {
    * Whether {@link #run} rests on a snapshot from the socket that is open now, with none
    * outstanding.
    */
-  boolean fresh;
+  boolean upToDate;
 
   /** The server's words, once it has said that the session is deleted or is someone else's. */
   String gone;
 
   private final Account account;
   private final SessionSocket socket;
-  private final Loop.Timer doubt;
+  private final Loop.Timer restCheck;
   private final Loop.Timer hold;
   private final SessionAnswers answers;
   private int holds;
@@ -44,7 +44,7 @@ final class FollowedSession {
   private boolean caughtUp;
 
   /** One for each subscribe that has not had its snapshot. Null until attached to this socket. */
-  private Deque<Consumer<String>> looks;
+  private Deque<Consumer<String>> pendingSnapshots;
 
   private Stop stop;
 
@@ -55,10 +55,10 @@ final class FollowedSession {
     this.id = id;
     this.account = account;
     this.socket = socket;
-    doubt = account.environment.loop.timer();
+    restCheck = account.environment.loop.timer();
     hold = account.environment.loop.timer();
     answers = new SessionAnswers(account, this, socket);
-    news = new SessionNews(account, this);
+    notifier = new SessionNotifier(account, this);
   }
 
   /** The session of a stream, or null if it is not a session's. */
@@ -100,41 +100,44 @@ final class FollowedSession {
     if (!socket.isOpen()) {
       return;
     }
-    if (looks == null) {
-      looks = new ArrayDeque<>();
+    if (pendingSnapshots == null) {
+      pendingSnapshots = new ArrayDeque<>();
       account.record(stream(), Json.of("kind", "attached"));
-      look();
+      requestSnapshot();
     }
-    if (fresh) {
+    if (upToDate) {
       deliverStop();
     }
     answers.send();
-    if (fresh && run.kind() != SessionRun.Kind.STARTING && stop == null && !answers.isWaiting()) {
-      doubt.clear();
+    if (upToDate
+        && run.kind() != SessionRun.Kind.STARTING
+        && stop == null
+        && !answers.isWaiting()) {
+      restCheck.clear();
     } else {
-      doubt.setIfClear(DOUBT_MS, this::resolveDoubt);
+      restCheck.setIfClear(REST_CHECK_MS, this::checkOverRest);
     }
   }
 
   /** Asks for a snapshot. Only our gateway's also confirms the frames sent before. */
-  void look() {
-    look(phase -> {});
+  void requestSnapshot() {
+    requestSnapshot(phase -> {});
   }
 
   /** {@code then} is given the snapshot's phase. */
-  void look(Consumer<String> then) {
-    if (looks != null) {
-      fresh = false;
-      looks.add(then);
+  void requestSnapshot(Consumer<String> then) {
+    if (pendingSnapshots != null) {
+      upToDate = false;
+      pendingSnapshots.add(then);
       socket.send(Json.of("type", "subscribe", "sessionId", id));
     }
   }
 
   /** Frames may have been missed: the next {@link #advance} subscribes again. */
   void detach() {
-    looks = null;
-    fresh = false;
-    doubt.clear();
+    pendingSnapshots = null;
+    upToDate = false;
+    restCheck.clear();
     caughtUp = false;
     answers.markUnsent();
     stop = stop == null ? null : new Stop(stop.executionId(), false);
@@ -149,12 +152,12 @@ final class FollowedSession {
     stop = new Stop(meant, false);
     account.recordNow(stream(), Json.of("kind", "stop", "executionId", meant));
     // Some servers' cancel names no run, so look at which one it would hit.
-    look();
+    requestSnapshot();
   }
 
   void answer(String askId, String body) {
     answers.add(askId, body);
-    news.gist.closed(askId, account.notifier);
+    notifier.summary.closed(askId, account.notifier);
   }
 
   void cancel(String executionId) {
@@ -181,10 +184,10 @@ final class FollowedSession {
       }
       caughtUp = true;
       gone = null;
-      if (looks != null && !looks.isEmpty()) {
-        looks.remove().accept(phase);
+      if (pendingSnapshots != null && !pendingSnapshots.isEmpty()) {
+        pendingSnapshots.remove().accept(phase);
       }
-      fresh = looks != null && looks.isEmpty();
+      upToDate = pendingSnapshots != null && pendingSnapshots.isEmpty();
     } else if (type.equals("session_status") && SessionRun.isActive(phase)) {
       observe(phase, executionId == null && !run.isIdle() ? run.executionId() : executionId);
     } else if (type.equals("session_status") && SessionRun.outcomeOf(phase) != null) {
@@ -193,20 +196,23 @@ final class FollowedSession {
       }
     } else if (type.equals("session_already_running") || type.equals("queue_message_consumed")) {
       if (run.kind() != SessionRun.Kind.RUNNING) {
-        holdBack();
+        waitForWindDown();
       }
-    } else if (type.equals("error") && executionId == null && looks != null && !looks.isEmpty()) {
+    } else if (type.equals("error")
+        && executionId == null
+        && pendingSnapshots != null
+        && !pendingSnapshots.isEmpty()) {
       // This is how a subscribe to a deleted session is answered.
-      askRest(session -> {});
+      fetchSession(session -> {});
     }
   }
 
   /** No status announces the end of a wind-down, so it looks again after a while. */
-  private void holdBack() {
+  private void waitForWindDown() {
     hold.set(
         holds++ < SHORT_HOLDS ? HOLD_MS : LONG_HOLD_MS,
         () -> {
-          look();
+          requestSnapshot();
           account.advance();
         });
   }
@@ -237,7 +243,7 @@ final class FollowedSession {
             outcome,
             error);
     if (wasRunning) {
-      news.ended(run.executionId(), outcome);
+      notifier.ended(run.executionId(), outcome);
     }
   }
 
@@ -254,28 +260,28 @@ final class FollowedSession {
     }
   }
 
-  private void resolveDoubt() {
+  private void checkOverRest() {
     SessionRun asked = run;
-    askRest(
+    fetchSession(
         session -> {
           if (run == asked && !SessionRun.isActive(session.string("phase"))) {
             String error = session.object("runtimeStatus").string("executionError");
             end(SessionRun.outcomeOf(session.string("phase")), null, error);
           }
-          if (!fresh || isBusy()) {
+          if (!upToDate || isBusy()) {
             detach();
           }
         });
   }
 
   /** Fetches the session, and gives up on it if the server itself says that it is gone. */
-  private void askRest(Consumer<Json> then) {
+  private void fetchSession(Consumer<Json> then) {
     Attempt attempt =
         new Attempt(
-            verdict -> {
-              if (verdict instanceof Verdict.SignIn signIn && !signIn.byProxy()) {
+            failure -> {
+              if (failure instanceof Failure.SignIn signIn && !signIn.byProxy()) {
                 account.requireSignIn();
-              } else if (verdict instanceof Verdict.Rejected rejected
+              } else if (failure instanceof Failure.Rejected rejected
                   && Endpoint.SESSION_GONE.equals(rejected.code())) {
                 giveUp(rejected.error());
               }
@@ -295,8 +301,8 @@ final class FollowedSession {
   private void giveUp(String error) {
     gone = error;
     end("failed", null, error);
-    looks = new ArrayDeque<>();
-    fresh = true;
+    pendingSnapshots = new ArrayDeque<>();
+    upToDate = true;
     answers.dropAll();
   }
 }

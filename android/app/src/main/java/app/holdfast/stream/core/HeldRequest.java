@@ -32,7 +32,7 @@ abstract class HeldRequest extends RefusableRequest {
   abstract boolean isBlocking();
 
   /** What it has shown of itself so far. */
-  abstract Gist gist();
+  abstract RunSummary summary();
 
   /** Delivers an answer to one of its asks. */
   abstract void answer(String askId, String body);
@@ -51,35 +51,36 @@ abstract class HeldRequest extends RefusableRequest {
 
   final Work work() {
     String kind = state().string("kind", "");
-    Ongoing.Status status = Work.statusOf(stopped, gist().isAsking(), kind, isAccepted());
-    return new Work(subject(), status, gist().step(), Actions.stopOf(account.id, id, null));
+    ServiceNotification.Status status =
+        Work.statusOf(stopped, summary().isAsking(), kind, isAccepted());
+    return new Work(subject(), status, summary().step(), Actions.stopOf(account.id, id, null));
   }
 
   @Override
-  final void show(Json next) {
-    super.show(next);
-    if (isParked()) {
-      account.notifier.comeBack(subject().target(), Notice.Reason.NEEDS_ATTENTION);
+  final void setState(Json next) {
+    super.setState(next);
+    if (isWaitingForUser()) {
+      account.notifier.askToOpenApp(subject().target(), Notice.Reason.NEEDS_ATTENTION);
     }
   }
 
   @Override
-  void rejected(Verdict.Rejected verdict) {
+  void rejected(Failure.Rejected failure) {
     Json record =
         Json.of(
             "kind",
             "rejected",
             "code",
-            verdict.code(),
+            failure.code(),
             "error",
-            verdict.error(),
+            failure.error(),
             "traceId",
-            verdict.traceId());
-    end(record, Notice.Outcome.FAILED, verdict.error());
+            failure.traceId());
+    end(record, Notice.Outcome.FAILED, failure.error());
   }
 
   /** Whether an earlier message of its conversation holds it back. */
-  final boolean isBehind() {
+  final boolean isQueued() {
     for (HeldRequest other : account.requests.values()) {
       if (other == this) {
         break;
@@ -122,7 +123,7 @@ abstract class HeldRequest extends RefusableRequest {
     File file = account.environment.attachments.fileOf(next.required("id"));
     Attempt attempt = attempt();
     if (!file.isFile()) {
-      attempt.fail(new Verdict.Refused(0, next.string("name") + " is gone", null));
+      attempt.fail(new Failure.Refused(0, next.string("name") + " is gone", null));
       return true;
     }
     long before = bytesOf(uploaded);
@@ -133,7 +134,7 @@ abstract class HeldRequest extends RefusableRequest {
                   if (!attempt.isOver()) {
                     account.environment.contact();
                     account.environment.wakeLock.holdToWork();
-                    show(
+                    setState(
                         Json.of(
                             "kind",
                             "uploading",
@@ -149,7 +150,7 @@ abstract class HeldRequest extends RefusableRequest {
         attempt,
         () -> {
           uploaded++;
-          progressed();
+          resetBackOff();
           attempt.done();
         });
     return true;

@@ -57,13 +57,13 @@ public final class HostCore implements Host {
           environment.foreground = foreground;
           accounts.all().forEach(Account::advance);
           if (foreground) {
-            governor.invite(false);
+            governor.allowStart(false);
             environment.platform.withdraw(ServiceGovernor.COME_BACK);
             if (environment.visibleConversation != null) {
               environment.platform.withdraw(environment.visibleConversation);
             }
             for (Account account : accounts.all()) {
-              account.hurry(false);
+              account.retryNow(false);
               environment.hints.send("journalAdvanced", account.id);
             }
             environment.hints.send("shared", null);
@@ -76,7 +76,7 @@ public final class HostCore implements Host {
     loop.post(
         () -> {
           environment.online = online;
-          accounts.all().forEach(account -> account.hurry(true));
+          accounts.all().forEach(account -> account.retryNow(true));
           environment.http.connectionPool().evictAll();
           environment.changed();
         });
@@ -103,9 +103,9 @@ public final class HostCore implements Host {
         () -> {
           boolean carried = true;
           for (Json entry : Actions.entriesOf(action)) {
-            carried &= accounts.obey(entry);
+            carried &= accounts.perform(entry);
           }
-          governor.invite(false);
+          governor.allowStart(false);
           if (!environment.foreground && (!carried || governor.interruption() != null)) {
             environment.platform.show(
                 new Notice.ComeBack(ServiceGovernor.COME_BACK, null, Notice.Reason.ACTION_KEPT));
@@ -142,7 +142,7 @@ public final class HostCore implements Host {
       changed = suspended != environment.suspended;
       environment.suspended = suspended;
       if (changed) {
-        accounts.all().forEach(account -> account.hurry(suspended));
+        accounts.all().forEach(account -> account.retryNow(suspended));
         accounts.flush();
       }
     }

@@ -29,7 +29,7 @@ final class MaoImages {
                   ? null
                   : base.resolve(stored.string("url").replaceFirst("^/+", ""));
           if (url == null) {
-            attempt.fail(new Verdict.Transport(null));
+            attempt.fail(new Failure.Transport(null));
           } else {
             urls.put(file.required("id"), url.toString());
             then.run();

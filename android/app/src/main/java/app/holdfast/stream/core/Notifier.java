@@ -77,7 +77,7 @@ final class Notifier {
   }
 
   /** In the foreground the app says it instead. {@code target} may be null. */
-  void comeBack(Target target, Notice.Reason reason) {
+  void askToOpenApp(Target target, Notice.Reason reason) {
     if (!environment.foreground) {
       environment.platform.show(
           new Notice.ComeBack(

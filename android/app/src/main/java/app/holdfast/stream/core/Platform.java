@@ -8,10 +8,10 @@ public interface Platform {
    * Starts the foreground service with this notification. A refusal goes to {@link
    * Host#onServiceLost}.
    */
-  void startService(Ongoing ongoing);
+  void startService(ServiceNotification ongoing);
 
   /** Changes the service's notification. The host has already throttled these calls. */
-  void updateService(Ongoing ongoing);
+  void updateService(ServiceNotification ongoing);
 
   /** Stops the service and removes its notification, even if it has not finished starting. */
   void stopService();

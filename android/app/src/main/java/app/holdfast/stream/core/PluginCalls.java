@@ -27,19 +27,19 @@ final class PluginCalls {
     this.files = files;
   }
 
-  void call(String method, Json options, CompletableFuture<JSONObject> result) {
+  void call(String method, Json options, CompletableFuture<JSONObject> promise) {
     switch (method) {
-      case "request" -> request(account(options).endpoint, options, result);
+      case "request" -> request(account(options).endpoint, options, promise);
       case "writeAttachment", "getAttachmentUrl", "pruneAttachments" ->
           files.execute(
               () -> {
                 try {
-                  result.complete(onFiles(method, options).raw);
+                  promise.complete(onFiles(method, options).raw);
                 } catch (IOException | RuntimeException failure) {
-                  result.completeExceptionally(failure);
+                  promise.completeExceptionally(failure);
                 }
               });
-      default -> result.complete(answer(method, options).raw);
+      default -> promise.complete(answer(method, options).raw);
     }
   }
 
@@ -71,7 +71,7 @@ final class PluginCalls {
       case "submit" -> {
         account(options.object("request")).submit(options.object("request"));
         if (options.flag("userInitiated")) {
-          governor.invite(true);
+          governor.allowStart(true);
         }
       }
       case "reattach" -> account(options.object("request")).reattach(options.object("request"));
@@ -96,14 +96,14 @@ final class PluginCalls {
             method.equals("stop")
                 ? options
                 : options.object("answer").put("stream", options.required("stream"));
-        account.obey(entry.put("kind", method));
-        governor.invite(false);
+        account.perform(entry.put("kind", method));
+        governor.allowStart(false);
       }
       case "retry" -> {
         if (held != null && !held.is("unconfirmed")) {
           held.restart();
         }
-        account.sessions.socket.hurry(false);
+        account.sessions.socket.retryNow(false);
       }
       case "resend" -> {
         if (held instanceof SessionSend send) {
@@ -117,7 +117,7 @@ final class PluginCalls {
       }
       case "subscribe" -> {
         account.sessions.follow(sessionId).subscribed = true;
-        account.sessions.follow(sessionId).news.name(options);
+        account.sessions.follow(sessionId).notifier.name(options);
       }
       case "unsubscribe" -> account.sessions.follow(sessionId).subscribed = false;
       case "untrack" -> account.sessions.untrack(sessionId);
@@ -142,14 +142,14 @@ final class PluginCalls {
     return Json.of();
   }
 
-  private void request(Endpoint endpoint, Json options, CompletableFuture<JSONObject> result) {
+  private void request(Endpoint endpoint, Json options, CompletableFuture<JSONObject> promise) {
     String method = options.required("method");
     RequestBody body = method.equals("GET") ? null : Bodies.json(options.string("body", "{}"));
     Attempt attempt =
         new Attempt(
-            verdict -> {
-              if (verdict instanceof Verdict.Transport transport) {
-                result.complete(
+            failure -> {
+              if (failure instanceof Failure.Transport transport) {
+                promise.complete(
                     Json.of(
                             "failure",
                             transport.cause() == null ? "unreachable" : transport.cause())
@@ -159,15 +159,15 @@ final class PluginCalls {
     endpoint.call(
         endpoint.to(options.required("path")).method(method, body),
         attempt,
-        reply -> {
-          result.complete(
+        result -> {
+          promise.complete(
               Json.of(
                       "status",
-                      reply.status(),
+                      result.status(),
                       "contentType",
-                      reply.contentType(),
+                      result.contentType(),
                       "body",
-                      reply.body())
+                      result.body())
                   .raw);
           attempt.done();
         });

@@ -10,7 +10,7 @@ package app.holdfast.stream.core;
  * accepted, by the server    it waits for the user
  * </pre>
  */
-abstract class RefusableRequest extends Errand {
+abstract class RefusableRequest extends RetryingOperation {
   final String id;
   boolean stopped;
 
@@ -24,26 +24,26 @@ abstract class RefusableRequest extends Errand {
   abstract boolean isAccepted();
 
   @Override
-  final boolean isInsistent() {
+  final boolean mustGetThrough() {
     return stopped;
   }
 
   @Override
-  final void refused(Verdict.Refused verdict) {
+  final void refused(Failure.Refused failure) {
     if (!isAccepted()) {
-      account.recordNow(id, verdict.toJson());
+      account.recordNow(id, failure.toJson());
     }
-    if (isAccepted() && verdict.code() == null) {
-      retrySlowly(verdict);
+    if (isAccepted() && failure.code() == null) {
+      retrySlowly(failure);
     } else {
-      super.refused(verdict);
+      super.refused(failure);
     }
   }
 
-  private static Verdict.Refused refusalOf(Json request) {
+  private static Failure.Refused refusalOf(Json request) {
     Json refusal = request.object("refusal");
     return request.has("refusal") && !request.flag("stopped")
-        ? new Verdict.Refused(
+        ? new Failure.Refused(
             (int) refusal.number("status", 0), refusal.string("error"), refusal.string("traceId"))
         : null;
   }

@@ -25,19 +25,19 @@ final class ServiceGovernor {
   /** The tag of the notice that asks the user to open the app. */
   static final String COME_BACK = "come-back";
 
-  private static final long PATIENCE_MS = TimeUnit.MINUTES.toMillis(30);
+  private static final long IDLE_LIMIT_MS = TimeUnit.MINUTES.toMillis(30);
   private static final long UPDATE_MS = 3_000;
 
   private final Environment environment;
   private final Platform platform;
   private final Disk disk;
   private final File record;
-  private final Loop.Timer patience;
+  private final Loop.Timer idleLimit;
   private final Loop.Timer throttle;
   private boolean running;
 
   /** The user has just done something, which is when Android allows a start from the background. */
-  private boolean invited;
+  private boolean startAllowed;
 
   /**
    * Why the service ended with work left. It is not started again while this is set. May be null.
@@ -45,7 +45,7 @@ final class ServiceGovernor {
   private Notice.Reason interruption;
 
   private boolean comeBackDue;
-  private Ongoing shown;
+  private ServiceNotification shown;
 
   /** When there was last any work but unanswered asks. */
   private long lastBusy;
@@ -57,7 +57,7 @@ final class ServiceGovernor {
     this.disk = disk;
     this.record = record;
     platform = environment.platform;
-    patience = environment.loop.timer();
+    idleLimit = environment.loop.timer();
     throttle = environment.loop.timer();
   }
 
@@ -79,8 +79,8 @@ final class ServiceGovernor {
   }
 
   /** The user has acted. Only new work lifts a timeout. */
-  void invite(boolean newWork) {
-    invited = true;
+  void allowStart(boolean newWork) {
+    startAllowed = true;
     if (newWork || interruption != Notice.Reason.TIMEOUT) {
       setInterruption(null);
     }
@@ -99,7 +99,7 @@ final class ServiceGovernor {
     long now = environment.loop.clock.elapsed();
     Set<Subject> asking =
         work.stream()
-            .filter(each -> each.status() == Ongoing.Status.ASKING)
+            .filter(each -> each.status() == ServiceNotification.Status.ASKING)
             .map(Work::subject)
             .collect(Collectors.toSet());
     if (!running) {
@@ -113,21 +113,23 @@ final class ServiceGovernor {
                         .anyMatch(subject -> sameConversation(subject, each.subject())))) {
       lastBusy = now;
     }
-    long patient = Math.min(lastBusy, environment.lastContact) + PATIENCE_MS;
-    if (patient <= now && !work.isEmpty()) {
+    long idleDeadline = Math.min(lastBusy, environment.lastContact) + IDLE_LIMIT_MS;
+    if (idleDeadline <= now && !work.isEmpty()) {
       interrupt(lastBusy < now ? Notice.Reason.UNANSWERED : Notice.Reason.NO_CONTACT);
     }
 
     boolean wanted =
-        !work.isEmpty() && interruption == null && (running || invited || environment.foreground);
-    invited = false;
+        !work.isEmpty()
+            && interruption == null
+            && (running || startAllowed || environment.foreground);
+    startAllowed = false;
     if (comeBackDue && !work.isEmpty() && !environment.foreground) {
       platform.show(new Notice.ComeBack(COME_BACK, work.get(0).subject().target(), interruption));
     }
     // In the foreground the work goes on, so the notice is due when the app is left.
     comeBackDue = interruption != null && environment.foreground;
     if (wanted) {
-      patience.set(patient - now, () -> {});
+      idleLimit.set(idleDeadline - now, () -> {});
       show(describe(work));
     } else if (running) {
       stop(flush);
@@ -151,7 +153,7 @@ final class ServiceGovernor {
     }
   }
 
-  private void show(Ongoing ongoing) {
+  private void show(ServiceNotification ongoing) {
     if (!running) {
       running = true;
       shown = ongoing;
@@ -170,7 +172,7 @@ final class ServiceGovernor {
   private void stop(Runnable flush) {
     flush.run();
     running = false;
-    patience.clear();
+    idleLimit.clear();
     throttle.clear();
     platform.stopService();
     environment.wakeLock.allow(false);
@@ -198,17 +200,17 @@ final class ServiceGovernor {
     return Notifier.tagOf(a.target()).equals(Notifier.tagOf(b.target()));
   }
 
-  private static Ongoing describe(List<Work> work) {
+  private static ServiceNotification describe(List<Work> work) {
     Work lead =
         work.stream()
-            .filter(each -> each.status() == Ongoing.Status.ASKING)
+            .filter(each -> each.status() == ServiceNotification.Status.ASKING)
             .findFirst()
             .orElse(work.get(0));
     int count =
         (int) work.stream().map(each -> Notifier.tagOf(each.subject().target())).distinct().count();
     List<Json> stops =
         work.stream().map(Work::stop).filter(Objects::nonNull).collect(Collectors.toList());
-    return new Ongoing(
+    return new ServiceNotification(
         count,
         lead.subject().target(),
         Notifier.shorten(lead.subject().title()),

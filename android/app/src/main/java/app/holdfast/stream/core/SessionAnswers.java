@@ -46,7 +46,7 @@ final class SessionAnswers {
           if (sent.add(askId)) {
             askedAgain.remove(askId);
             socket.send(body);
-            session.look(phase -> confirm(askId, body, phase));
+            session.requestSnapshot(phase -> confirm(askId, body, phase));
           }
         });
   }
@@ -77,7 +77,7 @@ final class SessionAnswers {
       done(askId);
     } else if (owed.containsKey(askId)) {
       // Mao's snapshot may have overtaken the answer. An open ask is repeated before the next one.
-      session.look(
+      session.requestSnapshot(
           later -> {
             if (!askedAgain.contains(askId)) {
               done(askId);

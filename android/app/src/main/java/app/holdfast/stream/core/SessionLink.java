@@ -41,7 +41,7 @@ final class SessionLink implements SessionSocket.Listener {
     for (Json stored : account.journal.meta.sessions) {
       FollowedSession session = follow(stored.number("id", 0));
       session.parentId = stored.number("parentId");
-      session.news.restore(stored.object("news"));
+      session.notifier.restore(stored.object("news"));
       if (stored.flag("running")) {
         session.run = SessionRun.of(SessionRun.Kind.RUNNING, stored.string("executionId"));
       }
@@ -55,7 +55,7 @@ final class SessionLink implements SessionSocket.Listener {
   /** The app has found a session idle or deleted, and has stored that. */
   void untrack(long id) {
     created.values().removeIf(made -> made == id);
-    follow(id).look();
+    follow(id).requestSnapshot();
   }
 
   /** The plugin's {@code TrackedSession}s. */
@@ -85,17 +85,17 @@ final class SessionLink implements SessionSocket.Listener {
       boolean own = account.requests.containsKey(session.run.executionId());
       if (session.isBusy() && !own) {
         String link = account.probe.isConnected() ? socket.link() : "offline";
-        Gist gist = session.news.gist;
+        RunSummary summary = session.notifier.summary;
         Json stop =
             session.run.isIdle()
                 ? null
                 : Actions.stopOf(account.id, session.stream(), session.run.executionId());
-        List<FollowedSession> line = lineOf(session);
+        List<FollowedSession> line = withAncestors(session);
         work.add(
             new Work(
-                line.get(line.size() - 1).news.subject(),
-                Work.statusOf(session.isStopping(), gist.isAsking(), link, true),
-                gist.step(),
+                line.get(line.size() - 1).notifier.subject(),
+                Work.statusOf(session.isStopping(), summary.isAsking(), link, true),
+                summary.step(),
                 stop));
       }
     }
@@ -154,7 +154,7 @@ final class SessionLink implements SessionSocket.Listener {
     }
     account.record(session.stream(), record);
     Json data = frame.object("data");
-    session.news.receive(type, data);
+    session.notifier.receive(type, data);
     if (type.endsWith("_delta")) {
       return;
     }
@@ -173,7 +173,7 @@ final class SessionLink implements SessionSocket.Listener {
     }
     FollowedSession child = follow(id);
     child.parentId = child.parentId == null ? Long.valueOf(parent.id) : child.parentId;
-    child.news.title = announcement.string("title", "");
+    child.notifier.title = announcement.string("title", "");
     if (child.run.isIdle()) {
       child.run = SessionRun.of(SessionRun.Kind.STARTING, null);
     }
@@ -188,7 +188,7 @@ final class SessionLink implements SessionSocket.Listener {
     Set<FollowedSession> waitingForChildren = new HashSet<>();
     for (FollowedSession session : followed.values()) {
       if (session.isBusy() || isSending(session)) {
-        List<FollowedSession> line = lineOf(session);
+        List<FollowedSession> line = withAncestors(session);
         now.addAll(line);
         waitingForChildren.addAll(line.subList(1, line.size()));
       }
@@ -202,7 +202,7 @@ final class SessionLink implements SessionSocket.Listener {
     tracked = now;
     followed.values().stream()
         .filter(session -> !waitingForChildren.contains(session))
-        .forEach(session -> session.news.announce());
+        .forEach(session -> session.notifier.announce());
 
     List<Json> described = now.stream().map(this::describe).collect(Collectors.toList());
     if (!described.toString().equals(account.journal.meta.sessions.toString())) {
@@ -226,11 +226,11 @@ final class SessionLink implements SessionSocket.Listener {
         "executionId",
         session.run.executionId(),
         "news",
-        session.news.describe());
+        session.notifier.describe());
   }
 
   /** A session and its ancestors, the root last. */
-  private List<FollowedSession> lineOf(FollowedSession session) {
+  private List<FollowedSession> withAncestors(FollowedSession session) {
     List<FollowedSession> line = new ArrayList<>();
     for (FollowedSession each = session;
         each != null && !line.contains(each);

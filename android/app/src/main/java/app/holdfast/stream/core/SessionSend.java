@@ -39,9 +39,9 @@ final class SessionSend extends HeldRequest {
   private FollowedSession session;
 
   /** Whether it was ever in doubt, so that sending it may be a repeat. */
-  private boolean doubted;
+  private boolean wasInDoubt;
 
-  private boolean tombstoned;
+  private boolean cancelSent;
   private boolean displaced;
 
   /** The ids of the messages that frames have shown to be someone else's. */
@@ -58,7 +58,7 @@ final class SessionSend extends HeldRequest {
 
   /** Whether it keeps this session tracked. */
   boolean tracks(FollowedSession other) {
-    return session == other && !isParked();
+    return session == other && !isWaitingForUser();
   }
 
   /** Whether Mao has begun a run under its id without saving it, as it does for a queued text. */
@@ -77,8 +77,8 @@ final class SessionSend extends HeldRequest {
   }
 
   @Override
-  Gist gist() {
-    return session == null ? new Gist() : session.news.gist;
+  RunSummary summary() {
+    return session == null ? new RunSummary() : session.notifier.summary;
   }
 
   @Override
@@ -120,12 +120,12 @@ final class SessionSend extends HeldRequest {
   }
 
   void onSocketClosed(boolean tooLarge) {
-    tombstoned = false;
+    cancelSent = false;
     if (delivery == Delivery.IN_FLIGHT) {
       forgetStart();
-      settle(Delivery.IN_DOUBT);
+      setDelivery(Delivery.IN_DOUBT);
       if (tooLarge) {
-        rejected(Verdict.Rejected.tooLarge());
+        rejected(Failure.Rejected.tooLarge());
       }
     }
   }
@@ -138,7 +138,7 @@ final class SessionSend extends HeldRequest {
     if (type.equals("user_message_saved") && id.equals(data.string("tempEventId"))) {
       // Mao's refusals go to every device, so one that came before may have been another's.
       accept(data.number("messageId"));
-      if (isParked()) {
+      if (isWaitingForUser()) {
         restart();
       }
     } else if (type.equals("user_message_saved") || type.equals("queue_message_consumed")) {
@@ -151,35 +151,35 @@ final class SessionSend extends HeldRequest {
   private void receiveInFlight(String type, Json data) {
     if (type.equals("error") && id.equals(data.string("executionId", id))) {
       session.run = SessionRun.of(SessionRun.Kind.IDLE, null);
-      settle(Delivery.UNSENT);
+      setDelivery(Delivery.UNSENT);
       String message = data.string("message", "");
       switch (data.string("code", "")) {
         case "cancelled" -> endCancelled();
         case "unknown_session" -> sessionGone(message);
-        default -> setBack(new Verdict.Refused(0, message, data.string("trace_id")));
+        default -> handleFailure(new Failure.Refused(0, message, data.string("trace_id")));
       }
     } else if (type.equals("session_already_running")) {
       if (session.run.kind() == SessionRun.Kind.STARTING) {
         session.run = SessionRun.of(SessionRun.Kind.IDLE, null);
       }
-      settle(Delivery.UNSENT);
+      setDelivery(Delivery.UNSENT);
     } else if (id.equals(data.string("executionId"))) {
       if (socket.idempotent) {
         accept(null);
       } else if (type.equals("session_status")) {
         displaced = true;
-        settle(Delivery.IN_DOUBT);
+        setDelivery(Delivery.IN_DOUBT);
       }
     }
   }
 
   @Override
-  void rejected(Verdict.Rejected verdict) {
+  void rejected(Failure.Rejected failure) {
     // Attaching again makes the app fetch the session, and so learn that it is gone.
-    if (Endpoint.SESSION_GONE.equals(verdict.code()) && session != null && session.gone == null) {
+    if (Endpoint.SESSION_GONE.equals(failure.code()) && session != null && session.gone == null) {
       session.detach();
     }
-    super.rejected(verdict);
+    super.rejected(failure);
   }
 
   @Override
@@ -197,13 +197,13 @@ final class SessionSend extends HeldRequest {
         request.has("sessionId")
             ? request.number("sessionId")
             : account.sessions.created.get(conversationId);
-    if (delivery == Delivery.UNSENT && isBehind()) {
-      show("queued");
+    if (delivery == Delivery.UNSENT && isQueued()) {
+      setState("queued");
     } else if (sessionId == null) {
       createSession(attempt());
     } else {
       session = account.sessions.follow(sessionId);
-      session.news.name(request);
+      session.notifier.name(request);
       stepInSession();
     }
   }
@@ -211,14 +211,14 @@ final class SessionSend extends HeldRequest {
   private void stepInSession() {
     if (session.gone != null) {
       sessionGone(session.gone);
-    } else if (!session.fresh) {
-      show(isAccepted() ? "live" : "connecting");
+    } else if (!session.upToDate) {
+      setState(isAccepted() ? "live" : "connecting");
     } else if (delivery == Delivery.ACCEPTED) {
       watch();
     } else if (delivery == Delivery.IN_DOUBT) {
       resolveDoubt();
     } else if (delivery == Delivery.UNSENT && !upload()) {
-      show(session.isFree() ? "connecting" : "queued");
+      setState(session.isFree() ? "connecting" : "queued");
       if (session.isFree()) {
         prepare(attempt());
       }
@@ -233,12 +233,12 @@ final class SessionSend extends HeldRequest {
         created -> {
           Long sessionId = created.number("id");
           if (sessionId == null) {
-            attempt.fail(new Verdict.Transport(null));
+            attempt.fail(new Failure.Transport(null));
             return;
           }
           account.sessions.created.put(conversationId, sessionId);
           account.recordNow(id, Json.of("kind", "session_created", "sessionId", sessionId));
-          progressed();
+          resetBackOff();
           attempt.done();
         });
   }
@@ -255,7 +255,7 @@ final class SessionSend extends HeldRequest {
     if (socket.idempotent) {
       send(frame, 0, attempt);
     } else if (frame.getBytes(StandardCharsets.UTF_8).length > MAO_FRAME_BYTES) {
-      attempt.fail(Verdict.Rejected.tooLarge());
+      attempt.fail(Failure.Rejected.tooLarge());
     } else {
       fetchMessages(
           1,
@@ -282,7 +282,7 @@ final class SessionSend extends HeldRequest {
     account.journal.whenDurable(
         () -> {
           if (!attempt.isOver()
-              && session.fresh
+              && session.upToDate
               && session.isFree()
               && delivery == Delivery.UNSENT) {
             displaced = false;
@@ -301,13 +301,13 @@ final class SessionSend extends HeldRequest {
       return;
     } else if (id.equals(session.run.executionId())) {
       accept(null);
-    } else if (stopped && !tombstoned) {
+    } else if (stopped && !cancelSent) {
       // The frame may yet arrive, so have the server remember that it is cancelled.
-      tombstoned = true;
+      cancelSent = true;
       session.cancel(id);
-      session.look();
+      session.requestSnapshot();
     } else {
-      settle(Delivery.UNSENT);
+      setDelivery(Delivery.UNSENT);
     }
     account.advance();
   }
@@ -335,14 +335,14 @@ final class SessionSend extends HeldRequest {
       accept(null);
     } else if (stopped || (check.absent() && (underItsId || session.run.isIdle()))) {
       displaced = underItsId;
-      settle(Delivery.UNSENT);
+      setDelivery(Delivery.UNSENT);
     } else {
-      show("unconfirmed");
+      setState("unconfirmed");
     }
   }
 
   private void sessionGone(String error) {
-    rejected(new Verdict.Rejected(Endpoint.SESSION_GONE, error, null));
+    rejected(new Failure.Rejected(Endpoint.SESSION_GONE, error, null));
   }
 
   private void watch() {
@@ -352,12 +352,12 @@ final class SessionSend extends HeldRequest {
       if (stopped) {
         session.stop(id);
       }
-      show("live");
+      setState("live");
       return;
     }
     // If another run has followed ours, the history will tell how ours ended.
     String outcome = !ours ? "completed" : run.outcome() == null ? "failed" : run.outcome();
-    session.news.ended(id, outcome);
+    session.notifier.ended(id, outcome);
     end(
         Json.of("kind", "finished", "outcome", outcome, "error", ours ? run.error() : null),
         null,
@@ -371,15 +371,15 @@ final class SessionSend extends HeldRequest {
 
   private void accept(Long messageId) {
     // The server may have acknowledged a repeat whose run is long over.
-    if (delivery == Delivery.IN_FLIGHT && doubted && socket.idempotent) {
+    if (delivery == Delivery.IN_FLIGHT && wasInDoubt && socket.idempotent) {
       forgetStart();
     }
-    settle(Delivery.ACCEPTED);
+    setDelivery(Delivery.ACCEPTED);
     account.record(id, Json.of("kind", "accepted", "messageId", messageId));
   }
 
-  private void settle(Delivery next) {
-    doubted |= delivery == Delivery.IN_DOUBT;
+  private void setDelivery(Delivery next) {
+    wasInDoubt |= delivery == Delivery.IN_DOUBT;
     delivery = next;
     ack.clear();
   }
@@ -387,7 +387,7 @@ final class SessionSend extends HeldRequest {
   private void forgetStart() {
     if (session.run.kind() == SessionRun.Kind.STARTING) {
       session.run = SessionRun.of(SessionRun.Kind.IDLE, null);
-      session.look();
+      session.requestSnapshot();
     }
   }
 }

@@ -34,7 +34,7 @@ final class SessionSocket {
   private final Listener listener;
   private final Loop.Timer backOff;
   private final Loop.Timer deadline;
-  private final Loop.Timer ping;
+  private final Loop.Timer pingTimer;
   private WebSocket socket;
   private boolean open;
 
@@ -51,7 +51,7 @@ final class SessionSocket {
     this.listener = listener;
     backOff = account.environment.loop.timer();
     deadline = account.environment.loop.timer();
-    ping = account.environment.loop.timer();
+    pingTimer = account.environment.loop.timer();
   }
 
   boolean isOpen() {
@@ -70,15 +70,15 @@ final class SessionSocket {
   /** Keeps it open, or closed. */
   void want(boolean wanted) {
     if (!wanted) {
-      hurry(true);
+      retryNow(true);
     } else if (socket == null && !backOff.pending() && !refreshing) {
       connect();
     }
   }
 
-  void hurry(boolean drop) {
+  void retryNow(boolean dropConnections) {
     backOff.clear();
-    if (drop) {
+    if (dropConnections) {
       drop(false);
     }
   }
@@ -147,7 +147,7 @@ final class SessionSocket {
       refreshed = false;
       open = true;
       deadline.clear();
-      ping.set(PING_MS, this::ping);
+      pingTimer.set(PING_MS, this::ping);
       account.environment.changed();
       listener.onOpen();
     }
@@ -157,10 +157,10 @@ final class SessionSocket {
     send(Json.of("type", "ping"));
     // Counted from the ping, so that a CPU that slept through its time does not blame the socket.
     deadline.set(PONG_MS - PING_MS, this::fail);
-    ping.set(PING_MS, this::ping);
+    pingTimer.set(PING_MS, this::ping);
   }
 
-  private void turnedAway(String token) {
+  private void onAuthRejected(String token) {
     queryIsNext = !styleKnown && !tokenInQuery;
     drop(false);
     if (queryIsNext) {
@@ -174,10 +174,10 @@ final class SessionSocket {
     }
   }
 
-  private void onRefreshed(Verdict failure) {
+  private void onRefreshed(Failure failure) {
     refreshing = false;
     refreshed = failure == null;
-    if (failure instanceof Verdict.SignIn) {
+    if (failure instanceof Failure.SignIn) {
       account.requireSignIn();
     } else if (failure != null) {
       fail();
@@ -193,7 +193,7 @@ final class SessionSocket {
     socket = null;
     open = false;
     deadline.clear();
-    ping.clear();
+    pingTimer.clear();
     account.environment.changed();
     listener.onClose(tooLarge);
   }
@@ -219,15 +219,15 @@ final class SessionSocket {
       from.close(NORMAL, null);
       post(
           from,
-          code == NOT_AUTHENTICATED ? () -> turnedAway(token) : () -> fail(code == TOO_LARGE));
+          code == NOT_AUTHENTICATED ? () -> onAuthRejected(token) : () -> fail(code == TOO_LARGE));
     }
 
     @Override
     public void onFailure(WebSocket from, Throwable failure, Response response) {
       boolean login =
           response != null
-              && new Reply(response.code(), response.headers(), "").verdict(0)
-                  instanceof Verdict.SignIn;
+              && new HttpResult(response.code(), response.headers(), "").failure(0)
+                  instanceof Failure.SignIn;
       post(from, login ? account::requireSignIn : SessionSocket.this::fail);
     }
 

@@ -9,7 +9,7 @@ import java.util.Queue;
  * Delivers a task's Stop. Only the task's status confirms it, and only the server's own error
  * refuses it.
  */
-final class StopSender extends Errand {
+final class StopSender extends RetryingOperation {
   private static final List<String> TASK_STATUSES =
       Arrays.asList("queued", "running", "waiting", "completed", "failed", "cancelled");
 
@@ -30,7 +30,7 @@ final class StopSender extends Errand {
   }
 
   @Override
-  boolean isInsistent() {
+  boolean mustGetThrough() {
     return true;
   }
 
@@ -45,22 +45,22 @@ final class StopSender extends Errand {
     account.endpoint.call(
         account.endpoint.post(path + "/cancel", "{}"),
         attempt,
-        reply -> {
-          Verdict verdict = reply.verdict(account.environment.loop.clock.wall());
-          if (verdict == null) {
-            onSuccess(Json.parse(reply.body()), attempt);
-          } else if (verdict instanceof Verdict.Refused refused) {
+        result -> {
+          Failure failure = result.failure(account.environment.loop.clock.wall());
+          if (failure == null) {
+            onSuccess(Json.parse(result.body()), attempt);
+          } else if (failure instanceof Failure.Refused refused) {
             onRefusal(refused, attempt);
           } else {
-            attempt.fail(verdict);
+            attempt.fail(failure);
           }
         });
   }
 
   @Override
-  void rejected(Verdict.Rejected verdict) {
+  void rejected(Failure.Rejected failure) {
     if (withdrawFirst.poll() == null) {
-      task.rejected(verdict);
+      task.rejected(failure);
     }
   }
 
@@ -70,10 +70,10 @@ final class StopSender extends Errand {
     if (!TASK_STATUSES.contains(body.string("status"))
         || !(cancelled || body.id("task_id") != null)) {
       inDoubt = true;
-      attempt.fail(new Verdict.Transport(null));
+      attempt.fail(new Failure.Transport(null));
       return;
     }
-    progressed();
+    resetBackOff();
     attempt.done();
     if (withdrawFirst.poll() == null) {
       confirmed = true;
@@ -81,7 +81,7 @@ final class StopSender extends Errand {
     }
   }
 
-  private void onRefusal(Verdict.Refused refusal, Attempt attempt) {
+  private void onRefusal(Failure.Refused refusal, Attempt attempt) {
     inDoubt |= is("lost");
     if (refusal.code() == null || (refusal.status() != 404 && refusal.status() != 405)) {
       attempt.fail(refusal);

@@ -11,9 +11,9 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   private static final long HEALTHY_MS = 15_000;
 
   String taskId;
-  private final AnswerCourier answers;
+  private final AnswerSender answers;
   private final StopSender stop;
-  private final Gist gist = new Gist();
+  private final RunSummary summary = new RunSummary();
   private String cursor;
   private boolean accepted;
   private boolean posted;
@@ -25,7 +25,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     cursor = request.string("cursor");
     accepted = request.flag("accepted");
     stop = new StopSender(account, this);
-    answers = new AnswerCourier(account, this);
+    answers = new AnswerSender(account, this);
     request
         .objects("answers")
         .forEach(answer -> answers.add(answer.required("askId"), answer.required("body")));
@@ -62,8 +62,8 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   }
 
   @Override
-  Gist gist() {
-    return gist;
+  RunSummary summary() {
+    return summary;
   }
 
   @Override
@@ -72,14 +72,14 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
       account.recordNow(id, Json.of("kind", "answer", "askId", askId, "body", body));
       answers.restart();
     }
-    gist.closed(askKey(id, askId), account.notifier);
+    summary.closed(askKey(id, askId), account.notifier);
   }
 
   /** Attaches again from an earlier cursor. */
   void rewind(String earlier) {
     cursor = earlier;
     // For a refused message that would be a submit, which only the user may ask for.
-    if (accepted || !isParked()) {
+    if (accepted || !isWaitingForUser()) {
       restart();
     }
   }
@@ -117,7 +117,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
       abandon();
       return;
     }
-    if (owesCancel() && !isAheadOfCancel()) {
+    if (owesCancel() && !mustCancelFollowUpFirst()) {
       stop.advance();
     }
     super.advance();
@@ -125,10 +125,10 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   }
 
   @Override
-  void hurry(boolean newNetwork) {
-    super.hurry(newNetwork);
-    stop.hurry(newNetwork);
-    answers.hurry(newNetwork);
+  void retryNow(boolean dropConnections) {
+    super.retryNow(dropConnections);
+    stop.retryNow(dropConnections);
+    answers.retryNow(dropConnections);
   }
 
   @Override
@@ -136,15 +136,15 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     super.close();
     stop.close();
     answers.close();
-    gist.closeAll(account.notifier);
+    summary.closeAll(account.notifier);
   }
 
   @Override
   void step() {
     if (owesCancel() && !(stop.inDoubt && accepted && taskId != null)) {
       return;
-    } else if (!accepted && isBehind()) {
-      show("queued");
+    } else if (!accepted && isQueued()) {
+      setState("queued");
     } else if (accepted || !upload()) {
       attach(attempt());
     }
@@ -157,14 +157,14 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     accepted = true;
     attachedAt = account.environment.loop.clock.elapsed();
     account.record(id, Json.of("kind", "attached", "cursor", cursor, "taskId", taskId));
-    show("live");
+    setState("live");
     account.advance();
   }
 
   @Override
   public void onEvents(List<SseEvent> events) {
     if (!events.isEmpty() || account.environment.loop.clock.elapsed() - attachedAt >= HEALTHY_MS) {
-      progressed();
+      resetBackOff();
     }
     for (SseEvent event : events) {
       cursor = event.cursor() == null ? cursor : event.cursor();
@@ -183,7 +183,8 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
         return;
       }
       account.record(id, record);
-      if (!event.type().equals("thinking") && (gist.wantsText() || !event.type().equals("delta"))) {
+      if (!event.type().equals("thinking")
+          && (summary.wantsText() || !event.type().equals("delta"))) {
         note(event.type(), Json.parse(event.data()));
       }
     }
@@ -194,7 +195,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   }
 
   /** A stopped follow-up is cancelled first, or the end of this task would start it. */
-  private boolean isAheadOfCancel() {
+  private boolean mustCancelFollowUpFirst() {
     boolean later = false;
     for (HeldRequest other : account.requests.values()) {
       if (later
@@ -210,7 +211,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
 
   private void attach(Attempt attempt) {
     if (is("queued", "uploading")) {
-      show("connecting");
+      setState("connecting");
     }
     Json message =
         Json.of(
@@ -256,7 +257,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     if (completed) {
       Notice.Outcome outcome =
           data.string("cut_off") == null ? Notice.Outcome.FINISHED : Notice.Outcome.CUT_OFF;
-      end(record, outcome, data.string("text", gist.preview()));
+      end(record, outcome, data.string("text", summary.preview()));
     } else if ("cancelled".equals(data.string("code"))) {
       end(record, Notice.Outcome.STOPPED, "");
     } else {
@@ -270,17 +271,17 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
         taskId = taskId == null ? data.id("task_id") : taskId;
         account.advance();
       }
-      case "delta" -> gist.addText(data.string("text", ""));
+      case "delta" -> summary.addText(data.string("text", ""));
       case "tool" ->
-          gist.tool(
+          summary.tool(
               data.string("tool_id"),
               data.string("title"),
               data.string("status", "running").equals("running"));
-      case "plan" -> gist.plan(data.objects("items"), "text");
+      case "plan" -> summary.plan(data.objects("items"), "text");
       case "ask" -> asked(data.string("ask_id", ""), data);
       case "ask_done" -> {
         answers.askClosed(data.id("ask_id"));
-        gist.closed(askKey(id, data.string("ask_id")), account.notifier);
+        summary.closed(askKey(id, data.string("ask_id")), account.notifier);
       }
       default -> {}
     }
@@ -290,7 +291,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     if (answers.has(askId)) {
       return;
     }
-    gist.asked(askKey(id, askId));
+    summary.asked(askKey(id, askId));
     account.notifier.ask(
         subject(),
         askKey(id, askId),

@@ -6,16 +6,17 @@ package app.holdfast.stream.core;
  * @param step its current tool or plan step, or null
  * @param stop what stops it, for {@link Actions#stopAll}; null if nothing need be stopped
  */
-record Work(Subject subject, Ongoing.Status status, String step, Json stop) {
+record Work(Subject subject, ServiceNotification.Status status, String step, Json stop) {
   /** {@code link} is the kind of a {@code LinkState}. */
-  static Ongoing.Status statusOf(boolean stopping, boolean asking, String link, boolean accepted) {
+  static ServiceNotification.Status statusOf(
+      boolean stopping, boolean asking, String link, boolean accepted) {
     if (stopping || asking) {
-      return stopping ? Ongoing.Status.STOPPING : Ongoing.Status.ASKING;
+      return stopping ? ServiceNotification.Status.STOPPING : ServiceNotification.Status.ASKING;
     }
     return switch (link) {
-      case "offline" -> Ongoing.Status.OFFLINE;
-      case "reconnecting", "lost", "refused" -> Ongoing.Status.RECONNECTING;
-      default -> accepted ? Ongoing.Status.RUNNING : Ongoing.Status.SENDING;
+      case "offline" -> ServiceNotification.Status.OFFLINE;
+      case "reconnecting", "lost", "refused" -> ServiceNotification.Status.RECONNECTING;
+      default -> accepted ? ServiceNotification.Status.RUNNING : ServiceNotification.Status.SENDING;
     };
   }
 }

@@ -21,7 +21,7 @@ class FakePhone extends Disk implements Platform, Clock {
   final AtomicLong bytesWritten = new AtomicLong();
   final AtomicLong clockReads = new AtomicLong();
   final AtomicLong flushes = new AtomicLong();
-  volatile Ongoing service;
+  volatile ServiceNotification service;
   volatile boolean wakeLockHeld;
   volatile Long alarm;
   volatile boolean diskFull;
@@ -67,12 +67,12 @@ class FakePhone extends Disk implements Platform, Clock {
   }
 
   @Override
-  public void startService(Ongoing ongoing) {
+  public void startService(ServiceNotification ongoing) {
     updateService(ongoing);
   }
 
   @Override
-  public void updateService(Ongoing ongoing) {
+  public void updateService(ServiceNotification ongoing) {
     service = ongoing;
     changed(null);
   }

@@ -39,7 +39,7 @@ public class HostCoreTest extends HostFixture {
     for (int id = 0; id < 30; id++) {
       say(
           "r" + id,
-          "event: delta\ndata: {\"text\":\"Reply\\n" + id + "\"}\n\nevent: end\ndata: {}\n\n");
+          "event: delta\ndata: {\"text\":\"HttpResult\\n" + id + "\"}\n\nevent: end\ndata: {}\n\n");
     }
     await(() -> phone.service == null);
     skip(0);
@@ -52,7 +52,7 @@ public class HostCoreTest extends HostFixture {
                 new Target("s", "c-r7", null),
                 "Title r7",
                 Notice.Outcome.FINISHED,
-                "Reply 7")));
+                "HttpResult 7")));
     assertFalse(phone.wakeLockHeld);
     assertTrue(phone.wakeLocks.stream().allMatch(millis -> millis <= 30_000));
     assertNull(phone.alarm);
@@ -189,7 +189,7 @@ public class HostCoreTest extends HostFixture {
     submit("r", true);
     background();
     skip(TimeUnit.MINUTES.toMillis(29));
-    assertEquals(Ongoing.Status.OFFLINE, phone.service.status());
+    assertEquals(ServiceNotification.Status.OFFLINE, phone.service.status());
     skip(TimeUnit.MINUTES.toMillis(1));
     assertNull(phone.service);
     assertEquals(List.of(Notice.Reason.NO_CONTACT), reasons());

@@ -98,7 +98,7 @@ public final class Rig extends FakePhone {
   }
 
   @Override
-  public void startService(Ongoing ongoing) {
+  public void startService(ServiceNotification ongoing) {
     if (refuseService) {
       host.onServiceLost();
     } else {

@@ -21,7 +21,7 @@ import android.os.Looper;
 import android.os.PowerManager;
 import app.holdfast.stream.core.Host;
 import app.holdfast.stream.core.Notice;
-import app.holdfast.stream.core.Ongoing;
+import app.holdfast.stream.core.ServiceNotification;
 import app.holdfast.stream.core.Target;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -43,8 +43,9 @@ import org.robolectric.shadows.ShadowLog;
 @RunWith(RobolectricTestRunner.class)
 public class StreamServiceTest {
   private static final Target TARGET = new Target("server", "conversation", null);
-  private static final Ongoing ONGOING =
-      new Ongoing(1, TARGET, "Fix the build", Ongoing.Status.RUNNING, "npm test", "stop-it");
+  private static final ServiceNotification ONGOING =
+      new ServiceNotification(
+          1, TARGET, "Fix the build", ServiceNotification.Status.RUNNING, "npm test", "stop-it");
 
   private final Application application = RuntimeEnvironment.getApplication();
   private final AndroidPlatform platform = AndroidPlatform.of(application);

@@ -9,12 +9,12 @@ import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
 /** What a failed attempt means. Fields that are not primitives may be null. */
-sealed interface Verdict {
+sealed interface Failure {
   /**
    * The connection failed, which says nothing about the task. {@code cause} is a {@code
    * NetworkFailure}.
    */
-  record Transport(String cause) implements Verdict {
+  record Transport(String cause) implements Failure {
     static Transport of(IOException failure) {
       if (failure instanceof UnknownHostException) {
         return new Transport("dns");
@@ -34,13 +34,13 @@ sealed interface Verdict {
   /**
    * {@code byProxy}: a redirect or a page came, which a tunnel whose back end is away sends too.
    */
-  record SignIn(boolean byProxy) implements Verdict {
+  record SignIn(boolean byProxy) implements Failure {
     SignIn() {
       this(false);
     }
   }
 
-  record RateLimited(long afterMillis) implements Verdict {}
+  record RateLimited(long afterMillis) implements Failure {}
 
   /**
    * An error that does not end the task.
@@ -48,7 +48,7 @@ sealed interface Verdict {
    * @param code the server's own name for it, or its envelope's number; null for a bare status,
    *     which a proxy or a tunnel may have sent in the server's place
    */
-  record Refused(int status, String error, String traceId, String code) implements Verdict {
+  record Refused(int status, String error, String traceId, String code) implements Failure {
     Refused(int status, String error, String traceId) {
       this(status, error, traceId, null);
     }
@@ -60,7 +60,7 @@ sealed interface Verdict {
   }
 
   /** One that does. */
-  record Rejected(String code, String error, String traceId) implements Verdict {
+  record Rejected(String code, String error, String traceId) implements Failure {
     static Rejected tooLarge() {
       return new Rejected("too_large", "", null);
     }

@@ -6,8 +6,8 @@ import java.util.UUID;
  * What there is to tell the user about one session. A result waits until its sub-agents have ended
  * too.
  */
-final class SessionNews {
-  Gist gist = new Gist();
+final class SessionNotifier {
+  RunSummary summary = new RunSummary();
   String conversationId;
   String title = "";
   private final Account account;
@@ -20,7 +20,7 @@ final class SessionNews {
    */
   private Json result;
 
-  SessionNews(Account account, FollowedSession session) {
+  SessionNotifier(Account account, FollowedSession session) {
     this.account = account;
     this.session = session;
   }
@@ -48,25 +48,25 @@ final class SessionNews {
 
   void receive(String type, Json data) {
     switch (type) {
-      case "content_delta" -> gist.addText(data.string("delta", ""));
+      case "content_delta" -> summary.addText(data.string("delta", ""));
       case "session_snapshot" ->
-          gist.addText(gist.preview().isEmpty() ? data.string("text", "") : "");
+          summary.addText(summary.preview().isEmpty() ? data.string("text", "") : "");
       case "error" -> error = data.string("message", "");
       case "tool_call_start" ->
-          gist.tool(data.string("tool_call_id"), data.string("tool_name"), true);
-      case "tool_call_result" -> gist.tool(data.string("tool_call_id"), null, false);
-      case "todo_updated" -> gist.plan(data.objects("todos"), "content");
+          summary.tool(data.string("tool_call_id"), data.string("tool_name"), true);
+      case "tool_call_result" -> summary.tool(data.string("tool_call_id"), null, false);
+      case "todo_updated" -> summary.plan(data.objects("todos"), "content");
       case "message_end" -> cutOff = data.string("cut_off") != null;
       case "tool_approval_request", "ask_user_questions" -> asked(data);
       case "tool_approval_resolved", "ask_user_questions_cancelled" ->
-          gist.closed(data.string("requestId"), account.notifier);
+          summary.closed(data.string("requestId"), account.notifier);
       default -> {}
     }
   }
 
   /** Either argument may be null. A run that was rolled back has failed. */
   void ended(String executionId, String outcome) {
-    gist.closeAll(account.notifier);
+    summary.closeAll(account.notifier);
     String key = executionId == null ? UUID.randomUUID().toString() : executionId;
     // The message that has this id is yet to run, and must then be announced too.
     if (account.requests.get(key) instanceof SessionSend send && send.isDisplaced()) {
@@ -74,7 +74,9 @@ final class SessionNews {
     }
     if (result == null || !key.equals(result.string("key"))) {
       String preview =
-          "completed".equals(outcome) ? gist.preview() : "cancelled".equals(outcome) ? "" : error;
+          "completed".equals(outcome)
+              ? summary.preview()
+              : "cancelled".equals(outcome) ? "" : error;
       result =
           Json.of(
               "key",
@@ -86,7 +88,7 @@ final class SessionNews {
               "cutOff",
               cutOff);
     }
-    gist = new Gist();
+    summary = new RunSummary();
     error = "";
     cutOff = false;
   }
@@ -112,7 +114,7 @@ final class SessionNews {
     if (session.hasAnswered(askId)) {
       return;
     }
-    gist.asked(askId);
+    summary.asked(askId);
     Approval approval = Approval.ofFrame(frame);
     account.notifier.ask(
         subject(),

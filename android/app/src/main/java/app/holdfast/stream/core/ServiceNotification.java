@@ -8,7 +8,7 @@ package app.holdfast.stream.core;
  * @param step its current tool or plan step, or null
  * @param stop for {@link Host#onAction}: stops all the work that is counted here, and nothing newer
  */
-public record Ongoing(
+public record ServiceNotification(
     int count, Target target, String title, Status status, String step, String stop) {
 
   /** What that conversation's work is doing. */

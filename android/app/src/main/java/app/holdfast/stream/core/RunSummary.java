@@ -10,7 +10,7 @@ import java.util.Set;
 /**
  * The little that notifications show of a run: how its reply starts, its step, and its open asks.
  */
-final class Gist {
+final class RunSummary {
   private static final int PREVIEW_CHARS = 400;
 
   private final StringBuilder preview = new StringBuilder();

@@ -1,12 +1,12 @@
 import type { LinkState } from '../host-state';
 import type { AccountContext } from './account-context';
 import { Timer } from './clock';
-import { verdictOf, type Refused, type Verdict } from './setback';
+import { failureOf, type Refused, type Failure } from './failure';
 
 const QUICK_RETRIES_MS = [1000, 3000, 8000];
 const SLOW_RETRY_MS = 30_000;
 
-const slowRetryMs = (): number => SLOW_RETRY_MS * (0.8 + Math.random() * 0.4);
+const slowRetryMillis = (): number => SLOW_RETRY_MS * (0.8 + Math.random() * 0.4);
 
 /**
  * Something that the host keeps trying until the server has it. This class is the reconnect rule:
@@ -16,7 +16,7 @@ const slowRetryMs = (): number => SLOW_RETRY_MS * (0.8 + Math.random() * 0.4);
  *             ── 401 ─▶ until the account is configured again
  *             ── any other error ─▶ as `refused` decides
  */
-export abstract class Errand<Owner extends AccountContext = AccountContext> {
+export abstract class RetryingOperation<Owner extends AccountContext = AccountContext> {
   protected readonly account: Owner;
   #state: LinkState;
   #failures = 0;
@@ -34,26 +34,26 @@ export abstract class Errand<Owner extends AccountContext = AccountContext> {
     if (this.account.needsSignIn) return { kind: 'needs_sign_in' };
     const failing = this.#state.kind === 'reconnecting' || this.#state.kind === 'lost';
     const connected = failing ? this.account.environment.online : this.account.probe.connected;
-    return connected || this.parked ? this.#state : { kind: 'offline' };
+    return connected || this.waitingForUser ? this.#state : { kind: 'offline' };
   }
 
   /** Whether it waits for the user's word. */
-  get parked(): boolean {
+  get waitingForUser(): boolean {
     const state = this.#state;
     return state.kind === 'refused' ? !state.retrying : state.kind === 'unconfirmed';
   }
 
   /** Takes the next step, unless it is busy or waiting. */
   advance(): void {
-    if (this.#attempt || this.parked || this.#closed || !this.account.reachable) return;
+    if (this.#attempt || this.waitingForUser || this.#closed || !this.account.reachable) return;
     if (this.account.probe.confirmed && !this.#backOff.pending) this.step();
   }
 
   /** Cuts short a back-off. A new network also makes the attempt under way worthless. */
-  hurry(newNetwork: boolean): void {
+  retryNow(dropConnections: boolean): void {
     if (this.#state.kind === 'rate_limited') return;
     this.#backOff.clear();
-    if (newNetwork) this.interrupt();
+    if (dropConnections) this.interrupt();
   }
 
   /** Starts over now, whatever it was doing or waiting for. */
@@ -68,7 +68,7 @@ export abstract class Errand<Owner extends AccountContext = AccountContext> {
     this.#backOff.clear();
     this.#failures = 0;
     this.account.probe.recheck();
-    this.show({ kind: 'connecting' });
+    this.setState({ kind: 'connecting' });
   }
 
   close(): void {
@@ -84,7 +84,7 @@ export abstract class Errand<Owner extends AccountContext = AccountContext> {
   }
 
   /** Whether it is about a Stop or an answer, which no word from a proxy may hold up for good. */
-  protected isInsistent(): boolean {
+  protected mustGetThrough(): boolean {
     return false;
   }
 
@@ -92,68 +92,68 @@ export abstract class Errand<Owner extends AccountContext = AccountContext> {
   protected abstract step(): void;
 
   /** Takes the server's word that this will never succeed. */
-  protected abstract rejected(verdict: Extract<Verdict, { kind: 'rejected' }>): void;
+  protected abstract rejected(failure: Extract<Failure, { kind: 'rejected' }>): void;
 
   protected attempt(work: (signal: AbortSignal) => Promise<void>): void {
     const attempt = (this.#attempt = new AbortController());
-    const settle = (verdict?: Verdict): void => {
+    const settle = (failure?: Failure): void => {
       if (this.#attempt !== attempt) return;
       this.interrupt();
-      if (verdict) this.setBack(verdict);
+      if (failure) this.handleFailure(failure);
       this.account.advance();
     };
     work(attempt.signal).then(
       () => settle(),
-      (error: unknown) => settle(verdictOf(error)),
+      (error: unknown) => settle(failureOf(error)),
     );
   }
 
-  protected show(state: LinkState): void {
+  protected setState(state: LinkState): void {
     if (JSON.stringify(state) === JSON.stringify(this.#state)) return;
     this.#state = state;
     this.account.environment.changed();
   }
 
-  protected progressed(): void {
+  protected resetBackOff(): void {
     this.#failures = 0;
   }
 
-  protected setBack(verdict: Verdict): void {
-    switch (verdict.kind) {
+  protected handleFailure(failure: Failure): void {
+    switch (failure.kind) {
       case 'transport':
         this.account.probe.recheck();
-        return this.#retry({ kind: 'reconnecting' }, { kind: 'lost', cause: verdict.cause });
+        return this.#retry({ kind: 'reconnecting' }, { kind: 'lost', cause: failure.cause });
       case 'rate_limited': {
-        const retryAt = this.account.environment.clock.now() + verdict.afterMs;
-        this.show({ kind: 'rate_limited', retryAt });
-        return this.#wait(verdict.afterMs);
+        const retryAt = this.account.environment.clock.now() + failure.afterMs;
+        this.setState({ kind: 'rate_limited', retryAt });
+        return this.#waitFor(failure.afterMs);
       }
       case 'sign_in':
-        if (verdict.byProxy && this.isInsistent()) return this.#retry({ kind: 'needs_sign_in' });
+        if (failure.byProxy && this.mustGetThrough()) return this.#retry({ kind: 'needs_sign_in' });
         return this.account.requireSignIn();
       case 'refused':
-        if (this.isInsistent()) return this.#retry({ kind: 'reconnecting' }, { kind: 'lost' });
-        return this.refused(verdict);
+        if (this.mustGetThrough()) return this.#retry({ kind: 'reconnecting' }, { kind: 'lost' });
+        return this.refused(failure);
       case 'rejected':
-        return this.rejected(verdict);
+        return this.rejected(failure);
     }
   }
 
   /** Shows a refusal, and waits for the user's word or else for the slow retry. */
   protected refused({ status, error, traceId }: Refused, retrying?: true): void {
-    this.show({ kind: 'refused', status, error, traceId, retrying });
-    if (retrying) this.#wait(slowRetryMs());
+    this.setState({ kind: 'refused', status, error, traceId, retrying });
+    if (retrying) this.#waitFor(slowRetryMillis());
   }
 
   #retry(whileQuick: LinkState, whileSlow = whileQuick): void {
     const quick = QUICK_RETRIES_MS[this.#failures++];
-    this.show(quick ? whileQuick : whileSlow);
-    this.#wait(quick ?? slowRetryMs());
+    this.setState(quick ? whileQuick : whileSlow);
+    this.#waitFor(quick ?? slowRetryMillis());
   }
 
-  #wait(ms: number): void {
+  #waitFor(ms: number): void {
     this.#backOff.set(ms, () => {
-      if (this.#state.kind === 'rate_limited') this.show({ kind: 'connecting' });
+      if (this.#state.kind === 'rate_limited') this.setState({ kind: 'connecting' });
       this.advance();
     });
   }

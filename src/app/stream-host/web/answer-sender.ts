@@ -1,11 +1,11 @@
 import { fieldsOf, idOf } from '../../../protocol/sse';
 import type { Answer } from '../journal-entry';
 import type { AccountContext } from './account-context';
-import { Errand } from './errand';
-import { expectSuccess, Setback, verdictOf } from './setback';
+import { RetryingOperation } from './retrying-operation';
+import { expectSuccess, AttemptError, failureOf } from './failure';
 
 /** With these the server says that it will never take an answer, however often it is sent. */
-const HOPELESS = [400, 404, 405, 409, 410, 413, 422];
+const FINAL_REFUSALS = [400, 404, 405, 409, 410, 413, 422];
 
 interface AskingTask {
   readonly request: { readonly requestId: string };
@@ -13,7 +13,7 @@ interface AskingTask {
 }
 
 /** Delivers a task's answers, beside its stream. Each is kept until the server itself has spoken. */
-export class AnswerCourier extends Errand {
+export class AnswerSender extends RetryingOperation {
   readonly #task: AskingTask;
   readonly #seen = new Set<string>();
   readonly #closedAsks = new Set<string>();
@@ -44,7 +44,7 @@ export class AnswerCourier extends Errand {
     if (this.#waiting.length) super.advance();
   }
 
-  protected override isInsistent(): boolean {
+  protected override mustGetThrough(): boolean {
     return true;
   }
 
@@ -58,16 +58,16 @@ export class AnswerCourier extends Errand {
     }
     this.attempt(async (signal) => {
       const settled = await this.#post(taskId, answer, signal).catch((error: unknown) => {
-        const verdict = verdictOf(error);
-        if (verdict.kind !== 'refused') throw error;
-        return verdict.code !== undefined && HOPELESS.includes(verdict.status);
+        const failure = failureOf(error);
+        if (failure.kind !== 'refused') throw error;
+        return failure.code !== undefined && FINAL_REFUSALS.includes(failure.status);
       });
       signal.throwIfAborted();
       if (settled) return this.#done(answer.askId);
       if (!this.#waiting.includes(answer)) return;
       this.#tried.add(answer);
       this.#waiting = [...this.#waiting.filter((other) => other !== answer), answer];
-      if (!this.#untried) throw new Setback({ kind: 'transport' });
+      if (!this.#untried) throw new AttemptError({ kind: 'transport' });
     });
   }
 
@@ -94,6 +94,6 @@ export class AnswerCourier extends Errand {
     if (!this.#waiting.some((answer) => answer.askId === askId)) return;
     this.#waiting = this.#waiting.filter((answer) => answer.askId !== askId);
     this.account.journal.append(this.#task.request.requestId, { kind: 'answer_done', askId });
-    this.progressed();
+    this.resetBackOff();
   }
 }

@@ -8,12 +8,13 @@ import okhttp3.Headers;
 import okhttp3.Response;
 
 /** A server's answer. For an event stream, the body is empty. */
-record Reply(int status, Headers headers, String body) {
+record HttpResult(int status, Headers headers, String body) {
   private static final long DEFAULT_RETRY_MS = 30_000;
   private static final long BODY_BYTES = 64L << 20;
 
-  static Reply read(Response response) throws IOException {
-    return new Reply(response.code(), response.headers(), response.peekBody(BODY_BYTES).string());
+  static HttpResult read(Response response) throws IOException {
+    return new HttpResult(
+        response.code(), response.headers(), response.peekBody(BODY_BYTES).string());
   }
 
   String contentType() {
@@ -22,17 +23,17 @@ record Reply(int status, Headers headers, String body) {
   }
 
   /** Null if it is a success, and not a proxy's login page. */
-  Verdict verdict(long wallClock) {
+  Failure failure(long wallClock) {
     if (status == 401 || status == 444) {
-      return new Verdict.SignIn();
+      return new Failure.SignIn();
     } else if (status / 100 == 3 || (status / 100 == 2 && contentType().startsWith("text/html"))) {
-      return new Verdict.SignIn(true);
+      return new Failure.SignIn(true);
     } else if (status / 100 == 2) {
       return null;
     } else if (status >= 502 && status <= 504) {
-      return new Verdict.Transport(null);
+      return new Failure.Transport(null);
     } else if (status == 429) {
-      return new Verdict.RateLimited(
+      return new Failure.RateLimited(
           Math.min(Math.max(retryAfter(wallClock), 1000), TimeUnit.DAYS.toMillis(1)));
     }
     Json json = Json.parse(body);
@@ -42,8 +43,8 @@ record Reply(int status, Headers headers, String body) {
     boolean own = code != null && json.id("error") != null && json.id("trace_id") != null;
     int endingStatus = statusOfEnding(json.string("code", ""));
     return endingStatus != 0 && (own || status == endingStatus)
-        ? new Verdict.Rejected(code, error == null ? "" : error, traceId)
-        : new Verdict.Refused(status, error, traceId, own ? code : null);
+        ? new Failure.Rejected(code, error == null ? "" : error, traceId)
+        : new Failure.Refused(status, error, traceId, own ? code : null);
   }
 
   /** The status that a code which ends a task comes with, or 0 for any other code. */

@@ -11,9 +11,10 @@ import java.util.Set;
 /**
  * Delivers a task's answers, beside its stream. Each is kept until the server itself has spoken.
  */
-final class AnswerCourier extends Errand {
+final class AnswerSender extends RetryingOperation {
   /** With these the server says that it will never take an answer, however often it is sent. */
-  private static final List<Integer> HOPELESS = Arrays.asList(400, 404, 405, 409, 410, 413, 422);
+  private static final List<Integer> FINAL_REFUSALS =
+      Arrays.asList(400, 404, 405, 409, 410, 413, 422);
 
   private final TaskLink task;
   private final Set<String> seen = new HashSet<>();
@@ -24,7 +25,7 @@ final class AnswerCourier extends Errand {
 
   private final Set<String> tried = new HashSet<>();
 
-  AnswerCourier(Account account, TaskLink task) {
+  AnswerSender(Account account, TaskLink task) {
     super(account);
     this.task = task;
   }
@@ -52,7 +53,7 @@ final class AnswerCourier extends Errand {
   }
 
   @Override
-  boolean isInsistent() {
+  boolean mustGetThrough() {
     return true;
   }
 
@@ -68,26 +69,26 @@ final class AnswerCourier extends Errand {
       account.endpoint.call(
           account.endpoint.post(path, waiting.get(askId)),
           attempt,
-          reply -> onReply(askId, reply, attempt));
+          result -> onResult(askId, result, attempt));
     }
   }
 
   /** The server no longer has the task, so it wants none of its answers. */
   @Override
-  void rejected(Verdict.Rejected verdict) {
+  void rejected(Failure.Rejected failure) {
     new ArrayList<>(waiting.keySet()).forEach(this::done);
   }
 
-  private void onReply(String askId, Reply reply, Attempt attempt) {
-    Verdict verdict = reply.verdict(account.environment.loop.clock.wall());
-    if (verdict != null && !(verdict instanceof Verdict.Refused)) {
-      attempt.fail(verdict);
+  private void onResult(String askId, HttpResult result, Attempt attempt) {
+    Failure failure = result.failure(account.environment.loop.clock.wall());
+    if (failure != null && !(failure instanceof Failure.Refused)) {
+      attempt.fail(failure);
       return;
     }
     boolean settled =
-        verdict instanceof Verdict.Refused refused
-            ? refused.code() != null && HOPELESS.contains(refused.status())
-            : isOwnSuccess(reply);
+        failure instanceof Failure.Refused refused
+            ? refused.code() != null && FINAL_REFUSALS.contains(refused.status())
+            : isOwnSuccess(result);
     if (settled || !waiting.containsKey(askId)) {
       done(askId);
       attempt.done();
@@ -95,13 +96,14 @@ final class AnswerCourier extends Errand {
     }
     tried.add(askId);
     waiting.put(askId, waiting.remove(askId));
-    attempt.fail(untried() == null ? new Verdict.Transport(null) : null);
+    attempt.fail(untried() == null ? new Failure.Transport(null) : null);
   }
 
   /** The server's own success names the task, or is an empty object with a trace id. */
-  private boolean isOwnSuccess(Reply reply) {
-    boolean traced = reply.headers().get("X-Trace-Id") != null && reply.body().trim().equals("{}");
-    return traced || task.taskId.equals(Json.parse(reply.body()).id("task_id"));
+  private boolean isOwnSuccess(HttpResult result) {
+    boolean traced =
+        result.headers().get("X-Trace-Id") != null && result.body().trim().equals("{}");
+    return traced || task.taskId.equals(Json.parse(result.body()).id("task_id"));
   }
 
   private String untried() {
@@ -114,7 +116,7 @@ final class AnswerCourier extends Errand {
   private void done(String askId) {
     if (waiting.remove(askId) != null) {
       account.record(task.id, Json.of("kind", "answer_done", "askId", askId));
-      progressed();
+      resetBackOff();
     }
   }
 }

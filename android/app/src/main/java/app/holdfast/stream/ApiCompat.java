@@ -13,8 +13,8 @@ import android.content.pm.ServiceInfo;
  * class that the minSdk check leaves out.
  */
 @android.annotation.SuppressLint("NewApi")
-final class Newer {
-  private Newer() {}
+final class ApiCompat {
+  private ApiCompat() {}
 
   /** API 26. */
   static void startForegroundService(Context context, Intent intent) {

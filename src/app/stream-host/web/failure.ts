@@ -24,7 +24,7 @@ export interface Refused extends Refusal {
 }
 
 /** What a failed attempt means. */
-export type Verdict =
+export type Failure =
   | { readonly kind: 'transport'; readonly cause?: NetworkFailure }
   /** `byProxy`: a redirect or a page came, which a tunnel whose back end is away sends too. */
   | { readonly kind: 'sign_in'; readonly byProxy?: boolean }
@@ -32,18 +32,20 @@ export type Verdict =
   | Refused
   | Extract<JournalRecord, { kind: 'rejected' }>;
 
-export class Setback extends Error {
-  readonly verdict: Verdict;
+export class AttemptError extends Error {
+  readonly failure: Failure;
 
-  constructor(verdict: Verdict) {
-    super(verdict.kind);
-    this.verdict = verdict;
+  constructor(failure: Failure) {
+    super(failure.kind);
+    this.failure = failure;
   }
 }
 
 /** Anything else that an attempt throws is the network's doing. */
-export function verdictOf(error: unknown): Verdict {
-  return error instanceof Setback ? error.verdict : { kind: 'transport', cause: 'unreachable' };
+export function failureOf(error: unknown): Failure {
+  return error instanceof AttemptError
+    ? error.failure
+    : { kind: 'transport', cause: 'unreachable' };
 }
 
 /** A redirect is opaque to a page that does not follow it. */
@@ -59,21 +61,21 @@ export function contentTypeOf(response: Response): string {
 export async function expectSuccess(response: Response, now: number): Promise<void> {
   const status = statusOf(response);
   const loginPage = response.ok && contentTypeOf(response).startsWith('text/html');
-  if (status === 401 || status === 444) throw new Setback({ kind: 'sign_in' });
+  if (status === 401 || status === 444) throw new AttemptError({ kind: 'sign_in' });
   if ((status >= 300 && status < 400) || loginPage) {
-    throw new Setback({ kind: 'sign_in', byProxy: true });
+    throw new AttemptError({ kind: 'sign_in', byProxy: true });
   }
   if (response.ok) return;
-  if (status >= 502 && status <= 504) throw new Setback({ kind: 'transport' });
+  if (status >= 502 && status <= 504) throw new AttemptError({ kind: 'transport' });
   if (status === 429) {
-    throw new Setback({ kind: 'rate_limited', afterMs: retryAfter(response, now) });
+    throw new AttemptError({ kind: 'rate_limited', afterMs: retryAfter(response, now) });
   }
   const body = fieldsOf(await response.text());
   const error = idOf(body['error']) ?? idOf(body['message']);
   const traceId = idOf(body['trace_id']) ?? response.headers.get('x-trace-id') ?? undefined;
   const own = ['error', 'code', 'trace_id'].every((field) => idOf(body[field]));
   const ending = ENDING_CODES.find((each) => each === body['code']);
-  throw new Setback(
+  throw new AttemptError(
     ending && (own || status === ENDING_STATUS[ending])
       ? { kind: 'rejected', code: ending, error: error ?? '', traceId }
       : { kind: 'refused', status, error, traceId, code: own ? idOf(body['code']) : undefined },

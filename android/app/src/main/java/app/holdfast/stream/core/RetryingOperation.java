@@ -12,7 +12,7 @@ import java.util.Arrays;
  *         -- any other error --> as {@link #refused} decides
  * </pre>
  */
-abstract class Errand {
+abstract class RetryingOperation {
   private static final long[] QUICK_RETRIES_MS = {1000, 3000, 8000};
   private static final long SLOW_RETRY_MS = 30_000;
 
@@ -23,12 +23,12 @@ abstract class Errand {
   private int failures;
   private boolean closed;
 
-  Errand(Account account) {
+  RetryingOperation(Account account) {
     this(account, null);
   }
 
   /** It starts parked, unless {@code refusal} is null. */
-  Errand(Account account, Verdict.Refused refusal) {
+  RetryingOperation(Account account, Failure.Refused refusal) {
     this.account = account;
     state = refusal == null ? Json.of("kind", "connecting") : refusal.toJson();
     backOff = account.environment.loop.timer();
@@ -38,10 +38,10 @@ abstract class Errand {
   abstract void step();
 
   /** Takes the server's word that this will never succeed. */
-  abstract void rejected(Verdict.Rejected verdict);
+  abstract void rejected(Failure.Rejected failure);
 
   /** Whether it is about a Stop or an answer, which no word from a proxy may hold up for good. */
-  boolean isInsistent() {
+  boolean mustGetThrough() {
     return false;
   }
 
@@ -52,7 +52,7 @@ abstract class Errand {
     }
     boolean connected =
         is("reconnecting", "lost") ? account.environment.online : account.probe.isConnected();
-    return connected || isParked() ? state : Json.of("kind", "offline");
+    return connected || isWaitingForUser() ? state : Json.of("kind", "offline");
   }
 
   final boolean is(String... kinds) {
@@ -60,25 +60,25 @@ abstract class Errand {
   }
 
   /** Whether it waits for the user's word. */
-  final boolean isParked() {
+  final boolean isWaitingForUser() {
     return is("refused", "unconfirmed") && !state.flag("retrying");
   }
 
   /** Takes the next step, unless it is busy or waiting. */
   void advance() {
-    boolean ready = attempt == null && !isParked() && !closed && account.isReachable();
+    boolean ready = attempt == null && !isWaitingForUser() && !closed && account.isReachable();
     if (ready && account.probe.isConfirmed() && !backOff.pending()) {
       step();
     }
   }
 
   /** Cuts short a back-off. A new network also makes the attempt under way worthless. */
-  void hurry(boolean newNetwork) {
+  void retryNow(boolean dropConnections) {
     if (is("rate_limited")) {
       return;
     }
     backOff.clear();
-    if (newNetwork) {
+    if (dropConnections) {
       interrupt();
     }
   }
@@ -89,7 +89,7 @@ abstract class Errand {
     backOff.clear();
     failures = 0;
     account.probe.recheck();
-    show("connecting");
+    setState("connecting");
     account.advance();
   }
 
@@ -102,46 +102,46 @@ abstract class Errand {
   final Attempt attempt() {
     attempt =
         new Attempt(
-            verdict -> {
+            failure -> {
               attempt = null;
-              if (verdict != null) {
-                setBack(verdict);
+              if (failure != null) {
+                handleFailure(failure);
               }
               account.advance();
             });
     return attempt;
   }
 
-  final void show(String kind) {
+  final void setState(String kind) {
     if (!is(kind)) {
-      show(Json.of("kind", kind));
+      setState(Json.of("kind", kind));
     }
   }
 
-  void show(Json next) {
+  void setState(Json next) {
     state = next;
     account.environment.changed();
   }
 
-  final void progressed() {
+  final void resetBackOff() {
     failures = 0;
   }
 
-  final void setBack(Verdict verdict) {
-    if (verdict instanceof Verdict.Transport transport) {
+  final void handleFailure(Failure failure) {
+    if (failure instanceof Failure.Transport transport) {
       account.probe.recheck();
       retry(Json.of("kind", "reconnecting"), Json.of("kind", "lost", "cause", transport.cause()));
-    } else if (verdict instanceof Verdict.RateLimited limited) {
+    } else if (failure instanceof Failure.RateLimited limited) {
       long retryAt = account.environment.loop.clock.wall() + limited.afterMillis();
-      show(Json.of("kind", "rate_limited", "retryAt", retryAt));
-      pause(limited.afterMillis());
-    } else if (verdict instanceof Verdict.Refused && isInsistent()) {
+      setState(Json.of("kind", "rate_limited", "retryAt", retryAt));
+      waitFor(limited.afterMillis());
+    } else if (failure instanceof Failure.Refused && mustGetThrough()) {
       retry(Json.of("kind", "reconnecting"), Json.of("kind", "lost"));
-    } else if (verdict instanceof Verdict.Refused refused) {
+    } else if (failure instanceof Failure.Refused refused) {
       refused(refused);
-    } else if (verdict instanceof Verdict.Rejected rejected) {
+    } else if (failure instanceof Failure.Rejected rejected) {
       rejected(rejected);
-    } else if (verdict instanceof Verdict.SignIn signIn && signIn.byProxy() && isInsistent()) {
+    } else if (failure instanceof Failure.SignIn signIn && signIn.byProxy() && mustGetThrough()) {
       Json signInPrompt = Json.of("kind", "needs_sign_in");
       retry(signInPrompt, signInPrompt);
     } else {
@@ -150,32 +150,32 @@ abstract class Errand {
   }
 
   /** Shows a refusal, and waits for the user's word. */
-  void refused(Verdict.Refused verdict) {
-    show(verdict.toJson());
+  void refused(Failure.Refused failure) {
+    setState(failure.toJson());
   }
 
   /** Shows a refusal, and tries again all the same. */
-  final void retrySlowly(Verdict.Refused verdict) {
-    show(verdict.toJson().put("retrying", true));
-    pause(slowRetryMillis());
+  final void retrySlowly(Failure.Refused failure) {
+    setState(failure.toJson().put("retrying", true));
+    waitFor(slowRetryMillis());
   }
 
   private void retry(Json whileQuick, Json whileSlow) {
     boolean quick = failures < QUICK_RETRIES_MS.length;
-    show(quick ? whileQuick : whileSlow);
-    pause(quick ? QUICK_RETRIES_MS[failures++] : slowRetryMillis());
+    setState(quick ? whileQuick : whileSlow);
+    waitFor(quick ? QUICK_RETRIES_MS[failures++] : slowRetryMillis());
   }
 
   private static long slowRetryMillis() {
     return (long) (SLOW_RETRY_MS * (0.8 + Math.random() * 0.4));
   }
 
-  private void pause(long millis) {
+  private void waitFor(long millis) {
     backOff.set(
         millis,
         () -> {
           if (is("rate_limited")) {
-            show("connecting");
+            setState("connecting");
           }
           account.advance();
         });
