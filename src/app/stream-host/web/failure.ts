@@ -23,6 +23,9 @@ export interface Refused extends Refusal {
   readonly code?: string;
 }
 
+/** An error that ends a task. */
+export type Rejected = Extract<JournalRecord, { kind: 'rejected' }>;
+
 /** What a failed attempt means. */
 export type Failure =
   | { readonly kind: 'transport'; readonly cause?: NetworkFailure }
@@ -30,7 +33,7 @@ export type Failure =
   | { readonly kind: 'sign_in'; readonly byProxy?: boolean }
   | { readonly kind: 'rate_limited'; readonly afterMs: number }
   | Refused
-  | Extract<JournalRecord, { kind: 'rejected' }>;
+  | Rejected;
 
 export class AttemptError extends Error {
   readonly failure: Failure;

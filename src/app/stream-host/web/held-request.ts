@@ -1,8 +1,8 @@
 import type { Attachment, HostRequest } from '../definitions';
 import type { Answer, JournalRecord } from '../journal-entry';
 import type { AccountContext } from './account-context';
-import { RefusableRequest } from './refusable-request';
-import { AttemptError, type Failure } from './failure';
+import { AttemptError, type Rejected, type Refused } from './failure';
+import { RetryingOperation } from './retrying-operation';
 
 /** An account, with the requests that it holds in the order they were submitted. */
 export interface RequestKeeper extends AccountContext {
@@ -10,18 +10,28 @@ export interface RequestKeeper extends AccountContext {
   release(request: HeldRequest): void;
 }
 
-/** A message in the host's care, in either protocol. */
+/**
+ * A message that the host holds, in either protocol. What a refusal does depends on its state:
+ *
+ *     stopped                    it is tried again, as after a transport error
+ *     not accepted               it waits for the user, and that outlasts a restart
+ *     accepted, a bare status    it is shown, and tried again slowly
+ *     accepted, by the server    it waits for the user
+ */
 export abstract class HeldRequest<
   Request extends HostRequest = HostRequest,
-> extends RefusableRequest<RequestKeeper> {
+> extends RetryingOperation<RequestKeeper> {
   readonly request: Request;
   stopped: boolean;
+  /** Whether the server is known to have it. */
+  abstract readonly accepted: boolean;
   #uploaded = 0;
 
   constructor(account: RequestKeeper, request: Request) {
-    super(account, request);
+    const { refusal, stopped } = request;
+    super(account, refusal && !stopped ? { ...refusal, kind: 'refused' } : undefined);
     this.request = request;
-    this.stopped = request.stopped;
+    this.stopped = stopped;
   }
 
   /** Whether the later messages of its conversation must wait for it. */
@@ -57,7 +67,17 @@ export abstract class HeldRequest<
     this.account.release(this);
   }
 
-  protected rejected(failure: Extract<Failure, { kind: 'rejected' }>): void {
+  protected override mustGetThrough(): boolean {
+    return this.stopped;
+  }
+
+  protected override refused(failure: Refused): void {
+    const { status, error, traceId, code } = failure;
+    if (!this.accepted) this.journal({ kind: 'refused', status, error, traceId });
+    super.refused(failure, (this.accepted && code === undefined) || undefined);
+  }
+
+  protected rejected(failure: Rejected): void {
     this.end(failure);
   }
 

@@ -1,7 +1,7 @@
 import type { LinkState } from '../host-state';
 import type { AccountContext } from './account-context';
 import { Timer } from './clock';
-import { failureOf, type Refused, type Failure } from './failure';
+import { failureOf, type Refused, type Rejected, type Failure } from './failure';
 
 const QUICK_RETRIES_MS = [1000, 3000, 8000];
 const SLOW_RETRY_MS = 30_000;
@@ -92,7 +92,7 @@ export abstract class RetryingOperation<Owner extends AccountContext = AccountCo
   protected abstract step(): void;
 
   /** Takes the server's word that this will never succeed. */
-  protected abstract rejected(failure: Extract<Failure, { kind: 'rejected' }>): void;
+  protected abstract rejected(failure: Rejected): void;
 
   protected attempt(work: (signal: AbortSignal) => Promise<void>): void {
     const attempt = (this.#attempt = new AbortController());

@@ -9,7 +9,7 @@ import { HeldRequest, type RequestKeeper } from './held-request';
 import { checkHistory } from './history-check';
 import { MaoImages } from './mao-images';
 import type { SessionSocket } from './session-socket';
-import type { Failure } from './failure';
+import type { Rejected } from './failure';
 
 /** How long a frame may go unacknowledged before its socket is given up. */
 const ACK_MS = 20_000;
@@ -144,7 +144,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     }
   }
 
-  protected override rejected(failure: Extract<Failure, { kind: 'rejected' }>): void {
+  protected override rejected(failure: Rejected): void {
     // Attaching again makes the app fetch the session, and so learn that it is gone.
     if (failure.code === 'session_gone' && this.#session?.gone === undefined)
       this.#session?.detach();

@@ -2,7 +2,7 @@ import { fieldsOf, idOf } from '../../../protocol/sse';
 import type { TaskRequest } from '../definitions';
 import type { AccountContext } from './account-context';
 import { RetryingOperation } from './retrying-operation';
-import { AttemptError, failureOf, type Failure } from './failure';
+import { AttemptError, failureOf, type Rejected } from './failure';
 
 const TASK_STATUSES = ['queued', 'running', 'waiting', 'completed', 'failed', 'cancelled'];
 
@@ -20,7 +20,7 @@ export interface StoppedTask {
   onCancelled(task: CancelledTask): void;
   /** The server itself says that it has no cancel route. */
   abandon(): void;
-  rejected(failure: Extract<Failure, { kind: 'rejected' }>): void;
+  rejected(failure: Rejected): void;
 }
 
 /** Delivers a task's Stop. Only the task's status confirms it, and only the server's own error refuses it. */
@@ -45,7 +45,7 @@ export class StopSender extends RetryingOperation {
     this.attempt((signal) => this.#cancel(signal));
   }
 
-  protected rejected(failure: Extract<Failure, { kind: 'rejected' }>): void {
+  protected rejected(failure: Rejected): void {
     if (!this.#withdrawFirst.shift()) this.#task.rejected(failure);
   }
 

@@ -9,7 +9,7 @@ import { SILENCE_MS } from './endpoint';
 import { Timer } from './clock';
 import { readEvents } from './event-stream';
 import { HeldRequest, type RequestKeeper } from './held-request';
-import { contentTypeOf, expectSuccess, AttemptError, type Failure } from './failure';
+import { contentTypeOf, expectSuccess, AttemptError, type Rejected } from './failure';
 import { StopSender, type CancelledTask, type StoppedTask } from './stop-sender';
 
 /** A stream that lasted this long was working, even if its task said nothing. */
@@ -70,7 +70,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
     this.end({ kind: 'abandoned' });
   }
 
-  override rejected(failure: Extract<Failure, { kind: 'rejected' }>): void {
+  override rejected(failure: Rejected): void {
     super.rejected(failure);
   }
 

@@ -8,6 +8,7 @@ import android.net.Uri;
 import android.os.Parcelable;
 import android.provider.OpenableColumns;
 import app.holdfast.stream.core.Host;
+import app.holdfast.stream.core.SharedFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,7 +36,7 @@ final class SharedIntents {
         several
             ? intent.getParcelableArrayListExtra(Intent.EXTRA_STREAM)
             : Collections.singletonList(intent.getParcelableExtra(Intent.EXTRA_STREAM));
-    List<Host.SharedFile> files = new ArrayList<>();
+    List<SharedFile> files = new ArrayList<>();
     for (Parcelable stream : streams == null ? Collections.<Parcelable>emptyList() : streams) {
       if (stream instanceof Uri uri) {
         files.add(new ContentFile(context, uri));
@@ -45,7 +46,7 @@ final class SharedIntents {
     host.onShared(text == null ? null : text.toString(), files);
   }
 
-  private record ContentFile(Context context, Uri uri) implements Host.SharedFile {
+  private record ContentFile(Context context, Uri uri) implements SharedFile {
     @Override
     public String name() {
       try (Cursor row =

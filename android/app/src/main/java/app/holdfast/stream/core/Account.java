@@ -10,7 +10,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
 /** One user on one server: a journal, the requests in the host's care, and a socket. */
-final class Account {
+final class Account implements RequestKeeper {
   private static final long FLUSH_MS = 5_000;
 
   /**
@@ -18,20 +18,18 @@ final class Account {
    */
   private static final int UNREAD_LIMIT = 1000;
 
-  final String id;
-  final Environment environment;
-  final Endpoint endpoint;
-  final Journal journal;
-  final Notifier notifier;
-  final OfflineProbe probe;
   final SessionLink sessions;
 
-  /** In the order that they were submitted. */
-  final Map<String, HeldRequest> requests = new LinkedHashMap<>();
-
-  boolean needsSignIn;
+  private final String id;
+  private final Environment environment;
+  private final Endpoint endpoint;
+  private final Journal journal;
+  private final Notifier notifier;
+  private final OfflineProbe probe;
+  private final Map<String, HeldRequest> requests = new LinkedHashMap<>();
   private final Loop.Timer flush;
   private final List<Runnable> awaitingRoom = new ArrayList<>();
+  private boolean needsSignIn;
   private boolean due;
   private boolean closed;
 
@@ -47,8 +45,48 @@ final class Account {
     journal.reserveMarks();
   }
 
-  /** Whether an attempt is worth making. With no network, asking this has the server probed. */
-  boolean isReachable() {
+  @Override
+  public String id() {
+    return id;
+  }
+
+  @Override
+  public Environment environment() {
+    return environment;
+  }
+
+  @Override
+  public Endpoint endpoint() {
+    return endpoint;
+  }
+
+  @Override
+  public Journal journal() {
+    return journal;
+  }
+
+  @Override
+  public Notifier notifier() {
+    return notifier;
+  }
+
+  @Override
+  public OfflineProbe probe() {
+    return probe;
+  }
+
+  @Override
+  public boolean needsSignIn() {
+    return needsSignIn;
+  }
+
+  @Override
+  public Map<String, HeldRequest> requests() {
+    return requests;
+  }
+
+  @Override
+  public boolean isReachable() {
     return !environment.suspended && !needsSignIn && !closed && probe.check();
   }
 
@@ -105,7 +143,7 @@ final class Account {
           requestId,
           "task".equals(request.string("protocol"))
               ? new TaskLink(this, request)
-              : new SessionSend(this, request));
+              : new SessionSend(this, request, sessions));
       probe.recheck();
       // A notification's button may have been pressed since the app read the journal.
       unacknowledged.stream()
@@ -154,15 +192,15 @@ final class Account {
     return true;
   }
 
-  /** Lets go of a request, and lets those behind it go on. */
-  void release(HeldRequest request) {
+  @Override
+  public void release(HeldRequest request) {
     request.close();
     requests.remove(request.id);
     advance();
   }
 
-  /** Journals an entry. In the background it reaches the disk within five seconds. */
-  void record(String stream, Json entry) {
+  @Override
+  public void record(String stream, Json entry) {
     if (closed) {
       return;
     }
@@ -171,21 +209,16 @@ final class Account {
     environment.hints.send("journalAdvanced", id);
   }
 
-  /** Journals an entry that must survive the process. */
-  void recordNow(String stream, Json entry) {
-    record(stream, entry);
-    journal.commit();
-  }
-
-  /** Runs a job once the journal has room for more. */
-  void whenRoom(Runnable job) {
+  @Override
+  public void whenRoom(Runnable job) {
     awaitingRoom.add(job);
     if (closed) {
       releaseReaders();
     }
   }
 
-  void requireSignIn() {
+  @Override
+  public void requireSignIn() {
     List<Work> work = new ArrayList<>();
     addWork(work);
     if (!work.isEmpty()) {
@@ -209,8 +242,8 @@ final class Account {
     advance();
   }
 
-  /** Has everything take its next step when the current job is over. */
-  void advance() {
+  @Override
+  public void advance() {
     due = true;
   }
 

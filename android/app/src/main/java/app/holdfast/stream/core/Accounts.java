@@ -58,7 +58,7 @@ final class Accounts {
     entry.put("serverId", null);
     Account account = open.get(serverId);
     if (account != null && account.perform(entry)) {
-      return !account.needsSignIn;
+      return !account.needsSignIn();
     }
     String stream = entry.required("stream");
     Journal journal = journalOf(serverId);
@@ -85,7 +85,7 @@ final class Accounts {
   }
 
   void flush() {
-    all().forEach(account -> account.journal.flush());
+    all().forEach(account -> account.journal().flush());
   }
 
   private Journal journalOf(String serverId) {

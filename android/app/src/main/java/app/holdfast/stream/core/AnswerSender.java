@@ -11,7 +11,7 @@ import java.util.Set;
 /**
  * Delivers a task's answers, beside its stream. Each is kept until the server itself has spoken.
  */
-final class AnswerSender extends RetryingOperation {
+final class AnswerSender extends RetryingOperation<AccountContext> {
   /** With these the server says that it will never take an answer, however often it is sent. */
   private static final List<Integer> FINAL_REFUSALS =
       Arrays.asList(400, 404, 405, 409, 410, 413, 422);
@@ -25,8 +25,8 @@ final class AnswerSender extends RetryingOperation {
 
   private final Set<String> tried = new HashSet<>();
 
-  AnswerSender(Account account, TaskLink task) {
-    super(account);
+  AnswerSender(AccountContext account, TaskLink task) {
+    super(account, null);
     this.task = task;
   }
 
@@ -66,10 +66,12 @@ final class AnswerSender extends RetryingOperation {
     } else if (task.taskId != null) {
       Attempt attempt = attempt();
       String path = "tasks/" + TaskLink.segment(task.taskId) + "/answers";
-      account.endpoint.call(
-          account.endpoint.post(path, waiting.get(askId)),
-          attempt,
-          result -> onResult(askId, result, attempt));
+      account
+          .endpoint()
+          .call(
+              account.endpoint().post(path, waiting.get(askId)),
+              attempt,
+              result -> onResult(askId, result, attempt));
     }
   }
 
@@ -80,7 +82,7 @@ final class AnswerSender extends RetryingOperation {
   }
 
   private void onResult(String askId, HttpResult result, Attempt attempt) {
-    Failure failure = result.failure(account.environment.loop.clock.wall());
+    Failure failure = result.failure(account.environment().loop.clock.wall());
     if (failure != null && !(failure instanceof Failure.Refused)) {
       attempt.fail(failure);
       return;

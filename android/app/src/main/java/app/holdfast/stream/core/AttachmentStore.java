@@ -47,10 +47,10 @@ final class AttachmentStore {
   }
 
   /** Copies what another app shared, and describes it as the plugin's {@code SharedContent}. */
-  Json receive(String text, List<Host.SharedFile> files) {
+  Json receive(String text, List<SharedFile> files) {
     List<Json> kept = new ArrayList<>();
     List<String> refused = new ArrayList<>();
-    for (Host.SharedFile shared : files.subList(0, Math.min(files.size(), MOST_SHARED))) {
+    for (SharedFile shared : files.subList(0, Math.min(files.size(), MOST_SHARED))) {
       String id = UUID.randomUUID().toString();
       try (BufferedSource source = Okio.buffer(Okio.source(shared.open()))) {
         if (source.request(LARGEST_BYTES + 1)) {

@@ -3,14 +3,19 @@ package app.holdfast.stream.core;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import okhttp3.Call;
 import okhttp3.Callback;
+import okhttp3.Dispatcher;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
+import okhttp3.Protocol;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
@@ -24,6 +29,8 @@ final class Endpoint {
 
   /** Three heartbeats. */
   static final long SILENCE_MS = 45_000;
+
+  private static final int MOST_CALLS = 256;
 
   /** The slowest upload that is given time to finish, in bytes a millisecond. */
   private static final long SLOWEST_UPLOAD = 20;
@@ -49,6 +56,25 @@ final class Endpoint {
   Endpoint(Environment environment, String baseUrl) {
     this.environment = environment;
     this.base = HttpUrl.get(baseUrl);
+  }
+
+  /** Builds the client that all endpoints share. */
+  static OkHttpClient client(OkHttpClient.Builder builder) {
+    Dispatcher dispatcher = new Dispatcher();
+    dispatcher.setMaxRequests(MOST_CALLS);
+    dispatcher.setMaxRequestsPerHost(MOST_CALLS);
+    return builder
+        .dispatcher(dispatcher)
+        .addInterceptor(new UpgradeGuard())
+        // A redirect would take the token and the proxy's headers elsewhere.
+        .followRedirects(false)
+        .followSslRedirects(false)
+        // On HTTP/2 a new attempt could join the very connection that has just gone silent.
+        .protocols(Collections.singletonList(Protocol.HTTP_1_1))
+        // The host keeps its own deadlines, on a clock that runs while the CPU sleeps.
+        .readTimeout(0, TimeUnit.SECONDS)
+        .writeTimeout(0, TimeUnit.SECONDS)
+        .build();
   }
 
   void configure(Json next) {
@@ -108,11 +134,7 @@ final class Endpoint {
         new Callback() {
           @Override
           public void onFailure(Call failed, IOException error) {
-            Failure failure =
-                error instanceof SseParser.TooLarge
-                    ? Failure.Rejected.tooLarge()
-                    : Failure.Transport.of(error);
-            environment.loop.post(() -> attempt.fail(failure));
+            environment.loop.post(() -> attempt.fail(Failure.of(error)));
           }
 
           @Override

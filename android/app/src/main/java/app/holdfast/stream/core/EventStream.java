@@ -18,18 +18,18 @@ final class EventStream implements Endpoint.Reader {
     void onEvents(List<SseEvent> events);
   }
 
-  private final Account account;
+  private final AccountContext account;
   private final Attempt attempt;
   private final Listener listener;
   private final Loop loop;
   private final Loop.Timer silence;
   private final Semaphore turn = new Semaphore(0);
 
-  EventStream(Account account, Attempt attempt, Listener listener) {
+  EventStream(AccountContext account, Attempt attempt, Listener listener) {
     this.account = account;
     this.attempt = attempt;
     this.listener = listener;
-    loop = account.environment.loop;
+    loop = account.environment().loop;
     silence = loop.timer();
     attempt.whenOver(silence::clear);
     listen();
@@ -63,7 +63,7 @@ final class EventStream implements Endpoint.Reader {
         () -> {
           try {
             if (!attempt.isOver()) {
-              account.environment.contact();
+              account.environment().contact();
               listen();
               batch.run();
             }

@@ -10,26 +10,36 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 
 /** What a failed attempt means. Fields that are not primitives may be null. */
 sealed interface Failure {
+  /** The largest event or frame that a host reads. */
+  int FRAME_BYTES = 16 << 20;
+
+  /** Thrown by a reader when an event passes {@link #FRAME_BYTES}. */
+  final class TooLarge extends IOException {
+    private static final long serialVersionUID = 1;
+  }
+
+  static Failure of(IOException failure) {
+    if (failure instanceof TooLarge) {
+      return Rejected.tooLarge();
+    } else if (failure instanceof UnknownHostException) {
+      return new Transport("dns");
+    } else if (failure instanceof SSLHandshakeException
+        || failure instanceof SSLPeerUnverifiedException) {
+      return new Transport("certificate");
+    } else if (failure instanceof InterruptedIOException) {
+      return new Transport("timeout");
+    }
+    boolean refused =
+        failure instanceof ConnectException
+            && (failure + " " + failure.getCause()).toLowerCase(Locale.ROOT).contains("refused");
+    return new Transport(refused ? "refused" : "unreachable");
+  }
+
   /**
    * The connection failed, which says nothing about the task. {@code cause} is a {@code
    * NetworkFailure}.
    */
-  record Transport(String cause) implements Failure {
-    static Transport of(IOException failure) {
-      if (failure instanceof UnknownHostException) {
-        return new Transport("dns");
-      } else if (failure instanceof SSLHandshakeException
-          || failure instanceof SSLPeerUnverifiedException) {
-        return new Transport("certificate");
-      } else if (failure instanceof InterruptedIOException) {
-        return new Transport("timeout");
-      }
-      boolean refused =
-          failure instanceof ConnectException
-              && (failure + " " + failure.getCause()).toLowerCase(Locale.ROOT).contains("refused");
-      return new Transport(refused ? "refused" : "unreachable");
-    }
-  }
+  record Transport(String cause) implements Failure {}
 
   /**
    * {@code byProxy}: a redirect or a page came, which a tunnel whose back end is away sends too.

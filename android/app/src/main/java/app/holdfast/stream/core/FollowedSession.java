@@ -33,7 +33,7 @@ final class FollowedSession {
   /** The server's words, once it has said that the session is deleted or is someone else's. */
   String gone;
 
-  private final Account account;
+  private final RequestKeeper account;
   private final SessionSocket socket;
   private final Loop.Timer restCheck;
   private final Loop.Timer hold;
@@ -51,12 +51,12 @@ final class FollowedSession {
   /** {@code executionId} may be null. */
   private record Stop(String executionId, boolean sent) {}
 
-  FollowedSession(long id, Account account, SessionSocket socket) {
+  FollowedSession(long id, RequestKeeper account, SessionSocket socket) {
     this.id = id;
     this.account = account;
     this.socket = socket;
-    restCheck = account.environment.loop.timer();
-    hold = account.environment.loop.timer();
+    restCheck = account.environment().loop.timer();
+    hold = account.environment().loop.timer();
     answers = new SessionAnswers(account, this, socket);
     notifier = new SessionNotifier(account, this);
   }
@@ -157,7 +157,7 @@ final class FollowedSession {
 
   void answer(String askId, String body) {
     answers.add(askId, body);
-    notifier.summary.closed(askId, account.notifier);
+    notifier.summary.closed(askId, account.notifier());
   }
 
   void cancel(String executionId) {
@@ -287,14 +287,16 @@ final class FollowedSession {
               }
               account.advance();
             });
-    account.endpoint.api(
-        "sessions/" + id,
-        null,
-        attempt,
-        session -> {
-          then.accept(session);
-          attempt.done();
-        });
+    account
+        .endpoint()
+        .api(
+            "sessions/" + id,
+            null,
+            attempt,
+            session -> {
+              then.accept(session);
+              attempt.done();
+            });
   }
 
   /** The server has no such session, so no snapshot will come. */

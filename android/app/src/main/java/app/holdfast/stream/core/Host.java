@@ -1,7 +1,5 @@
 package app.holdfast.stream.core;
 
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.json.JSONObject;
@@ -43,16 +41,4 @@ public interface Host {
    * Another app shared something. {@code text} may be null. Completes once the files are copied.
    */
   CompletableFuture<Void> onShared(String text, List<SharedFile> files);
-
-  /** A file from the share sheet. Its methods are called on a worker thread and may block. */
-  interface SharedFile {
-    /** The name to show. */
-    String name();
-
-    /** The media type, or null when unknown. */
-    String type();
-
-    /** Opens the content. The host closes it. */
-    InputStream open() throws IOException;
-  }
 }

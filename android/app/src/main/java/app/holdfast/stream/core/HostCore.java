@@ -26,7 +26,10 @@ public final class HostCore implements Host {
     loop = new Loop(clock, platform, this::settle);
     environment =
         new Environment(
-            loop, platform, client, new AttachmentStore(new File(folder, "attachments")));
+            loop,
+            platform,
+            Endpoint.client(client),
+            new AttachmentStore(new File(folder, "attachments")));
     accounts = new Accounts(environment, disk, new File(folder, "journals"));
     governor = new ServiceGovernor(environment, disk, new File(folder, "service.json"));
     calls = new PluginCalls(environment, accounts, governor, files);
@@ -58,13 +61,13 @@ public final class HostCore implements Host {
           accounts.all().forEach(Account::advance);
           if (foreground) {
             governor.allowStart(false);
-            environment.platform.withdraw(ServiceGovernor.COME_BACK);
+            environment.platform.withdraw(Notifier.COME_BACK);
             if (environment.visibleConversation != null) {
               environment.platform.withdraw(environment.visibleConversation);
             }
             for (Account account : accounts.all()) {
               account.retryNow(false);
-              environment.hints.send("journalAdvanced", account.id);
+              environment.hints.send("journalAdvanced", account.id());
             }
             environment.hints.send("shared", null);
           }
@@ -108,7 +111,7 @@ public final class HostCore implements Host {
           governor.allowStart(false);
           if (!environment.foreground && (!carried || governor.interruption() != null)) {
             environment.platform.show(
-                new Notice.ComeBack(ServiceGovernor.COME_BACK, null, Notice.Reason.ACTION_KEPT));
+                new Notice.ComeBack(Notifier.COME_BACK, null, Notice.Reason.ACTION_KEPT));
           }
         });
   }

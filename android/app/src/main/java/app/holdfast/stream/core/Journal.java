@@ -39,7 +39,7 @@ final class Journal {
     boolean torn =
         files.load(
             line -> {
-              if (meta.watermark == null || compare(Position.of(line), meta.watermark) > 0) {
+              if (meta.watermark == null || compare(line.position(), meta.watermark) > 0) {
                 backlog.add(line);
               }
             });
@@ -64,7 +64,7 @@ final class Journal {
 
   /** Null when everything is acknowledged. */
   Position head() {
-    return lines().isEmpty() ? null : Position.of(lines().get(lines().size() - 1));
+    return lines().isEmpty() ? null : lines().get(lines().size() - 1).position();
   }
 
   /** How many lines the app has not read. */
@@ -119,7 +119,7 @@ final class Journal {
       }
       entries.add(Json.parse(line.json()));
       chars += line.json().length();
-      lastRead = Position.of(line);
+      lastRead = line.position();
     }
     return Json.of(
         "entries",
@@ -210,7 +210,7 @@ final class Journal {
     int high = isKnown(position) ? lines().size() : 0;
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (compare(Position.of(lines().get(middle)), position) <= 0) {
+      if (compare(lines().get(middle).position(), position) <= 0) {
         low = middle + 1;
       } else {
         high = middle;

@@ -62,6 +62,10 @@ record JournalLine(
     return of(epoch, seq, gap(stream), false);
   }
 
+  Position position() {
+    return new Position(epoch, seq);
+  }
+
   boolean isGap() {
     return kind.equals("gap");
   }
@@ -76,8 +80,13 @@ record JournalLine(
         && (kind.equals("attached") || (kind.equals("event") && !VITAL_EVENTS.contains(type)));
   }
 
+  /** Whether an event of this type ends a task. */
+  static boolean isTerminal(String type) {
+    return type.equals("end") || type.equals("error");
+  }
+
   boolean endsRequest() {
-    return ENDINGS.contains(kind) || SseEvent.isTerminal(type);
+    return ENDINGS.contains(kind) || isTerminal(type);
   }
 
   private static String head(String body) {

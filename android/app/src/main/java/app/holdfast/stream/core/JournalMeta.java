@@ -16,7 +16,7 @@ final class JournalMeta {
   /** Everything up to here is acknowledged. May be null. */
   Position watermark;
 
-  /** The tracked sessions, as {@link FollowedSession} describes them. */
+  /** The tracked sessions, as {@code SessionLink} describes them. */
   List<Json> sessions;
 
   /** 0 when the file was missing or unreadable. */

@@ -44,7 +44,7 @@ public sealed interface Notice {
    * An agent waits for the user.
    *
    * @param detail what is being approved; may be empty
-   * @param allow for {@link Host#onAction}, or null when the ask must be answered in the app
+   * @param allow for {@code Host.onAction}, or null when the ask must be answered in the app
    * @param deny likewise
    * @param allowLabel the agent's words for the button; empty if it has none
    * @param denyLabel likewise

@@ -6,6 +6,9 @@ import java.util.function.Function;
  * Decides what one account tells the user: each thing once, and nothing about what is on screen.
  */
 final class Notifier {
+  /** The tag of the notice that asks the user to open the app. */
+  static final String COME_BACK = "come-back";
+
   private static final int SHORT_CHARS = 140;
 
   private static final int DETAIL_CHARS = 400;
@@ -76,12 +79,10 @@ final class Notifier {
     environment.platform.withdraw(askTag(askId));
   }
 
-  /** In the foreground the app says it instead. {@code target} may be null. */
+  /** In the foreground the app says it instead. */
   void askToOpenApp(Target target, Notice.Reason reason) {
     if (!environment.foreground) {
-      environment.platform.show(
-          new Notice.ComeBack(
-              target == null ? ServiceGovernor.COME_BACK : tagOf(target), target, reason));
+      environment.platform.show(new Notice.ComeBack(tagOf(target), target, reason));
     }
   }
 

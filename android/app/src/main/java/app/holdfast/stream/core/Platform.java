@@ -5,8 +5,8 @@ import org.json.JSONObject;
 /** What the host has Android do. Every method is called on the host's own thread. */
 public interface Platform {
   /**
-   * Starts the foreground service with this notification. A refusal goes to {@link
-   * Host#onServiceLost}.
+   * Starts the foreground service with this notification. A refusal goes to {@code
+   * Host.onServiceLost}.
    */
   void startService(ServiceNotification ongoing);
 
@@ -28,7 +28,7 @@ public interface Platform {
   /** Lets go of the wake lock, if it is still held. */
   void releaseWakeLock();
 
-  /** Sets the one inexact alarm, in {@link Clock#elapsed} time. It calls {@link Host#onAlarm}. */
+  /** Sets the one inexact alarm, in {@link Clock#elapsed} time. It calls {@code Host.onAlarm}. */
   void setAlarm(long elapsedMillis);
 
   /** Cancels the alarm. */

@@ -29,7 +29,7 @@ final class PluginCalls {
 
   void call(String method, Json options, CompletableFuture<JSONObject> promise) {
     switch (method) {
-      case "request" -> request(account(options).endpoint, options, promise);
+      case "request" -> request(account(options).endpoint(), options, promise);
       case "writeAttachment", "getAttachmentUrl", "pruneAttachments" ->
           files.execute(
               () -> {
@@ -49,16 +49,16 @@ final class PluginCalls {
         return state();
       }
       case "getTokens" -> {
-        Endpoint endpoint = account(options).endpoint;
+        Endpoint endpoint = account(options).endpoint();
         return Json.of("token", endpoint.token, "refreshToken", endpoint.refreshToken);
       }
       case "readJournal" -> {
         return account(options)
-            .journal
+            .journal()
             .read(Position.from(options.object("after")), Position.from(options.object("through")));
       }
       case "getJournalHead" -> {
-        Position head = account(options).journal.head();
+        Position head = account(options).journal().head();
         return Json.of("head", head == null ? null : head.toJson());
       }
       case "takeShared" -> {
@@ -87,10 +87,10 @@ final class PluginCalls {
   }
 
   private void change(String method, Account account, Json options) {
-    HeldRequest held = account.requests.get(options.string("requestId"));
+    HeldRequest held = account.requests().get(options.string("requestId"));
     long sessionId = options.number("sessionId", 0);
     switch (method) {
-      case "acknowledge" -> account.journal.acknowledge(Position.from(options.object("through")));
+      case "acknowledge" -> account.journal().acknowledge(Position.from(options.object("through")));
       case "stop", "answer" -> {
         Json entry =
             method.equals("stop")
@@ -175,7 +175,7 @@ final class PluginCalls {
 
   private Json state() {
     Json all = Json.of();
-    accounts.all().forEach(account -> all.put(account.id, account.state()));
+    accounts.all().forEach(account -> all.put(account.id(), account.state()));
     String mode = governor.isRunning() ? "service" : environment.foreground ? "plain" : "stopped";
     return Json.of(
         "online",

@@ -9,10 +9,6 @@ record Position(String epoch, long seq) {
         : new Position(json.string("epoch"), json.number("seq", 0));
   }
 
-  static Position of(JournalLine line) {
-    return new Position(line.epoch(), line.seq());
-  }
-
   Json toJson() {
     return Json.of("epoch", epoch, "seq", seq);
   }

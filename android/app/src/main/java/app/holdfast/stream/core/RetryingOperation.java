@@ -12,26 +12,22 @@ import java.util.Arrays;
  *         -- any other error --> as {@link #refused} decides
  * </pre>
  */
-abstract class RetryingOperation {
+abstract class RetryingOperation<A extends AccountContext> {
   private static final long[] QUICK_RETRIES_MS = {1000, 3000, 8000};
   private static final long SLOW_RETRY_MS = 30_000;
 
-  final Account account;
+  final A account;
   private final Loop.Timer backOff;
   private Json state;
   private Attempt attempt;
   private int failures;
   private boolean closed;
 
-  RetryingOperation(Account account) {
-    this(account, null);
-  }
-
-  /** It starts parked, unless {@code refusal} is null. */
-  RetryingOperation(Account account, Failure.Refused refusal) {
+  /** With a {@code refusal}, it starts out waiting for the user. */
+  RetryingOperation(A account, Failure.Refused refusal) {
     this.account = account;
     state = refusal == null ? Json.of("kind", "connecting") : refusal.toJson();
-    backOff = account.environment.loop.timer();
+    backOff = account.environment().loop.timer();
   }
 
   /** Decides what to do next, and does it through {@link #attempt}. */
@@ -47,11 +43,11 @@ abstract class RetryingOperation {
 
   /** The plugin's {@code LinkState}. */
   Json state() {
-    if (account.needsSignIn) {
+    if (account.needsSignIn()) {
       return Json.of("kind", "needs_sign_in");
     }
     boolean connected =
-        is("reconnecting", "lost") ? account.environment.online : account.probe.isConnected();
+        is("reconnecting", "lost") ? account.environment().online : account.probe().isConnected();
     return connected || isWaitingForUser() ? state : Json.of("kind", "offline");
   }
 
@@ -67,7 +63,7 @@ abstract class RetryingOperation {
   /** Takes the next step, unless it is busy or waiting. */
   void advance() {
     boolean ready = attempt == null && !isWaitingForUser() && !closed && account.isReachable();
-    if (ready && account.probe.isConfirmed() && !backOff.pending()) {
+    if (ready && account.probe().isConfirmed() && !backOff.pending()) {
       step();
     }
   }
@@ -88,7 +84,7 @@ abstract class RetryingOperation {
     interrupt();
     backOff.clear();
     failures = 0;
-    account.probe.recheck();
+    account.probe().recheck();
     setState("connecting");
     account.advance();
   }
@@ -120,7 +116,7 @@ abstract class RetryingOperation {
 
   void setState(Json next) {
     state = next;
-    account.environment.changed();
+    account.environment().changed();
   }
 
   final void resetBackOff() {
@@ -129,10 +125,10 @@ abstract class RetryingOperation {
 
   final void handleFailure(Failure failure) {
     if (failure instanceof Failure.Transport transport) {
-      account.probe.recheck();
+      account.probe().recheck();
       retry(Json.of("kind", "reconnecting"), Json.of("kind", "lost", "cause", transport.cause()));
     } else if (failure instanceof Failure.RateLimited limited) {
-      long retryAt = account.environment.loop.clock.wall() + limited.afterMillis();
+      long retryAt = account.environment().loop.clock.wall() + limited.afterMillis();
       setState(Json.of("kind", "rate_limited", "retryAt", retryAt));
       waitFor(limited.afterMillis());
     } else if (failure instanceof Failure.Refused && mustGetThrough()) {

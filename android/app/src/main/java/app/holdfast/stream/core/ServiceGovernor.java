@@ -22,8 +22,6 @@ import java.util.stream.Collectors;
  * </pre>
  */
 final class ServiceGovernor {
-  /** The tag of the notice that asks the user to open the app. */
-  static final String COME_BACK = "come-back";
 
   private static final long IDLE_LIMIT_MS = TimeUnit.MINUTES.toMillis(30);
   private static final long UPDATE_MS = 3_000;
@@ -124,7 +122,8 @@ final class ServiceGovernor {
             && (running || startAllowed || environment.foreground);
     startAllowed = false;
     if (comeBackDue && !work.isEmpty() && !environment.foreground) {
-      platform.show(new Notice.ComeBack(COME_BACK, work.get(0).subject().target(), interruption));
+      platform.show(
+          new Notice.ComeBack(Notifier.COME_BACK, work.get(0).subject().target(), interruption));
     }
     // In the foreground the work goes on, so the notice is due when the app is left.
     comeBackDue = interruption != null && environment.foreground;

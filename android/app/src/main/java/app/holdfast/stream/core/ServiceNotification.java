@@ -6,7 +6,7 @@ package app.holdfast.stream.core;
  * @param count how many conversations have work
  * @param target the conversation that the other fields describe
  * @param step its current tool or plan step, or null
- * @param stop for {@link Host#onAction}: stops all the work that is counted here, and nothing newer
+ * @param stop for {@code Host.onAction}: stops all the work that is counted here, and nothing newer
  */
 public record ServiceNotification(
     int count, Target target, String title, Status status, String step, String stop) {

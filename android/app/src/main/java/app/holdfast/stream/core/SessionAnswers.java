@@ -10,7 +10,7 @@ import java.util.Set;
  * The answers that one session is owed. Each is kept until the server shows that its ask is closed.
  */
 final class SessionAnswers {
-  private final Account account;
+  private final AccountContext account;
   private final FollowedSession session;
   private final SessionSocket socket;
   private final Map<String, String> owed = new LinkedHashMap<>();
@@ -18,7 +18,7 @@ final class SessionAnswers {
   private final Set<String> sent = new HashSet<>();
   private final Set<String> askedAgain = new HashSet<>();
 
-  SessionAnswers(Account account, FollowedSession session, SessionSocket socket) {
+  SessionAnswers(AccountContext account, FollowedSession session, SessionSocket socket) {
     this.account = account;
     this.session = session;
     this.socket = socket;

@@ -26,7 +26,7 @@ final class SessionLink implements SessionSocket.Listener {
   /** The sessions that the host made, by conversation. */
   final Map<String, Long> created = new HashMap<>();
 
-  private final Account account;
+  private final RequestKeeper account;
   private final Map<Long, FollowedSession> followed = new LinkedHashMap<>();
 
   /** No longer tracked, and perhaps not yet acknowledged. */
@@ -35,10 +35,10 @@ final class SessionLink implements SessionSocket.Listener {
   private Set<FollowedSession> tracked = new LinkedHashSet<>();
 
   /** Tracks again the sessions that the last process was tracking. */
-  SessionLink(Account account) {
+  SessionLink(RequestKeeper account) {
     this.account = account;
     socket = new SessionSocket(account, this);
-    for (Json stored : account.journal.meta.sessions) {
+    for (Json stored : account.journal().meta.sessions) {
       FollowedSession session = follow(stored.number("id", 0));
       session.parentId = stored.number("parentId");
       session.notifier.restore(stored.object("news"));
@@ -73,7 +73,7 @@ final class SessionLink implements SessionSocket.Listener {
     }
     released.removeIf(
         id ->
-            account.journal.lines().stream()
+            account.journal().lines().stream()
                 .noneMatch(line -> id.equals(FollowedSession.idOf(line.stream()))));
     released.forEach(id -> state.add(Json.of("sessionId", id, "phase", "RECOVERY_PENDING")));
     return state;
@@ -82,14 +82,14 @@ final class SessionLink implements SessionSocket.Listener {
   /** The runs that no held request stands for. */
   void addWork(List<Work> work) {
     for (FollowedSession session : tracked) {
-      boolean own = account.requests.containsKey(session.run.executionId());
+      boolean own = account.requests().containsKey(session.run.executionId());
       if (session.isBusy() && !own) {
-        String link = account.probe.isConnected() ? socket.link() : "offline";
+        String link = account.probe().isConnected() ? socket.link() : "offline";
         RunSummary summary = session.notifier.summary;
         Json stop =
             session.run.isIdle()
                 ? null
-                : Actions.stopOf(account.id, session.stream(), session.run.executionId());
+                : Actions.stopOf(account.id(), session.stream(), session.run.executionId());
         List<FollowedSession> line = withAncestors(session);
         work.add(
             new Work(
@@ -105,7 +105,7 @@ final class SessionLink implements SessionSocket.Listener {
    * Settles which sessions are tracked and whether the socket is open, and lets each session act.
    */
   void advance() {
-    boolean foreground = account.environment.foreground;
+    boolean foreground = account.environment().foreground;
     for (FollowedSession session : followed.values()) {
       if (foreground || tracked.contains(session)) {
         session.advance();
@@ -120,7 +120,7 @@ final class SessionLink implements SessionSocket.Listener {
         }
       }
     }
-    boolean watching = account.endpoint.config.flag("sessions") || !followed.isEmpty();
+    boolean watching = account.endpoint().config.flag("sessions") || !followed.isEmpty();
     boolean wanted = !tracked.isEmpty() || (watching && foreground);
     socket.want(wanted && account.isReachable());
   }
@@ -142,7 +142,7 @@ final class SessionLink implements SessionSocket.Listener {
     String type = frame.required("type");
     FollowedSession session = followed.get(frame.number("sessionId"));
     Json record = Json.of("kind", "event", "type", type, "data", text);
-    boolean foreground = account.environment.foreground;
+    boolean foreground = account.environment().foreground;
     if (session == null || !(tracked.contains(session) || foreground)) {
       boolean userLevel =
           USER_LEVEL.contains(type)
@@ -205,9 +205,9 @@ final class SessionLink implements SessionSocket.Listener {
         .forEach(session -> session.notifier.announce());
 
     List<Json> described = now.stream().map(this::describe).collect(Collectors.toList());
-    if (!described.toString().equals(account.journal.meta.sessions.toString())) {
-      account.journal.meta.sessions = described;
-      account.journal.commit();
+    if (!described.toString().equals(account.journal().meta.sessions.toString())) {
+      account.journal().meta.sessions = described;
+      account.journal().commit();
     }
   }
 
@@ -245,7 +245,7 @@ final class SessionLink implements SessionSocket.Listener {
   }
 
   private List<SessionSend> sends() {
-    return account.requests.values().stream()
+    return account.requests().values().stream()
         .filter(SessionSend.class::isInstance)
         .map(SessionSend.class::cast)
         .collect(Collectors.toList());

@@ -10,7 +10,7 @@ final class SessionNotifier {
   RunSummary summary = new RunSummary();
   String conversationId;
   String title = "";
-  private final Account account;
+  private final RequestKeeper account;
   private final FollowedSession session;
   private String error = "";
   private boolean cutOff;
@@ -20,7 +20,7 @@ final class SessionNotifier {
    */
   private Json result;
 
-  SessionNotifier(Account account, FollowedSession session) {
+  SessionNotifier(RequestKeeper account, FollowedSession session) {
     this.account = account;
     this.session = session;
   }
@@ -33,7 +33,7 @@ final class SessionNotifier {
 
   /** A sub-agent has no conversation that the host knows of, so it is named by its session. */
   Subject subject() {
-    return new Subject(new Target(account.id, conversationId, session.id), title);
+    return new Subject(new Target(account.id(), conversationId, session.id), title);
   }
 
   /** What a later process needs in order to go on. */
@@ -59,17 +59,17 @@ final class SessionNotifier {
       case "message_end" -> cutOff = data.string("cut_off") != null;
       case "tool_approval_request", "ask_user_questions" -> asked(data);
       case "tool_approval_resolved", "ask_user_questions_cancelled" ->
-          summary.closed(data.string("requestId"), account.notifier);
+          summary.closed(data.string("requestId"), account.notifier());
       default -> {}
     }
   }
 
   /** Either argument may be null. A run that was rolled back has failed. */
   void ended(String executionId, String outcome) {
-    summary.closeAll(account.notifier);
+    summary.closeAll(account.notifier());
     String key = executionId == null ? UUID.randomUUID().toString() : executionId;
     // The message that has this id is yet to run, and must then be announced too.
-    if (account.requests.get(key) instanceof SessionSend send && send.isDisplaced()) {
+    if (account.requests().get(key) instanceof SessionSend send && send.isDisplaced()) {
       key += ":queued";
     }
     if (result == null || !key.equals(result.string("key"))) {
@@ -106,7 +106,7 @@ final class SessionNotifier {
           case "cancelled" -> Notice.Outcome.STOPPED;
           default -> Notice.Outcome.FAILED;
         };
-    account.notifier.result(subject(), due.required("key"), outcome, due.string("preview", ""));
+    account.notifier().result(subject(), due.required("key"), outcome, due.string("preview", ""));
   }
 
   private void asked(Json frame) {
@@ -116,23 +116,25 @@ final class SessionNotifier {
     }
     summary.asked(askId);
     Approval approval = Approval.ofFrame(frame);
-    account.notifier.ask(
-        subject(),
-        askId,
-        approval,
-        option ->
-            Actions.answer(
-                account.id,
-                session.stream(),
-                askId,
-                Json.of(
-                    "type",
-                    "tool_approval",
-                    "sessionId",
-                    session.id,
-                    "requestId",
+    account
+        .notifier()
+        .ask(
+            subject(),
+            askId,
+            approval,
+            option ->
+                Actions.answer(
+                    account.id(),
+                    session.stream(),
                     askId,
-                    "approved",
-                    option == approval.allow())));
+                    Json.of(
+                        "type",
+                        "tool_approval",
+                        "sessionId",
+                        session.id,
+                        "requestId",
+                        askId,
+                        "approved",
+                        option == approval.allow())));
   }
 }

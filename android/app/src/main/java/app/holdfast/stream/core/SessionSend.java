@@ -31,6 +31,7 @@ final class SessionSend extends HeldRequest {
     ACCEPTED
   }
 
+  private final SessionLink sessions;
   private final SessionSocket socket;
   private final Loop.Timer ack;
   private final MaoImages images;
@@ -47,11 +48,12 @@ final class SessionSend extends HeldRequest {
   /** The ids of the messages that frames have shown to be someone else's. */
   private final Set<Long> others = new HashSet<>();
 
-  SessionSend(Account account, Json request) {
+  SessionSend(RequestKeeper account, Json request, SessionLink sessions) {
     super(account, request);
-    socket = account.sessions.socket;
-    ack = account.environment.loop.timer();
-    images = new MaoImages(account.endpoint);
+    this.sessions = sessions;
+    socket = sessions.socket;
+    ack = account.environment().loop.timer();
+    images = new MaoImages(account.endpoint());
     delivery = Delivery.valueOf(request.required("delivery").toUpperCase(Locale.ROOT));
     afterMessageId = request.number("afterMessageId");
   }
@@ -196,13 +198,13 @@ final class SessionSend extends HeldRequest {
     Long sessionId =
         request.has("sessionId")
             ? request.number("sessionId")
-            : account.sessions.created.get(conversationId);
+            : sessions.created.get(conversationId);
     if (delivery == Delivery.UNSENT && isQueued()) {
       setState("queued");
     } else if (sessionId == null) {
       createSession(attempt());
     } else {
-      session = account.sessions.follow(sessionId);
+      session = sessions.follow(sessionId);
       session.notifier.name(request);
       stepInSession();
     }
@@ -226,21 +228,23 @@ final class SessionSend extends HeldRequest {
   }
 
   private void createSession(Attempt attempt) {
-    account.endpoint.api(
-        "sessions",
-        Bodies.newSession(request, account.endpoint.config),
-        attempt,
-        created -> {
-          Long sessionId = created.number("id");
-          if (sessionId == null) {
-            attempt.fail(new Failure.Transport(null));
-            return;
-          }
-          account.sessions.created.put(conversationId, sessionId);
-          account.recordNow(id, Json.of("kind", "session_created", "sessionId", sessionId));
-          resetBackOff();
-          attempt.done();
-        });
+    account
+        .endpoint()
+        .api(
+            "sessions",
+            Bodies.newSession(request, account.endpoint().config),
+            attempt,
+            created -> {
+              Long sessionId = created.number("id");
+              if (sessionId == null) {
+                attempt.fail(new Failure.Transport(null));
+                return;
+              }
+              sessions.created.put(conversationId, sessionId);
+              account.recordNow(id, Json.of("kind", "session_created", "sessionId", sessionId));
+              resetBackOff();
+              attempt.done();
+            });
   }
 
   private void prepare(Attempt attempt) {
@@ -279,20 +283,22 @@ final class SessionSend extends HeldRequest {
     afterMessageId = newestId;
     account.record(
         id, Json.of("kind", "sending", "sessionId", session.id, "afterMessageId", newestId));
-    account.journal.whenDurable(
-        () -> {
-          if (!attempt.isOver()
-              && session.upToDate
-              && session.isFree()
-              && delivery == Delivery.UNSENT) {
-            displaced = false;
-            delivery = Delivery.IN_FLIGHT;
-            session.run = SessionRun.of(SessionRun.Kind.STARTING, id);
-            ack.set(ACK_MS, socket::fail);
-            socket.send(frame);
-          }
-          attempt.done();
-        });
+    account
+        .journal()
+        .whenDurable(
+            () -> {
+              if (!attempt.isOver()
+                  && session.upToDate
+                  && session.isFree()
+                  && delivery == Delivery.UNSENT) {
+                displaced = false;
+                delivery = Delivery.IN_FLIGHT;
+                session.run = SessionRun.of(SessionRun.Kind.STARTING, id);
+                ack.set(ACK_MS, socket::fail);
+                socket.send(frame);
+              }
+              attempt.done();
+            });
   }
 
   private void resolveDoubt() {
@@ -365,8 +371,9 @@ final class SessionSend extends HeldRequest {
   }
 
   private void fetchMessages(int rounds, Attempt attempt, Consumer<Json> then) {
-    account.endpoint.api(
-        "sessions/" + session.id + "/messages?roundLimit=" + rounds, null, attempt, then);
+    account
+        .endpoint()
+        .api("sessions/" + session.id + "/messages?roundLimit=" + rounds, null, attempt, then);
   }
 
   private void accept(Long messageId) {

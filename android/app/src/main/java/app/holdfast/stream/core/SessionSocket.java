@@ -30,7 +30,7 @@ final class SessionSocket {
   /** Since it was last open. */
   int failures;
 
-  private final Account account;
+  private final AccountContext account;
   private final Listener listener;
   private final Loop.Timer backOff;
   private final Loop.Timer deadline;
@@ -46,12 +46,12 @@ final class SessionSocket {
   private boolean refreshed;
   private boolean refreshing;
 
-  SessionSocket(Account account, Listener listener) {
+  SessionSocket(AccountContext account, Listener listener) {
     this.account = account;
     this.listener = listener;
-    backOff = account.environment.loop.timer();
-    deadline = account.environment.loop.timer();
-    pingTimer = account.environment.loop.timer();
+    backOff = account.environment().loop.timer();
+    deadline = account.environment().loop.timer();
+    pingTimer = account.environment().loop.timer();
   }
 
   boolean isOpen() {
@@ -97,12 +97,12 @@ final class SessionSocket {
   private void fail(boolean tooLarge) {
     backOff.set(Math.min(1000L << Math.min(failures++, 5), LONGEST_BACK_OFF_MS), account::advance);
     drop(tooLarge);
-    account.probe.recheck();
+    account.probe().recheck();
     account.advance();
   }
 
   private void connect() {
-    if (!account.endpoint.isAllowed()) {
+    if (!account.endpoint().isAllowed()) {
       fail();
       return;
     }
@@ -110,8 +110,8 @@ final class SessionSocket {
       tokenInQuery = queryIsNext;
       queryIsNext = false;
     }
-    String token = account.endpoint.token;
-    Request.Builder request = account.endpoint.to("api/ws/stream");
+    String token = account.endpoint().token;
+    Request.Builder request = account.endpoint().to("api/ws/stream");
     if (tokenInQuery) {
       request.url(
           request
@@ -122,18 +122,18 @@ final class SessionSocket {
               .addQueryParameter("client", "android")
               .build());
     }
-    account.environment.wakeLock.holdToConnect();
-    socket = account.environment.http.newWebSocket(request.build(), new Events(token));
+    account.environment().wakeLock.holdToConnect();
+    socket = account.environment().http.newWebSocket(request.build(), new Events(token));
     // Also with the query: a server that ignores the query would wait for this frame in silence.
     send(Json.of("type", "auth", "token", token, "client", "android"));
     deadline.set(CONNECT_MS, this::fail);
-    account.environment.changed();
+    account.environment().changed();
   }
 
   private void receive(String text) {
     Json frame = Json.parse(text);
     String type = frame.string("type");
-    account.environment.contact();
+    account.environment().contact();
     if ("pong".equals(type)) {
       deadline.clear();
     } else if (!"connected".equals(type)) {
@@ -148,7 +148,7 @@ final class SessionSocket {
       open = true;
       deadline.clear();
       pingTimer.set(PING_MS, this::ping);
-      account.environment.changed();
+      account.environment().changed();
       listener.onOpen();
     }
   }
@@ -170,7 +170,7 @@ final class SessionSocket {
       account.requireSignIn();
     } else {
       refreshing = true;
-      account.endpoint.refresh(token, this::onRefreshed);
+      account.endpoint().refresh(token, this::onRefreshed);
     }
   }
 
@@ -194,7 +194,7 @@ final class SessionSocket {
     open = false;
     deadline.clear();
     pingTimer.clear();
-    account.environment.changed();
+    account.environment().changed();
     listener.onClose(tooLarge);
   }
 
@@ -210,7 +210,7 @@ final class SessionSocket {
     public void onMessage(WebSocket from, String text) {
       post(
           from,
-          text.length() > SseParser.FRAME_BYTES ? SessionSocket.this::fail : () -> receive(text));
+          text.length() > Failure.FRAME_BYTES ? SessionSocket.this::fail : () -> receive(text));
     }
 
     @Override
@@ -232,12 +232,15 @@ final class SessionSocket {
     }
 
     private void post(WebSocket from, Runnable job) {
-      account.environment.loop.post(
-          () -> {
-            if (from == socket) {
-              job.run();
-            }
-          });
+      account
+          .environment()
+          .loop
+          .post(
+              () -> {
+                if (from == socket) {
+                  job.run();
+                }
+              });
     }
   }
 }

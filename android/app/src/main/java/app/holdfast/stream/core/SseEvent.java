@@ -14,8 +14,4 @@ record SseEvent(String type, String cursor, String data) {
     return new SseEvent(
         type == null ? "message" : type, id.isEmpty() ? fields.id("event_id") : id, data);
   }
-
-  static boolean isTerminal(String type) {
-    return type.equals("end") || type.equals("error");
-  }
 }

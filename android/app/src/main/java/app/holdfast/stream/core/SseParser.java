@@ -1,19 +1,11 @@
 package app.holdfast.stream.core;
 
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import okio.Buffer;
 
 /** Parses an event stream as the WHATWG standard says, in pieces that may be cut anywhere. */
 final class SseParser {
-  /** The largest event that a host reads. */
-  static final int FRAME_BYTES = 16 << 20;
-
-  /** An event passed {@link #FRAME_BYTES}. */
-  static final class TooLarge extends IOException {
-    private static final long serialVersionUID = 1;
-  }
 
   private final Buffer line = new Buffer();
   private final StringBuilder data = new StringBuilder();
@@ -23,7 +15,7 @@ final class SseParser {
   private boolean firstLine = true;
 
   /** Returns the events that these bytes complete. */
-  List<SseEvent> feed(byte[] bytes, int count) throws TooLarge {
+  List<SseEvent> feed(byte[] bytes, int count) throws Failure.TooLarge {
     List<SseEvent> events = new ArrayList<>();
     for (int at = 0; at < count; at++) {
       byte next = bytes[at];
@@ -34,8 +26,8 @@ final class SseParser {
       }
       afterCr = next == '\r';
     }
-    if (line.size() + data.length() > FRAME_BYTES) {
-      throw new TooLarge();
+    if (line.size() + data.length() > Failure.FRAME_BYTES) {
+      throw new Failure.TooLarge();
     }
     return events;
   }

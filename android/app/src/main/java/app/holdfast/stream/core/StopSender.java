@@ -9,7 +9,7 @@ import java.util.Queue;
  * Delivers a task's Stop. Only the task's status confirms it, and only the server's own error
  * refuses it.
  */
-final class StopSender extends RetryingOperation {
+final class StopSender extends RetryingOperation<AccountContext> {
   private static final List<String> TASK_STATUSES =
       Arrays.asList("queued", "running", "waiting", "completed", "failed", "cancelled");
 
@@ -23,8 +23,8 @@ final class StopSender extends RetryingOperation {
   private final TaskLink task;
   private final Queue<String> withdrawFirst;
 
-  StopSender(Account account, TaskLink task) {
-    super(account);
+  StopSender(AccountContext account, TaskLink task) {
+    super(account, null);
     this.task = task;
     withdrawFirst = new ArrayDeque<>(task.request.strings("withdrawFirst"));
   }
@@ -42,19 +42,21 @@ final class StopSender extends RetryingOperation {
             ? "tasks/" + TaskLink.segment(task.taskId)
             : "requests/" + TaskLink.segment(followUp == null ? task.id : followUp);
     Attempt attempt = attempt();
-    account.endpoint.call(
-        account.endpoint.post(path + "/cancel", "{}"),
-        attempt,
-        result -> {
-          Failure failure = result.failure(account.environment.loop.clock.wall());
-          if (failure == null) {
-            onSuccess(Json.parse(result.body()), attempt);
-          } else if (failure instanceof Failure.Refused refused) {
-            onRefusal(refused, attempt);
-          } else {
-            attempt.fail(failure);
-          }
-        });
+    account
+        .endpoint()
+        .call(
+            account.endpoint().post(path + "/cancel", "{}"),
+            attempt,
+            result -> {
+              Failure failure = result.failure(account.environment().loop.clock.wall());
+              if (failure == null) {
+                onSuccess(Json.parse(result.body()), attempt);
+              } else if (failure instanceof Failure.Refused refused) {
+                onRefusal(refused, attempt);
+              } else {
+                attempt.fail(failure);
+              }
+            });
   }
 
   @Override

@@ -19,7 +19,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   private boolean posted;
   private long attachedAt;
 
-  TaskLink(Account account, Json request) {
+  TaskLink(RequestKeeper account, Json request) {
     super(account, request);
     taskId = request.string("taskId");
     cursor = request.string("cursor");
@@ -72,7 +72,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
       account.recordNow(id, Json.of("kind", "answer", "askId", askId, "body", body));
       answers.restart();
     }
-    summary.closed(askKey(id, askId), account.notifier);
+    summary.closed(askKey(id, askId), account.notifier());
   }
 
   /** Attaches again from an earlier cursor. */
@@ -113,7 +113,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   @Override
   void advance() {
     // This needs no network, so it must not wait for one.
-    if (stopped && !account.endpoint.config.flag("canCancel")) {
+    if (stopped && !account.endpoint().config.flag("canCancel")) {
       abandon();
       return;
     }
@@ -136,7 +136,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     super.close();
     stop.close();
     answers.close();
-    summary.closeAll(account.notifier);
+    summary.closeAll(account.notifier());
   }
 
   @Override
@@ -155,7 +155,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     String named = headers.get("X-Task-Id");
     taskId = taskId == null && named != null && !named.isEmpty() ? named : taskId;
     accepted = true;
-    attachedAt = account.environment.loop.clock.elapsed();
+    attachedAt = account.environment().loop.clock.elapsed();
     account.record(id, Json.of("kind", "attached", "cursor", cursor, "taskId", taskId));
     setState("live");
     account.advance();
@@ -163,7 +163,8 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
 
   @Override
   public void onEvents(List<SseEvent> events) {
-    if (!events.isEmpty() || account.environment.loop.clock.elapsed() - attachedAt >= HEALTHY_MS) {
+    if (!events.isEmpty()
+        || account.environment().loop.clock.elapsed() - attachedAt >= HEALTHY_MS) {
       resetBackOff();
     }
     for (SseEvent event : events) {
@@ -178,7 +179,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
               event.cursor(),
               "data",
               event.data());
-      if (SseEvent.isTerminal(event.type())) {
+      if (JournalLine.isTerminal(event.type())) {
         finish(record, event.type().equals("end"), Json.parse(event.data()));
         return;
       }
@@ -197,7 +198,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   /** A stopped follow-up is cancelled first, or the end of this task would start it. */
   private boolean mustCancelFollowUpFirst() {
     boolean later = false;
-    for (HeldRequest other : account.requests.values()) {
+    for (HeldRequest other : account.requests().values()) {
       if (later
           && other instanceof TaskLink task
           && task.conversationId.equals(conversationId)
@@ -228,12 +229,12 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
             .put("agent_session", request.string("agentSession"));
     Request.Builder post =
         account
-            .endpoint
+            .endpoint()
             .to("message")
             .post(
                 new WatchedBody(
                     Bodies.json(message.toString()),
-                    () -> account.environment.loop.post(this::notePosting)))
+                    () -> account.environment().loop.post(this::notePosting)))
             .header("Accept", "text/event-stream");
     if (cursor != null) {
       post.headers(
@@ -243,11 +244,11 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
               .addUnsafeNonAscii("Last-Event-ID", cursor.replaceAll("[\r\n]", ""))
               .build());
     }
-    account.endpoint.open(post, attempt, new EventStream(account, attempt, this));
+    account.endpoint().open(post, attempt, new EventStream(account, attempt, this));
   }
 
   private void notePosting() {
-    if (!posted && !accepted && account.requests.get(id) == this) {
+    if (!posted && !accepted && account.requests().get(id) == this) {
       posted = true;
       account.record(id, Json.of("kind", "posting"));
     }
@@ -281,7 +282,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
       case "ask" -> asked(data.string("ask_id", ""), data);
       case "ask_done" -> {
         answers.askClosed(data.id("ask_id"));
-        summary.closed(askKey(id, data.string("ask_id")), account.notifier);
+        summary.closed(askKey(id, data.string("ask_id")), account.notifier());
       }
       default -> {}
     }
@@ -292,12 +293,14 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
       return;
     }
     summary.asked(askKey(id, askId));
-    account.notifier.ask(
-        subject(),
-        askKey(id, askId),
-        Approval.of(ask),
-        option ->
-            Actions.answer(
-                account.id, id, askId, Json.of("ask_id", askId, "option_id", option.id())));
+    account
+        .notifier()
+        .ask(
+            subject(),
+            askKey(id, askId),
+            Approval.of(ask),
+            option ->
+                Actions.answer(
+                    account.id(), id, askId, Json.of("ask_id", askId, "option_id", option.id())));
   }
 }

@@ -105,9 +105,8 @@ public class ParsersTest {
 
   @Test
   public void refusesAnEndlessEventAndEndlessNesting() {
-    byte[] endless =
-        ("data: " + "x".repeat(SseParser.FRAME_BYTES)).getBytes(StandardCharsets.UTF_8);
-    assertThrows(SseParser.TooLarge.class, () -> new SseParser().feed(endless, endless.length));
+    byte[] endless = ("data: " + "x".repeat(Failure.FRAME_BYTES)).getBytes(StandardCharsets.UTF_8);
+    assertThrows(Failure.TooLarge.class, () -> new SseParser().feed(endless, endless.length));
     assertFalse(Json.parse("{\"a\":" + "[".repeat(1_000_000)).has("a"));
     assertFalse(Json.parse("{'\"':" + "[".repeat(1_000_000)).has("a"));
   }

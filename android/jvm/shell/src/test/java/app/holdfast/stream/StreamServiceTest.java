@@ -22,6 +22,7 @@ import android.os.PowerManager;
 import app.holdfast.stream.core.Host;
 import app.holdfast.stream.core.Notice;
 import app.holdfast.stream.core.ServiceNotification;
+import app.holdfast.stream.core.SharedFile;
 import app.holdfast.stream.core.Target;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -297,8 +298,8 @@ public class StreamServiceTest {
 
     assertEquals(List.of("onShared"), told);
     assertEquals("Look", arguments.get(0));
-    List<Host.SharedFile> files =
-        ((List<?>) arguments.get(1)).stream().map(Host.SharedFile.class::cast).toList();
+    List<SharedFile> files =
+        ((List<?>) arguments.get(1)).stream().map(SharedFile.class::cast).toList();
     assertEquals("photo.png", files.get(0).name());
     assertEquals(7, files.get(0).open().read());
     assertThrows(IOException.class, files.get(1)::open);
