@@ -6,7 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** One user on one server: a journal, the requests in the host's care, and a socket. */
@@ -33,11 +33,11 @@ final class Account implements RequestKeeper {
   private boolean due;
   private boolean closed;
 
-  Account(String id, Environment environment, String baseUrl, Journal journal) {
-    this.id = id;
+  Account(ServerConfig config, Environment environment, Journal journal) {
+    id = config.serverId();
     this.environment = environment;
     this.journal = journal;
-    endpoint = new Endpoint(environment, baseUrl);
+    endpoint = new Endpoint(environment, config);
     notifier = new Notifier(environment, journal, id);
     flush = environment.loop.timer();
     probe = new OfflineProbe(environment, endpoint, this::advance);
@@ -94,17 +94,10 @@ final class Account implements RequestKeeper {
   Json state() {
     Json links = Json.of();
     requests.forEach((requestId, request) -> links.put(requestId, request.state()));
-    return Json.of(
-        "needsSignIn",
-        needsSignIn,
-        "tokenRevision",
-        endpoint.tokenRevision,
-        "socket",
-        sessions.socket.state(),
-        "requests",
-        links,
-        "sessions",
-        sessions.state());
+    return Json.of("needsSignIn", needsSignIn, "tokenRevision", endpoint.tokenRevision)
+        .put("socket", sessions.socket.state())
+        .put("requests", links)
+        .put("sessions", sessions.state());
   }
 
   /** Adds what needs the service. What waits behind a request that waits for the user does not. */
@@ -115,76 +108,80 @@ final class Account implements RequestKeeper {
     Set<String> stuck = new HashSet<>();
     for (HeldRequest request : requests.values()) {
       if (request.isWaitingForUser()) {
-        stuck.add(request.conversationId);
-      } else if (!(request.is("queued") && stuck.contains(request.conversationId))) {
+        stuck.add(request.message.conversationId());
+      } else if (!(request.is("queued") && stuck.contains(request.message.conversationId()))) {
         work.add(request.work());
       }
     }
     sessions.addWork(work);
   }
 
-  void configure(Json config) {
+  void configure(ServerConfig config) {
     endpoint.configure(config);
     needsSignIn = false;
     retryNow(false);
   }
 
-  void submit(Json request) {
-    String requestId = request.required("requestId");
+  void submit(HostRequest request) {
+    String requestId = request.base().requestId();
+    HeldRequest held = requests.get(requestId);
+    if (held == null) {
+      hold(request);
+    } else {
+      if (request instanceof HostRequest.Task task) {
+        task.answers().forEach(held::answer);
+      }
+      if (request.base().stopped()) {
+        held.stop();
+      }
+    }
+    advance();
+  }
+
+  /** Takes on a new request, unless the journal already holds its end. */
+  private void hold(HostRequest request) {
+    String requestId = request.base().requestId();
     List<JournalLine> unacknowledged =
         journal.lines().stream()
             .filter(line -> line.stream().equals(requestId))
             .collect(Collectors.toList());
-    if (!requests.containsKey(requestId)) {
-      if (unacknowledged.stream().anyMatch(JournalLine::endsRequest)) {
-        return;
-      }
-      requests.put(
-          requestId,
-          "task".equals(request.string("protocol"))
-              ? new TaskLink(this, request)
-              : new SessionSend(this, request, sessions));
-      probe.recheck();
-      // A notification's button may have been pressed since the app read the journal.
-      unacknowledged.stream()
-          .filter(line -> !line.kind().equals("event"))
-          .forEach(line -> perform(Json.parse(line.json())));
+    if (unacknowledged.stream().anyMatch(JournalLine::endsRequest)) {
+      return;
     }
-    HeldRequest held = requests.get(requestId);
-    request
-        .objects("answers")
-        .forEach(answer -> held.answer(answer.required("askId"), answer.required("body")));
-    if (request.flag("stopped")) {
-      held.stop();
-    }
-    advance();
+    requests.put(
+        requestId,
+        request instanceof HostRequest.Task task
+            ? new TaskLink(this, task)
+            : new SessionSend(this, (HostRequest.Session) request, sessions));
+    probe.recheck();
+    // A notification's button may have been pressed since the app read the journal.
+    unacknowledged.stream()
+        .filter(line -> line.kind().equals("stop") || line.kind().equals("answer"))
+        .forEach(line -> perform(UserAction.fromEntry(id, Json.parse(line.json()))));
   }
 
-  void reattach(Json request) {
-    if (requests.get(request.required("requestId")) instanceof TaskLink task) {
-      task.rewind(request.string("cursor"));
+  void reattach(HostRequest.Task request) {
+    if (requests.get(request.base().requestId()) instanceof TaskLink task) {
+      task.rewind(request.cursor());
     } else {
-      requests.put(request.required("requestId"), new TaskLink(this, request));
+      requests.put(request.base().requestId(), new TaskLink(this, request));
     }
     advance();
   }
 
-  /** Carries out a {@code stop} or {@code answer} entry. False if its request is not held. */
-  boolean perform(Json entry) {
-    Long sessionId = FollowedSession.idOf(entry.required("stream"));
-    HeldRequest held = requests.get(entry.required("stream"));
+  /** Carries out a Stop or an answer. Returns false if its request is not held. */
+  boolean perform(UserAction action) {
+    Long sessionId = FollowedSession.idOf(action.stream());
+    HeldRequest held = requests.get(action.stream());
     if (sessionId == null && held == null) {
       return false;
-    }
-    String kind = entry.required("kind");
-    if (kind.equals("stop") && held != null) {
+    } else if (action.answer() != null) {
+      Consumer<Answer> deliver = held == null ? sessions.follow(sessionId)::answer : held::answer;
+      deliver.accept(action.answer());
+    } else if (held != null) {
       held.stop();
-    } else if (kind.equals("stop")) {
-      sessions.follow(sessionId).stop(entry.string("executionId"));
-    } else if (kind.equals("answer")) {
-      BiConsumer<String, String> answer =
-          held == null ? sessions.follow(sessionId)::answer : held::answer;
-      answer.accept(entry.required("askId"), entry.required("body"));
+    } else {
+      sessions.follow(sessionId).stop(action.executionId());
     }
     probe.recheck();
     sessions.socket.retryNow(false);

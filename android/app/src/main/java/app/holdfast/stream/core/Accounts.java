@@ -36,9 +36,8 @@ final class Accounts {
     return account;
   }
 
-  void configure(String serverId, Json config) {
-    open.computeIfAbsent(
-            serverId, id -> new Account(id, environment, config.required("baseUrl"), journalOf(id)))
+  void configure(ServerConfig config) {
+    open.computeIfAbsent(config.serverId(), id -> new Account(config, environment, journalOf(id)))
         .configure(config);
   }
 
@@ -53,17 +52,16 @@ final class Accounts {
   }
 
   /** Carries out an entry from a notification's button. False if it could only be stored. */
-  boolean perform(Json entry) {
-    String serverId = entry.required("serverId");
-    entry.put("serverId", null);
+  boolean perform(UserAction action) {
+    String serverId = action.serverId();
     Account account = open.get(serverId);
-    if (account != null && account.perform(entry)) {
+    if (account != null && account.perform(action)) {
       return !account.needsSignIn();
     }
-    String stream = entry.required("stream");
+    String stream = action.stream();
     Journal journal = journalOf(serverId);
-    if (entry.has("askId")) {
-      String askId = entry.required("askId");
+    if (action.answer() != null) {
+      String askId = action.answer().askId();
       new Notifier(environment, journal, serverId)
           .withdrawAsk(
               FollowedSession.idOf(stream) == null ? TaskLink.askKey(stream, askId) : askId);
@@ -72,7 +70,7 @@ final class Accounts {
     if (!folderOf(serverId).isDirectory()) {
       return true;
     }
-    journal.append(entry);
+    journal.append(action.toEntry());
     journal.commit();
     environment.hints.send("journalAdvanced", serverId);
     return account != null;

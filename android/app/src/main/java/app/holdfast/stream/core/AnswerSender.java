@@ -31,8 +31,8 @@ final class AnswerSender extends RetryingOperation<AccountContext> {
   }
 
   /** False when that ask has had its answer. */
-  boolean add(String askId, String body) {
-    return seen.add(askId) && waiting.put(askId, body) == null;
+  boolean add(Answer answer) {
+    return seen.add(answer.askId()) && waiting.put(answer.askId(), answer.body()) == null;
   }
 
   boolean has(String askId) {

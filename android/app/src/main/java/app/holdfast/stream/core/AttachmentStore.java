@@ -59,16 +59,8 @@ final class AttachmentStore {
         byte[] bytes = source.readByteArray();
         write(id, 0, bytes, true);
         String type = shared.type();
-        kept.add(
-            Json.of(
-                "id",
-                id,
-                "name",
-                shared.name(),
-                "type",
-                type == null ? "" : type,
-                "size",
-                bytes.length));
+        Json file = Json.of("id", id, "name", shared.name(), "size", bytes.length);
+        kept.add(file.put("type", type == null ? "" : type));
       } catch (IOException | RuntimeException unusable) {
         refused.add(shared.name());
       }

@@ -18,10 +18,16 @@ final class Bodies {
   private Bodies() {}
 
   static RequestBody json(String text) {
+    return json(text, () -> {});
+  }
+
+  /** {@code onWrite} runs on a worker thread once there is a connection to write the body to. */
+  static RequestBody json(String text, Runnable onWrite) {
     byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
     return new OneShot("application/json", bytes.length) {
       @Override
       public void writeTo(BufferedSink sink) throws IOException {
+        onWrite.run();
         sink.write(bytes);
       }
     };
@@ -41,30 +47,6 @@ final class Bodies {
         }
       }
     };
-  }
-
-  /**
-   * For {@code POST sessions}, from the plugin's {@code SessionRequest} and {@code ServerConfig}.
-   */
-  static RequestBody newSession(Json request, Json config) {
-    Object agentId =
-        request.number("agent") == null ? request.string("agent") : request.number("agent");
-    boolean takesId =
-        config.flag(config.has("takesConversationId") ? "takesConversationId" : "canCancel");
-    String key = takesId ? request.required("conversationId") : null;
-    Json body =
-        Json.of(
-            "conversationId",
-            key,
-            "title",
-            request.string("title"),
-            "agentId",
-            agentId,
-            "workspace",
-            request.string("folder"),
-            "agentSession",
-            request.string("agentSession"));
-    return json(body.toString());
   }
 
   /** A form whose one field is a file. */

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -12,7 +11,6 @@ import java.util.function.Consumer;
 import okhttp3.Call;
 import okhttp3.Callback;
 import okhttp3.Dispatcher;
-import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
@@ -44,18 +42,20 @@ final class Endpoint {
   /** Some proxies repeat the HTTP status as {@code code}. The server's own errors start here. */
   private static final long FIRST_ERROR_CODE = 1001;
 
-  Json config = Json.of();
+  ServerConfig config;
   String token;
   String refreshToken;
   int tokenRevision;
   private final Environment environment;
   private final HttpUrl base;
   private final List<Consumer<Failure>> awaitingRefresh = new ArrayList<>();
-  private Headers headers;
 
-  Endpoint(Environment environment, String baseUrl) {
+  Endpoint(Environment environment, ServerConfig config) {
     this.environment = environment;
-    this.base = HttpUrl.get(baseUrl);
+    this.config = config;
+    base = config.baseUrl();
+    token = config.token();
+    refreshToken = config.refreshToken();
   }
 
   /** Builds the client that all endpoints share. */
@@ -77,27 +77,21 @@ final class Endpoint {
         .build();
   }
 
-  void configure(Json next) {
-    if (!base.equals(HttpUrl.get(next.required("baseUrl")))) {
+  void configure(ServerConfig next) {
+    if (!base.equals(next.baseUrl())) {
       throw new IllegalArgumentException("A server cannot change its address");
     }
-    Headers.Builder extra = new Headers.Builder();
-    Json given = next.object("headers");
-    for (Iterator<?> names = given.raw.keys(); names.hasNext(); ) {
-      String name = names.next().toString();
-      extra.addUnsafeNonAscii(name, given.required(name));
-    }
-    headers = extra.build();
-    if (!Objects.equals(next.string("token"), config.string("token"))
-        || !Objects.equals(next.string("refreshToken"), config.string("refreshToken"))) {
-      token = next.string("token");
-      refreshToken = next.string("refreshToken");
+
+    if (!Objects.equals(next.token(), config.token())
+        || !Objects.equals(next.refreshToken(), config.refreshToken())) {
+      token = next.token();
+      refreshToken = next.refreshToken();
     }
     config = next;
   }
 
   boolean isAllowed() {
-    return Cleartext.mayConnect(base, config.flag("allowCleartext"));
+    return Cleartext.mayConnect(base, config.allowCleartext());
   }
 
   /** A request for a path under the prefix, with the account's headers and without its token. */
@@ -106,7 +100,7 @@ final class Endpoint {
     if (url == null || !url.toString().startsWith(base.toString())) {
       throw new IllegalArgumentException("The path leaves the server’s prefix");
     }
-    return new Request.Builder().url(url).headers(headers);
+    return new Request.Builder().url(url).headers(config.headers());
   }
 
   Request.Builder post(String path, String json) {

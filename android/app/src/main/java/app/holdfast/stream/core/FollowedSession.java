@@ -155,20 +155,14 @@ final class FollowedSession {
     requestSnapshot();
   }
 
-  void answer(String askId, String body) {
-    answers.add(askId, body);
-    notifier.summary.closed(askId, account.notifier());
+  void answer(Answer answer) {
+    answers.add(answer);
+    notifier.summary.closed(answer.askId(), account.notifier());
   }
 
   void cancel(String executionId) {
-    socket.send(
-        Json.of(
-            "type",
-            "cancel",
-            "sessionId",
-            id,
-            "data",
-            socket.idempotent ? Json.of("executionId", executionId) : null));
+    Json data = socket.idempotent ? Json.of("executionId", executionId) : null;
+    socket.send(Json.of("type", "cancel", "sessionId", id, "data", data));
   }
 
   void receive(String type, Json data) {

@@ -20,26 +20,23 @@ import okhttp3.RequestBody;
 abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   final String id;
 
-  /** The plugin's {@code HostRequest}. */
-  final Json request;
-
-  final String conversationId;
-  final List<Json> attachments;
+  final HostRequest.Base message;
   boolean stopped;
 
   /** The attachments that no server has yet. */
-  private final List<Json> uploads;
+  private final List<Attachment> uploads;
 
   private int uploaded;
 
-  HeldRequest(RequestKeeper account, Json request) {
-    super(account, refusalOf(request));
-    id = request.required("requestId");
-    stopped = request.flag("stopped");
-    this.request = request;
-    conversationId = request.required("conversationId");
-    attachments = request.objects("attachments");
-    uploads = attachments.stream().filter(file -> !file.has("url")).collect(Collectors.toList());
+  HeldRequest(RequestKeeper account, HostRequest.Base message) {
+    super(account, refusalOf(message));
+    this.message = message;
+    id = message.requestId();
+    stopped = message.stopped();
+    uploads =
+        message.attachments().stream()
+            .filter(file -> file.url() == null)
+            .collect(Collectors.toList());
   }
 
   /** Whether the server is known to have it. */
@@ -52,7 +49,7 @@ abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   abstract RunSummary summary();
 
   /** Delivers an answer to one of its asks. */
-  abstract void answer(String askId, String body);
+  abstract void answer(Answer answer);
 
   final void stop() {
     if (!stopped) {
@@ -63,14 +60,15 @@ abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   }
 
   final Subject subject() {
-    return new Subject(new Target(account.id(), conversationId, null), request.string("title", ""));
+    return new Subject(new Target(account.id(), message.conversationId(), null), message.title());
   }
 
   final Work work() {
     String kind = state().string("kind", "");
     ServiceNotification.Status status =
         Work.statusOf(stopped, summary().isAsking(), kind, isAccepted());
-    return new Work(subject(), status, summary().step(), Actions.stopOf(account.id(), id, null));
+    return new Work(
+        subject(), status, summary().step(), new UserAction(account.id(), id, null, null));
   }
 
   @Override
@@ -100,17 +98,8 @@ abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
 
   @Override
   void rejected(Failure.Rejected failure) {
-    Json record =
-        Json.of(
-            "kind",
-            "rejected",
-            "code",
-            failure.code(),
-            "error",
-            failure.error(),
-            "traceId",
-            failure.traceId());
-    end(record, Notice.Outcome.FAILED, failure.error());
+    Json record = Json.of("kind", "rejected", "code", failure.code(), "error", failure.error());
+    end(record.put("traceId", failure.traceId()), Notice.Outcome.FAILED, failure.error());
   }
 
   /** Whether an earlier message of its conversation holds it back. */
@@ -118,11 +107,15 @@ abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
     for (HeldRequest other : account.requests().values()) {
       if (other == this) {
         break;
-      } else if (other.conversationId.equals(conversationId) && other.isBlocking()) {
+      } else if (isInConversationOf(other) && other.isBlocking()) {
         return true;
       }
     }
     return false;
+  }
+
+  final boolean isInConversationOf(HeldRequest other) {
+    return other.message.conversationId().equals(message.conversationId());
   }
 
   /** Ends it as stopped before the server had started on it. */
@@ -143,9 +136,9 @@ abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
 
   /** The ids of its attachments, or null if it has none. */
   final List<String> attachmentIds() {
-    return attachments.isEmpty()
-        ? null
-        : attachments.stream().map(file -> file.required("id")).collect(Collectors.toList());
+    List<String> ids =
+        message.attachments().stream().map(Attachment::id).collect(Collectors.toList());
+    return ids.isEmpty() ? null : ids;
   }
 
   /** Starts the next upload, if one is left. */
@@ -153,37 +146,19 @@ abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
     if (uploaded == uploads.size()) {
       return false;
     }
-    Json next = uploads.get(uploaded);
-    File file = account.environment().attachments.fileOf(next.required("id"));
+    Attachment next = uploads.get(uploaded);
+    File file = account.environment().attachments.fileOf(next.id());
     Attempt attempt = attempt();
     if (!file.isFile()) {
-      attempt.fail(new Failure.Refused(0, next.string("name") + " is gone", null));
+      attempt.fail(new Failure.Refused(0, next.name() + " is gone", null));
       return true;
     }
     long before = bytesOf(uploaded);
     LongConsumer progress =
-        sent ->
-            account
-                .environment()
-                .loop
-                .post(
-                    () -> {
-                      if (!attempt.isOver()) {
-                        account.environment().contact();
-                        account.environment().wakeLock.holdToWork();
-                        setState(
-                            Json.of(
-                                "kind",
-                                "uploading",
-                                "sentBytes",
-                                before + sent,
-                                "totalBytes",
-                                bytesOf(uploads.size())));
-                      }
-                    });
+        sent -> account.environment().loop.post(() -> onUploadProgress(attempt, before + sent));
     sendFile(
         next,
-        Bodies.file(file, next.string("type", ""), progress),
+        Bodies.file(file, next.type(), progress),
         attempt,
         () -> {
           uploaded++;
@@ -194,21 +169,29 @@ abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   }
 
   /** Gives the server one file. */
-  void sendFile(Json file, RequestBody body, Attempt attempt, Runnable then) {
-    Request.Builder put = account.endpoint().to("attachments/" + file.required("id")).put(body);
-    put.url(put.build().url().newBuilder().addQueryParameter("name", file.string("name")).build());
+  void sendFile(Attachment file, RequestBody body, Attempt attempt, Runnable then) {
+    Request.Builder put = account.endpoint().to("attachments/" + file.id()).put(body);
+    put.url(put.build().url().newBuilder().addQueryParameter("name", file.name()).build());
     account.endpoint().expect(put, attempt, stored -> then.run());
   }
 
-  private static Failure.Refused refusalOf(Json request) {
-    Json refusal = request.object("refusal");
-    return request.has("refusal") && !request.flag("stopped")
-        ? new Failure.Refused(
-            (int) refusal.number("status", 0), refusal.string("error"), refusal.string("traceId"))
-        : null;
+  private void onUploadProgress(Attempt attempt, long sentBytes) {
+    if (!attempt.isOver()) {
+      account.environment().contact();
+      account.environment().wakeLock.holdToWork();
+      long totalBytes = bytesOf(uploads.size());
+      setState(Json.of("kind", "uploading", "sentBytes", sentBytes, "totalBytes", totalBytes));
+    }
+  }
+
+  private static Failure.Refused refusalOf(HostRequest.Base message) {
+    HostRequest.Refusal refusal = message.refusal();
+    return refusal == null || message.stopped()
+        ? null
+        : new Failure.Refused(refusal.status(), refusal.error(), refusal.traceId());
   }
 
   private long bytesOf(int count) {
-    return uploads.stream().limit(count).mapToLong(file -> file.number("size", 0)).sum();
+    return uploads.stream().limit(count).mapToLong(Attachment::size).sum();
   }
 }

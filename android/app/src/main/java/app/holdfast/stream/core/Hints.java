@@ -27,15 +27,12 @@ final class Hints {
     }
     recent.put(key, false);
     environment.platform.hint(event, Json.of("serverId", serverId).raw);
-    environment
-        .loop
-        .timer()
-        .set(
-            GAP_MS,
-            () -> {
-              if (recent.remove(key)) {
-                send(event, serverId);
-              }
-            });
+    environment.loop.timer().set(GAP_MS, () -> repeatIfDue(key, event, serverId));
+  }
+
+  private void repeatIfDue(String key, String event, String serverId) {
+    if (recent.remove(key)) {
+      send(event, serverId);
+    }
   }
 }

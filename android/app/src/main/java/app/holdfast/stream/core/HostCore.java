@@ -104,12 +104,12 @@ public final class HostCore implements Host {
   public CompletableFuture<Void> onAction(String action) {
     return settled(
         () -> {
-          boolean carried = true;
-          for (Json entry : Actions.entriesOf(action)) {
-            carried &= accounts.perform(entry);
+          boolean delivering = true;
+          for (UserAction each : UserAction.decode(action)) {
+            delivering &= accounts.perform(each);
           }
           governor.allowStart(false);
-          if (!environment.foreground && (!carried || governor.interruption() != null)) {
+          if (!environment.foreground && (!delivering || governor.interruption() != null)) {
             environment.platform.show(
                 new Notice.ComeBack(Notifier.COME_BACK, null, Notice.Reason.ACTION_KEPT));
           }

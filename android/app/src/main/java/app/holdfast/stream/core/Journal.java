@@ -121,13 +121,8 @@ final class Journal {
       chars += line.json().length();
       lastRead = line.position();
     }
-    return Json.of(
-        "entries",
-        entries,
-        "last",
-        entries.isEmpty() ? null : lastRead.toJson(),
-        "more",
-        at < lines.size());
+    Json last = entries.isEmpty() ? null : lastRead.toJson();
+    return Json.of("entries", entries, "last", last, "more", at < lines.size());
   }
 
   void acknowledge(Position through) {

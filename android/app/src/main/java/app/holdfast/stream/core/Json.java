@@ -3,6 +3,7 @@ package app.holdfast.stream.core;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.json.JSONArray;
 import org.json.JSONException;
@@ -86,6 +87,14 @@ final class Json {
     return number == null ? fallback : number;
   }
 
+  long requiredNumber(String name) {
+    Long number = number(name);
+    if (number == null) {
+      throw new IllegalArgumentException("Missing " + name);
+    }
+    return number;
+  }
+
   boolean flag(String name) {
     return Boolean.TRUE.equals(raw.opt(name));
   }
@@ -99,7 +108,14 @@ final class Json {
   }
 
   List<Json> objects(String name) {
-    return items(name, JSONObject.class).stream().map(Json::new).collect(Collectors.toList());
+    return list(name, item -> item);
+  }
+
+  <T> List<T> list(String name, Function<Json, T> read) {
+    return items(name, JSONObject.class).stream()
+        .map(Json::new)
+        .map(read)
+        .collect(Collectors.toList());
   }
 
   List<String> strings(String name) {

@@ -16,30 +16,28 @@ final class MaoImages {
     this.endpoint = endpoint;
   }
 
-  void upload(Json file, RequestBody body, Attempt attempt, Runnable then) {
+  void upload(Attachment file, RequestBody body, Attempt attempt, Runnable then) {
     endpoint.api(
         "files/upload",
-        Bodies.form(file.string("name", ""), body),
+        Bodies.form(file.name(), body),
         attempt,
         stored -> {
           // Mao downloads the picture itself, and does not know under which address it is reached.
-          HttpUrl base = HttpUrl.get(endpoint.config.required("baseUrl"));
+          String path = stored.string("url");
           HttpUrl url =
-              stored.string("url") == null
-                  ? null
-                  : base.resolve(stored.string("url").replaceFirst("^/+", ""));
+              path == null ? null : endpoint.config.baseUrl().resolve(path.replaceFirst("^/+", ""));
           if (url == null) {
             attempt.fail(new Failure.Transport(null));
           } else {
-            urls.put(file.required("id"), url.toString());
+            urls.put(file.id(), url.toString());
             then.run();
           }
         });
   }
 
-  List<String> urlsOf(List<Json> attachments) {
+  List<String> urlsOf(List<Attachment> attachments) {
     return attachments.stream()
-        .map(file -> file.string("url", urls.get(file.required("id"))))
+        .map(file -> file.url() == null ? urls.get(file.id()) : file.url())
         .collect(Collectors.toList());
   }
 }

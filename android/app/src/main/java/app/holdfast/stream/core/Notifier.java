@@ -1,5 +1,6 @@
 package app.holdfast.stream.core;
 
+import java.util.Collections;
 import java.util.function.Function;
 
 /**
@@ -50,33 +51,35 @@ final class Notifier {
             tagOf(target), target, shorten(subject.title()), outcome, shorten(preview)));
   }
 
-  /**
-   * {@code askId} is unique within the account. {@code actionOf} gives what an option's button
-   * carries.
-   */
+  /** {@code key} names the ask within the account. {@code actionOf} gives an option's answer. */
   void ask(
       Subject subject,
-      String askId,
+      String key,
       Approval approval,
-      Function<Approval.Option, String> actionOf) {
+      Function<Approval.Option, UserAction> actionOf) {
+    Function<Approval.Option, String> button =
+        option ->
+            option == null
+                ? null
+                : UserAction.encode(Collections.singletonList(actionOf.apply(option)));
     Approval.Option allow = approval.allow();
     Approval.Option deny = approval.deny();
     Notice notice =
         new Notice.Ask(
-            askTag(askId),
+            askTag(key),
             subject.target(),
             shorten(subject.title()),
             cut(plain(approval.question()), DETAIL_CHARS),
             cut(plain(approval.detail()), DETAIL_CHARS),
-            allow == null ? null : actionOf.apply(allow),
-            deny == null ? null : actionOf.apply(deny),
+            button.apply(allow),
+            button.apply(deny),
             allow == null ? "" : allow.label(),
             deny == null ? "" : deny.label());
-    once(askId, subject.target(), notice);
+    once(key, subject.target(), notice);
   }
 
-  void withdrawAsk(String askId) {
-    environment.platform.withdraw(askTag(askId));
+  void withdrawAsk(String key) {
+    environment.platform.withdraw(askTag(key));
   }
 
   /** In the foreground the app says it instead. */
@@ -96,8 +99,8 @@ final class Notifier {
     }
   }
 
-  private String askTag(String askId) {
-    return serverId + " " + askId;
+  private String askTag(String key) {
+    return serverId + " " + key;
   }
 
   /** The start of a text, without its terminal codes. */

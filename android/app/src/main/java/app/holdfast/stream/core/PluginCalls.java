@@ -3,6 +3,7 @@ package app.holdfast.stream.core;
 import java.io.File;
 import java.io.IOException;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import okhttp3.RequestBody;
@@ -34,16 +35,16 @@ final class PluginCalls {
           files.execute(
               () -> {
                 try {
-                  promise.complete(onFiles(method, options).raw);
+                  promise.complete(callOnFiles(method, options).raw);
                 } catch (IOException | RuntimeException failure) {
                   promise.completeExceptionally(failure);
                 }
               });
-      default -> promise.complete(answer(method, options).raw);
+      default -> promise.complete(callAtOnce(method, options).raw);
     }
   }
 
-  private Json answer(String method, Json options) {
+  private Json callAtOnce(String method, Json options) {
     switch (method) {
       case "getState" -> {
         return state();
@@ -66,67 +67,65 @@ final class PluginCalls {
         shared = null;
         return taken;
       }
-      case "configure" -> accounts.configure(options.required("serverId"), options);
+      case "configure" -> accounts.configure(ServerConfig.from(options));
       case "forget" -> accounts.forget(options.required("serverId"));
       case "submit" -> {
-        account(options.object("request")).submit(options.object("request"));
+        HostRequest request = HostRequest.from(options.object("request"));
+        accounts.get(request.base().serverId()).submit(request);
         if (options.flag("userInitiated")) {
           governor.allowStart(true);
         }
       }
-      case "reattach" -> account(options.object("request")).reattach(options.object("request"));
+      case "reattach" -> {
+        HostRequest.Task request = HostRequest.Task.from(options.object("request"));
+        accounts.get(request.base().serverId()).reattach(request);
+      }
       case "setVisibleConversation" -> {
         environment.visibleConversation = options.string("conversationId");
         if (environment.visibleConversation != null && environment.foreground) {
           environment.platform.withdraw(environment.visibleConversation);
         }
       }
-      default -> change(method, account(options), options);
+      default -> changeAccount(method, account(options), options);
     }
     return Json.of();
   }
 
-  private void change(String method, Account account, Json options) {
-    HeldRequest held = account.requests().get(options.string("requestId"));
-    long sessionId = options.number("sessionId", 0);
+  private void changeAccount(String method, Account account, Json options) {
+
     switch (method) {
       case "acknowledge" -> account.journal().acknowledge(Position.from(options.object("through")));
       case "stop", "answer" -> {
-        Json entry =
-            method.equals("stop")
-                ? options
-                : options.object("answer").put("stream", options.required("stream"));
-        account.perform(entry.put("kind", method));
+        Answer answer = method.equals("stop") ? null : Answer.from(options.object("answer"));
+        String stream = options.required("stream");
+        account.perform(
+            new UserAction(account.id(), stream, options.string("executionId"), answer));
         governor.allowStart(false);
       }
       case "retry" -> {
-        if (held != null && !held.is("unconfirmed")) {
-          held.restart();
-        }
+        held(options).filter(held -> !held.is("unconfirmed")).ifPresent(HeldRequest::restart);
         account.sessions.socket.retryNow(false);
       }
       case "resend" -> {
-        if (held instanceof SessionSend send) {
+        if (held(options).orElse(null) instanceof SessionSend send) {
           send.resend();
         }
       }
-      case "discard" -> {
-        if (held != null) {
-          account.release(held);
-        }
-      }
+      case "discard" -> held(options).ifPresent(account::release);
       case "subscribe" -> {
-        account.sessions.follow(sessionId).subscribed = true;
-        account.sessions.follow(sessionId).notifier.name(options);
+        FollowedSession session = account.sessions.follow(options.requiredNumber("sessionId"));
+        session.subscribed = true;
+        session.notifier.name(options.required("conversationId"), options.required("title"));
       }
-      case "unsubscribe" -> account.sessions.follow(sessionId).subscribed = false;
-      case "untrack" -> account.sessions.untrack(sessionId);
+      case "unsubscribe" ->
+          account.sessions.follow(options.requiredNumber("sessionId")).subscribed = false;
+      case "untrack" -> account.sessions.untrack(options.requiredNumber("sessionId"));
       default -> throw new IllegalArgumentException("Unknown method " + method);
     }
     account.advance();
   }
 
-  private Json onFiles(String method, Json options) throws IOException {
+  private Json callOnFiles(String method, Json options) throws IOException {
     AttachmentStore store = environment.attachments;
     if (method.equals("pruneAttachments")) {
       store.prune(options.strings("keep"), environment.loop.clock.wall());
@@ -149,26 +148,16 @@ final class PluginCalls {
         new Attempt(
             failure -> {
               if (failure instanceof Failure.Transport transport) {
-                promise.complete(
-                    Json.of(
-                            "failure",
-                            transport.cause() == null ? "unreachable" : transport.cause())
-                        .raw);
+                String cause = transport.cause() == null ? "unreachable" : transport.cause();
+                promise.complete(Json.of("failure", cause).raw);
               }
             });
     endpoint.call(
         endpoint.to(options.required("path")).method(method, body),
         attempt,
         result -> {
-          promise.complete(
-              Json.of(
-                      "status",
-                      result.status(),
-                      "contentType",
-                      result.contentType(),
-                      "body",
-                      result.body())
-                  .raw);
+          Json head = Json.of("status", result.status(), "contentType", result.contentType());
+          promise.complete(head.put("body", result.body()).raw);
           attempt.done();
         });
   }
@@ -177,15 +166,12 @@ final class PluginCalls {
     Json all = Json.of();
     accounts.all().forEach(account -> all.put(account.id(), account.state()));
     String mode = governor.isRunning() ? "service" : environment.foreground ? "plain" : "stopped";
-    return Json.of(
-        "online",
-        environment.online,
-        "accounts",
-        all,
-        "mode",
-        mode,
-        "interruption",
-        governor.interruption());
+    return Json.of("online", environment.online, "accounts", all, "mode", mode)
+        .put("interruption", governor.interruption());
+  }
+
+  private Optional<HeldRequest> held(Json options) {
+    return Optional.ofNullable(account(options).requests().get(options.required("requestId")));
   }
 
   private Account account(Json options) {

@@ -95,20 +95,12 @@ final class ServiceGovernor {
   /** Starts, updates or stops the service. {@code flush} runs before it stops. */
   void settle(List<Work> work, Runnable flush) {
     long now = environment.loop.clock.elapsed();
-    Set<Subject> asking =
-        work.stream()
-            .filter(each -> each.status() == ServiceNotification.Status.ASKING)
-            .map(Work::subject)
-            .collect(Collectors.toSet());
+    Set<String> asking =
+        work.stream().filter(Work::isAsking).map(Work::tag).collect(Collectors.toSet());
     if (!running) {
       environment.contact();
     }
-    if (!running
-        || !work.stream()
-            .allMatch(
-                each ->
-                    asking.stream()
-                        .anyMatch(subject -> sameConversation(subject, each.subject())))) {
+    if (!running || !work.stream().map(Work::tag).allMatch(asking::contains)) {
       lastBusy = now;
     }
     long idleDeadline = Math.min(lastBusy, environment.lastContact) + IDLE_LIMIT_MS;
@@ -195,19 +187,10 @@ final class ServiceGovernor {
     }
   }
 
-  private static boolean sameConversation(Subject a, Subject b) {
-    return Notifier.tagOf(a.target()).equals(Notifier.tagOf(b.target()));
-  }
-
   private static ServiceNotification describe(List<Work> work) {
-    Work lead =
-        work.stream()
-            .filter(each -> each.status() == ServiceNotification.Status.ASKING)
-            .findFirst()
-            .orElse(work.get(0));
-    int count =
-        (int) work.stream().map(each -> Notifier.tagOf(each.subject().target())).distinct().count();
-    List<Json> stops =
+    Work lead = work.stream().filter(Work::isAsking).findFirst().orElse(work.get(0));
+    int count = (int) work.stream().map(Work::tag).distinct().count();
+    List<UserAction> stops =
         work.stream().map(Work::stop).filter(Objects::nonNull).collect(Collectors.toList());
     return new ServiceNotification(
         count,
@@ -215,6 +198,6 @@ final class ServiceGovernor {
         Notifier.shorten(lead.subject().title()),
         lead.status(),
         lead.step(),
-        Actions.stopAll(stops));
+        UserAction.encode(stops));
   }
 }

@@ -32,10 +32,10 @@ final class SessionAnswers {
     return seen.contains(askId);
   }
 
-  void add(String askId, String body) {
-    if (seen.add(askId)) {
-      owed.put(askId, body);
-      account.recordNow(session.stream(), Json.of("kind", "answer", "askId", askId, "body", body));
+  void add(Answer answer) {
+    if (seen.add(answer.askId())) {
+      owed.put(answer.askId(), answer.body());
+      account.recordNow(session.stream(), answer.toEntry());
     }
   }
 

@@ -86,17 +86,15 @@ final class SessionLink implements SessionSocket.Listener {
       if (session.isBusy() && !own) {
         String link = account.probe().isConnected() ? socket.link() : "offline";
         RunSummary summary = session.notifier.summary;
-        Json stop =
-            session.run.isIdle()
-                ? null
-                : Actions.stopOf(account.id(), session.stream(), session.run.executionId());
+        UserAction stop =
+            new UserAction(account.id(), session.stream(), session.run.executionId(), null);
         List<FollowedSession> line = withAncestors(session);
         work.add(
             new Work(
                 line.get(line.size() - 1).notifier.subject(),
                 Work.statusOf(session.isStopping(), summary.isAsking(), link, true),
                 summary.step(),
-                stop));
+                session.run.isIdle() ? null : stop));
       }
     }
   }
@@ -120,7 +118,7 @@ final class SessionLink implements SessionSocket.Listener {
         }
       }
     }
-    boolean watching = account.endpoint().config.flag("sessions") || !followed.isEmpty();
+    boolean watching = account.endpoint().config.sessions() || !followed.isEmpty();
     boolean wanted = !tracked.isEmpty() || (watching && foreground);
     socket.want(wanted && account.isReachable());
   }
@@ -216,17 +214,9 @@ final class SessionLink implements SessionSocket.Listener {
     boolean running =
         session.run.kind() == SessionRun.Kind.RUNNING
             || (!session.run.isIdle() && session.parentId != null);
-    return Json.of(
-        "id",
-        session.id,
-        "parentId",
-        session.parentId,
-        "running",
-        running,
-        "executionId",
-        session.run.executionId(),
-        "news",
-        session.notifier.describe());
+    return Json.of("id", session.id, "parentId", session.parentId, "running", running)
+        .put("executionId", session.run.executionId())
+        .put("news", session.notifier.describe());
   }
 
   /** A session and its ancestors, the root last. */

@@ -25,10 +25,9 @@ final class SessionNotifier {
     this.session = session;
   }
 
-  /** Takes the conversation and title from a request, a subscription or {@link #describe}. */
-  void name(Json source) {
-    conversationId = source.string("conversationId", conversationId);
-    title = source.string("title", title);
+  void name(String conversationId, String title) {
+    this.conversationId = conversationId;
+    this.title = title;
   }
 
   /** A sub-agent has no conversation that the host knows of, so it is named by its session. */
@@ -42,7 +41,7 @@ final class SessionNotifier {
   }
 
   void restore(Json described) {
-    name(described);
+    name(described.string("conversationId"), described.string("title", ""));
     result = described.has("result") ? described.object("result") : null;
   }
 
@@ -78,15 +77,9 @@ final class SessionNotifier {
               ? summary.preview()
               : "cancelled".equals(outcome) ? "" : error;
       result =
-          Json.of(
-              "key",
-              key,
-              "outcome",
-              outcome,
-              "preview",
-              Notifier.shorten(preview),
-              "cutOff",
-              cutOff);
+          Json.of("key", key, "outcome", outcome)
+              .put("preview", Notifier.shorten(preview))
+              .put("cutOff", cutOff);
     }
     summary = new RunSummary();
     error = "";
@@ -122,19 +115,12 @@ final class SessionNotifier {
             subject(),
             askId,
             approval,
-            option ->
-                Actions.answer(
-                    account.id(),
-                    session.stream(),
-                    askId,
-                    Json.of(
-                        "type",
-                        "tool_approval",
-                        "sessionId",
-                        session.id,
-                        "requestId",
-                        askId,
-                        "approved",
-                        option == approval.allow())));
+            option -> {
+              Json body =
+                  Json.of("type", "tool_approval", "sessionId", session.id, "requestId", askId)
+                      .put("approved", option == approval.allow());
+              return new UserAction(
+                  account.id(), session.stream(), null, new Answer(askId, body.toString()));
+            });
   }
 }

@@ -1,9 +1,9 @@
 package app.holdfast.stream.core;
 
+import app.holdfast.stream.core.HostRequest.Delivery;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Set;
 import java.util.function.Consumer;
 import okhttp3.RequestBody;
@@ -24,12 +24,7 @@ final class SessionSend extends HeldRequest {
   /** Mao closes the socket on a larger frame. */
   private static final int MAO_FRAME_BYTES = 1 << 20;
 
-  private enum Delivery {
-    UNSENT,
-    IN_FLIGHT,
-    IN_DOUBT,
-    ACCEPTED
-  }
+  private final Long requestedSessionId;
 
   private final SessionLink sessions;
   private final SessionSocket socket;
@@ -48,14 +43,15 @@ final class SessionSend extends HeldRequest {
   /** The ids of the messages that frames have shown to be someone else's. */
   private final Set<Long> others = new HashSet<>();
 
-  SessionSend(RequestKeeper account, Json request, SessionLink sessions) {
-    super(account, request);
+  SessionSend(RequestKeeper account, HostRequest.Session request, SessionLink sessions) {
+    super(account, request.base());
+    requestedSessionId = request.sessionId();
     this.sessions = sessions;
     socket = sessions.socket;
     ack = account.environment().loop.timer();
     images = new MaoImages(account.endpoint());
-    delivery = Delivery.valueOf(request.required("delivery").toUpperCase(Locale.ROOT));
-    afterMessageId = request.number("afterMessageId");
+    delivery = request.delivery();
+    afterMessageId = request.afterMessageId();
   }
 
   /** Whether it keeps this session tracked. */
@@ -91,9 +87,9 @@ final class SessionSend extends HeldRequest {
   }
 
   @Override
-  void answer(String askId, String body) {
+  void answer(Answer answer) {
     if (session != null) {
-      session.answer(askId, body);
+      session.answer(answer);
     }
   }
 
@@ -154,11 +150,11 @@ final class SessionSend extends HeldRequest {
     if (type.equals("error") && id.equals(data.string("executionId", id))) {
       session.run = SessionRun.of(SessionRun.Kind.IDLE, null);
       setDelivery(Delivery.UNSENT);
-      String message = data.string("message", "");
+      String error = data.string("message", "");
       switch (data.string("code", "")) {
         case "cancelled" -> endCancelled();
-        case "unknown_session" -> sessionGone(message);
-        default -> handleFailure(new Failure.Refused(0, message, data.string("trace_id")));
+        case "unknown_session" -> sessionGone(error);
+        default -> handleFailure(new Failure.Refused(0, error, data.string("trace_id")));
       }
     } else if (type.equals("session_already_running")) {
       if (session.run.kind() == SessionRun.Kind.STARTING) {
@@ -185,7 +181,7 @@ final class SessionSend extends HeldRequest {
   }
 
   @Override
-  void sendFile(Json file, RequestBody body, Attempt attempt, Runnable then) {
+  void sendFile(Attachment file, RequestBody body, Attempt attempt, Runnable then) {
     if (socket.idempotent) {
       super.sendFile(file, body, attempt, then);
     } else {
@@ -196,16 +192,16 @@ final class SessionSend extends HeldRequest {
   @Override
   void step() {
     Long sessionId =
-        request.has("sessionId")
-            ? request.number("sessionId")
-            : sessions.created.get(conversationId);
+        requestedSessionId == null
+            ? sessions.created.get(message.conversationId())
+            : requestedSessionId;
     if (delivery == Delivery.UNSENT && isQueued()) {
       setState("queued");
     } else if (sessionId == null) {
       createSession(attempt());
     } else {
       session = sessions.follow(sessionId);
-      session.notifier.name(request);
+      session.notifier.name(message.conversationId(), message.title());
       stepInSession();
     }
   }
@@ -228,11 +224,19 @@ final class SessionSend extends HeldRequest {
   }
 
   private void createSession(Attempt attempt) {
+    String agent = message.agent();
+    boolean numeric = agent != null && agent.matches("\\d{1,15}");
+    String key = account.endpoint().config.takesConversationId() ? message.conversationId() : null;
+    Json body =
+        Json.of("conversationId", key, "title", message.title())
+            .put("agentId", numeric ? Long.valueOf(agent) : agent)
+            .put("workspace", message.folder())
+            .put("agentSession", message.agentSession());
     account
         .endpoint()
         .api(
             "sessions",
-            Bodies.newSession(request, account.endpoint().config),
+            Bodies.json(body.toString()),
             attempt,
             created -> {
               Long sessionId = created.number("id");
@@ -240,7 +244,7 @@ final class SessionSend extends HeldRequest {
                 attempt.fail(new Failure.Transport(null));
                 return;
               }
-              sessions.created.put(conversationId, sessionId);
+              sessions.created.put(message.conversationId(), sessionId);
               account.recordNow(id, Json.of("kind", "session_created", "sessionId", sessionId));
               resetBackOff();
               attempt.done();
@@ -248,11 +252,11 @@ final class SessionSend extends HeldRequest {
   }
 
   private void prepare(Attempt attempt) {
-    Json data = Json.of("content", request.required("text"), "eventId", id);
+    Json data = Json.of("content", message.text(), "eventId", id);
     if (socket.idempotent) {
       data.put("attachments", attachmentIds());
-    } else if (!attachments.isEmpty()) {
-      data.put("images", images.urlsOf(attachments));
+    } else if (!message.attachments().isEmpty()) {
+      data.put("images", images.urlsOf(message.attachments()));
     }
     String frame =
         Json.of("type", "send_message", "sessionId", session.id, "data", data).toString();
@@ -261,18 +265,15 @@ final class SessionSend extends HeldRequest {
     } else if (frame.getBytes(StandardCharsets.UTF_8).length > MAO_FRAME_BYTES) {
       attempt.fail(Failure.Rejected.tooLarge());
     } else {
-      fetchMessages(
-          1,
-          attempt,
-          page ->
-              send(
-                  frame,
-                  page.objects("messages").stream()
-                      .mapToLong(each -> each.number("id", 0))
-                      .max()
-                      .orElse(0),
-                  attempt));
+      fetchMessages(1, attempt, page -> send(frame, newestId(page), attempt));
     }
+  }
+
+  private static long newestId(Json page) {
+    return page.objects("messages").stream()
+        .mapToLong(each -> each.number("id", 0))
+        .max()
+        .orElse(0);
   }
 
   private void send(String frame, long newestId, Attempt attempt) {
@@ -325,9 +326,7 @@ final class SessionSend extends HeldRequest {
         attempt,
         page -> {
           if (delivery == Delivery.IN_DOUBT) {
-            decide(
-                HistoryCheck.of(page, request.required("text"), afterMessageId, others),
-                underItsId);
+            decide(HistoryCheck.of(page, message.text(), afterMessageId, others), underItsId);
           }
           attempt.done();
         });

@@ -1,5 +1,6 @@
 package app.holdfast.stream.core;
 
+import okhttp3.HttpUrl;
 import okhttp3.Request;
 import okhttp3.Response;
 import okhttp3.WebSocket;
@@ -113,14 +114,9 @@ final class SessionSocket {
     String token = account.endpoint().token;
     Request.Builder request = account.endpoint().to("api/ws/stream");
     if (tokenInQuery) {
+      HttpUrl.Builder url = request.build().url().newBuilder();
       request.url(
-          request
-              .build()
-              .url()
-              .newBuilder()
-              .addQueryParameter("token", token)
-              .addQueryParameter("client", "android")
-              .build());
+          url.addQueryParameter("token", token).addQueryParameter("client", "android").build());
     }
     account.environment().wakeLock.holdToConnect();
     socket = account.environment().http.newWebSocket(request.build(), new Events(token));

@@ -23,10 +23,10 @@ final class StopSender extends RetryingOperation<AccountContext> {
   private final TaskLink task;
   private final Queue<String> withdrawFirst;
 
-  StopSender(AccountContext account, TaskLink task) {
+  StopSender(AccountContext account, TaskLink task, List<String> withdrawFirst) {
     super(account, null);
     this.task = task;
-    withdrawFirst = new ArrayDeque<>(task.request.strings("withdrawFirst"));
+    this.withdrawFirst = new ArrayDeque<>(withdrawFirst);
   }
 
   @Override

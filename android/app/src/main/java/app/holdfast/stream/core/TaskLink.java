@@ -19,16 +19,14 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   private boolean posted;
   private long attachedAt;
 
-  TaskLink(RequestKeeper account, Json request) {
-    super(account, request);
-    taskId = request.string("taskId");
-    cursor = request.string("cursor");
-    accepted = request.flag("accepted");
-    stop = new StopSender(account, this);
+  TaskLink(RequestKeeper account, HostRequest.Task request) {
+    super(account, request.base());
+    taskId = request.taskId();
+    cursor = request.cursor();
+    accepted = request.accepted();
+    stop = new StopSender(account, this, request.withdrawFirst());
     answers = new AnswerSender(account, this);
-    request
-        .objects("answers")
-        .forEach(answer -> answers.add(answer.required("askId"), answer.required("body")));
+    request.answers().forEach(answers::add);
   }
 
   /** Asks are named by their task too, because a server may number them within each. */
@@ -67,12 +65,12 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   }
 
   @Override
-  void answer(String askId, String body) {
-    if (answers.add(askId, body)) {
-      account.recordNow(id, Json.of("kind", "answer", "askId", askId, "body", body));
+  void answer(Answer answer) {
+    if (answers.add(answer)) {
+      account.recordNow(id, answer.toEntry());
       answers.restart();
     }
-    summary.closed(askKey(id, askId), account.notifier());
+    summary.closed(askKey(id, answer.askId()), account.notifier());
   }
 
   /** Attaches again from an earlier cursor. */
@@ -113,7 +111,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
   @Override
   void advance() {
     // This needs no network, so it must not wait for one.
-    if (stopped && !account.endpoint().config.flag("canCancel")) {
+    if (stopped && !account.endpoint().config.canCancel()) {
       abandon();
       return;
     }
@@ -170,15 +168,8 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     for (SseEvent event : events) {
       cursor = event.cursor() == null ? cursor : event.cursor();
       Json record =
-          Json.of(
-              "kind",
-              "event",
-              "type",
-              event.type(),
-              "cursor",
-              event.cursor(),
-              "data",
-              event.data());
+          Json.of("kind", "event", "type", event.type(), "cursor", event.cursor())
+              .put("data", event.data());
       if (JournalLine.isTerminal(event.type())) {
         finish(record, event.type().equals("end"), Json.parse(event.data()));
         return;
@@ -201,7 +192,7 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     for (HeldRequest other : account.requests().values()) {
       if (later
           && other instanceof TaskLink task
-          && task.conversationId.equals(conversationId)
+          && isInConversationOf(task)
           && task.owesCancel()) {
         return true;
       }
@@ -214,35 +205,21 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
     if (is("queued", "uploading")) {
       setState("connecting");
     }
-    Json message =
-        Json.of(
-                "request_id",
-                id,
-                "text",
-                request.required("text"),
-                "conversation_id",
-                conversationId)
-            .put("agent", request.string("agent"))
+    Json body =
+        Json.of("request_id", id, "text", message.text())
+            .put("conversation_id", message.conversationId())
+            .put("agent", message.agent())
             .put("task_id", taskId)
             .put("attachments", attachmentIds())
-            .put("folder", request.string("folder"))
-            .put("agent_session", request.string("agentSession"));
-    Request.Builder post =
-        account
-            .endpoint()
-            .to("message")
-            .post(
-                new WatchedBody(
-                    Bodies.json(message.toString()),
-                    () -> account.environment().loop.post(this::notePosting)))
-            .header("Accept", "text/event-stream");
+            .put("folder", message.folder())
+            .put("agent_session", message.agentSession());
+    Runnable onWrite = () -> account.environment().loop.post(this::notePosting);
+    Request.Builder post = account.endpoint().to("message").header("Accept", "text/event-stream");
+    post.post(Bodies.json(body.toString(), onWrite));
     if (cursor != null) {
+      Headers.Builder headers = post.build().headers().newBuilder();
       post.headers(
-          post.build()
-              .headers()
-              .newBuilder()
-              .addUnsafeNonAscii("Last-Event-ID", cursor.replaceAll("[\r\n]", ""))
-              .build());
+          headers.addUnsafeNonAscii("Last-Event-ID", cursor.replaceAll("[\r\n]", "")).build());
     }
     account.endpoint().open(post, attempt, new EventStream(account, attempt, this));
   }
@@ -299,8 +276,9 @@ final class TaskLink extends HeldRequest implements EventStream.Listener {
             subject(),
             askKey(id, askId),
             Approval.of(ask),
-            option ->
-                Actions.answer(
-                    account.id(), id, askId, Json.of("ask_id", askId, "option_id", option.id())));
+            option -> {
+              String body = Json.of("ask_id", askId, "option_id", option.id()).toString();
+              return new UserAction(account.id(), id, null, new Answer(askId, body));
+            });
   }
 }

@@ -4,9 +4,18 @@ package app.holdfast.stream.core;
  * Something that keeps the service alive.
  *
  * @param step its current tool or plan step, or null
- * @param stop what stops it, for {@link Actions#stopAll}; null if nothing need be stopped
+ * @param stop what stops it, or null if there is nothing to stop
  */
-record Work(Subject subject, ServiceNotification.Status status, String step, Json stop) {
+record Work(Subject subject, ServiceNotification.Status status, String step, UserAction stop) {
+  boolean isAsking() {
+    return status == ServiceNotification.Status.ASKING;
+  }
+
+  /** The same for all the work of one conversation. */
+  String tag() {
+    return Notifier.tagOf(subject.target());
+  }
+
   /** {@code link} is the kind of a {@code LinkState}. */
   static ServiceNotification.Status statusOf(
       boolean stopping, boolean asking, String link, boolean accepted) {
