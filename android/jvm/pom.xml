@@ -24,6 +24,7 @@
 
     <!-- The same names and values as in ../variables.gradle. -->
     <junitVersion>4.13.2</junitVersion>
+    <archunitVersion>1.4.1</archunitVersion>
     <okhttpVersion>5.3.2</okhttpVersion>
     <androidJsonVersion>0.0.20131108.vaadin1</androidJsonVersion>
   </properties>

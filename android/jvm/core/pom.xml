@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The package stream.core alone. Android is not on its class path, so an android.* import fails here. -->
+<!-- The packages of stream.core alone. Android is not on their class path, so an android.* import fails here. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0"
     xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
     xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
@@ -18,6 +18,12 @@
       <groupId>com.vaadin.external.google</groupId>
       <artifactId>android-json</artifactId>
       <version>${androidJsonVersion}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.tngtech.archunit</groupId>
+      <artifactId>archunit</artifactId>
+      <version>${archunitVersion}</version>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 

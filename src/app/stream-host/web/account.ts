@@ -2,14 +2,14 @@ import { isTerminal } from '../../../protocol/task-events';
 import type { HostRequest, ServerConfig, TaskRequest } from '../definitions';
 import type { AccountState } from '../host-state';
 import type { JournalEntry } from '../journal-entry';
-import { Endpoint } from './endpoint';
+import { Endpoint } from './http/endpoint';
 import type { Environment } from './environment';
-import type { HeldRequest, RequestKeeper } from './held-request';
+import type { HeldRequest, RequestKeeper } from './http/held-request';
 import { Journal } from './journal';
-import { OfflineProbe } from './offline-probe';
-import { SessionLink } from './session-link';
-import { SessionSend } from './session-send';
-import { TaskLink } from './task-link';
+import { OfflineProbe } from './http/offline-probe';
+import { SessionLink } from './session/session-link';
+import { SessionSend } from './session/session-send';
+import { TaskLink } from './task/task-link';
 
 function endsRequest(entry: JournalEntry): boolean {
   return entry.kind === 'event'

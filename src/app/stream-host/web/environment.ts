@@ -1,6 +1,6 @@
 import type { Clock } from './clock';
 import type { Files } from './files';
-import type { StreamSlots } from './stream-slots';
+import type { StreamSlots } from './task/stream-slots';
 
 /** What all the accounts of a host share. */
 export interface Environment {

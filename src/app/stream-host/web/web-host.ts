@@ -5,10 +5,10 @@ import { Account } from './account';
 import type { Clock } from './clock';
 import type { Environment } from './environment';
 import type { Files } from './files';
-import type { HeldRequest } from './held-request';
-import { SessionSend } from './session-send';
-import { contentTypeOf, statusOf, failureOf } from './failure';
-import { StreamSlots } from './stream-slots';
+import type { HeldRequest } from './http/held-request';
+import { SessionSend } from './session/session-send';
+import { contentTypeOf, statusOf, failureOf } from './http/failure';
+import { StreamSlots } from './task/stream-slots';
 
 const HINT_MS = 100;
 

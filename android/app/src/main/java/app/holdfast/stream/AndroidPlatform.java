@@ -7,12 +7,12 @@ import android.os.Looper;
 import android.os.PowerManager;
 import android.os.SystemClock;
 import android.util.Log;
-import app.holdfast.stream.core.Clock;
 import app.holdfast.stream.core.Host;
 import app.holdfast.stream.core.HostCore;
-import app.holdfast.stream.core.Notice;
-import app.holdfast.stream.core.Platform;
-import app.holdfast.stream.core.ServiceNotification;
+import app.holdfast.stream.core.model.Clock;
+import app.holdfast.stream.core.model.Notice;
+import app.holdfast.stream.core.model.Platform;
+import app.holdfast.stream.core.model.ServiceNotification;
 import java.util.function.BiConsumer;
 import org.json.JSONObject;
 

@@ -6,9 +6,9 @@ import android.app.PendingIntent;
 import android.content.Context;
 import android.os.Build;
 import app.holdfast.R;
-import app.holdfast.stream.core.Notice;
-import app.holdfast.stream.core.ServiceNotification;
-import app.holdfast.stream.core.Target;
+import app.holdfast.stream.core.model.Notice;
+import app.holdfast.stream.core.model.ServiceNotification;
+import app.holdfast.stream.core.model.Target;
 
 /** Puts the core's notices into words and onto Android's two channels. */
 final class Notifications {

@@ -8,7 +8,7 @@ import android.net.Uri;
 import android.os.Parcelable;
 import android.provider.OpenableColumns;
 import app.holdfast.stream.core.Host;
-import app.holdfast.stream.core.SharedFile;
+import app.holdfast.stream.core.model.SharedFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;

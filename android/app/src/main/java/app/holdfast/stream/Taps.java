@@ -4,7 +4,7 @@ import android.app.PendingIntent;
 import android.content.Context;
 import android.content.Intent;
 import android.net.Uri;
-import app.holdfast.stream.core.Target;
+import app.holdfast.stream.core.model.Target;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;

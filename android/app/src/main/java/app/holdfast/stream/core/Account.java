@@ -1,5 +1,25 @@
 package app.holdfast.stream.core;
 
+import app.holdfast.stream.core.http.Endpoint;
+import app.holdfast.stream.core.http.HeldRequest;
+import app.holdfast.stream.core.http.OfflineProbe;
+import app.holdfast.stream.core.http.RequestKeeper;
+import app.holdfast.stream.core.journal.Journal;
+import app.holdfast.stream.core.journal.JournalLine;
+import app.holdfast.stream.core.model.Answer;
+import app.holdfast.stream.core.model.Environment;
+import app.holdfast.stream.core.model.HostRequest;
+import app.holdfast.stream.core.model.Json;
+import app.holdfast.stream.core.model.Loop;
+import app.holdfast.stream.core.model.Notice;
+import app.holdfast.stream.core.model.ServerConfig;
+import app.holdfast.stream.core.model.UserAction;
+import app.holdfast.stream.core.notify.Notifier;
+import app.holdfast.stream.core.notify.Work;
+import app.holdfast.stream.core.session.FollowedSession;
+import app.holdfast.stream.core.session.SessionLink;
+import app.holdfast.stream.core.session.SessionSend;
+import app.holdfast.stream.core.task.TaskLink;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

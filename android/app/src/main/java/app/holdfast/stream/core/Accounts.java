@@ -1,5 +1,14 @@
 package app.holdfast.stream.core;
 
+import app.holdfast.stream.core.journal.Journal;
+import app.holdfast.stream.core.model.Disk;
+import app.holdfast.stream.core.model.Environment;
+import app.holdfast.stream.core.model.ServerConfig;
+import app.holdfast.stream.core.model.UserAction;
+import app.holdfast.stream.core.notify.Notifier;
+import app.holdfast.stream.core.notify.Work;
+import app.holdfast.stream.core.session.FollowedSession;
+import app.holdfast.stream.core.task.TaskLink;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -1,5 +1,6 @@
 package app.holdfast.stream.core;
 
+import app.holdfast.stream.core.model.SharedFile;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.json.JSONObject;

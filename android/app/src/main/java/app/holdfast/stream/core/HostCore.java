@@ -1,5 +1,18 @@
 package app.holdfast.stream.core;
 
+import app.holdfast.stream.core.http.Endpoint;
+import app.holdfast.stream.core.model.AttachmentStore;
+import app.holdfast.stream.core.model.Clock;
+import app.holdfast.stream.core.model.Disk;
+import app.holdfast.stream.core.model.Environment;
+import app.holdfast.stream.core.model.Json;
+import app.holdfast.stream.core.model.Loop;
+import app.holdfast.stream.core.model.Notice;
+import app.holdfast.stream.core.model.Platform;
+import app.holdfast.stream.core.model.SharedFile;
+import app.holdfast.stream.core.model.UserAction;
+import app.holdfast.stream.core.notify.Notifier;
+import app.holdfast.stream.core.notify.ServiceGovernor;
 import java.io.File;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

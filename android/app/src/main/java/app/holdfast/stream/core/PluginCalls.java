@@ -1,5 +1,21 @@
 package app.holdfast.stream.core;
 
+import app.holdfast.stream.core.http.Attempt;
+import app.holdfast.stream.core.http.Bodies;
+import app.holdfast.stream.core.http.Endpoint;
+import app.holdfast.stream.core.http.Failure;
+import app.holdfast.stream.core.http.HeldRequest;
+import app.holdfast.stream.core.journal.Position;
+import app.holdfast.stream.core.model.Answer;
+import app.holdfast.stream.core.model.AttachmentStore;
+import app.holdfast.stream.core.model.Environment;
+import app.holdfast.stream.core.model.HostRequest;
+import app.holdfast.stream.core.model.Json;
+import app.holdfast.stream.core.model.ServerConfig;
+import app.holdfast.stream.core.model.UserAction;
+import app.holdfast.stream.core.notify.ServiceGovernor;
+import app.holdfast.stream.core.session.FollowedSession;
+import app.holdfast.stream.core.session.SessionSend;
 import java.io.File;
 import java.io.IOException;
 import java.util.Objects;

@@ -2,6 +2,7 @@ package app.holdfast.stream.core;
 
 import static org.junit.Assert.assertEquals;
 
+import app.holdfast.stream.core.model.Json;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;

@@ -1,5 +1,10 @@
 package app.holdfast.stream.core;
 
+import app.holdfast.stream.core.model.Clock;
+import app.holdfast.stream.core.model.Disk;
+import app.holdfast.stream.core.model.Notice;
+import app.holdfast.stream.core.model.Platform;
+import app.holdfast.stream.core.model.ServiceNotification;
 import java.io.File;
 import java.io.IOException;
 import java.util.Arrays;
@@ -12,7 +17,7 @@ import org.json.JSONObject;
  * A platform that only records what it is told, with a clock that can skip and a disk that can
  * fill.
  */
-class FakePhone extends Disk implements Platform, Clock {
+public class FakePhone extends Disk implements Platform, Clock {
   final List<Notice> notices = new CopyOnWriteArrayList<>();
   final List<String> hints = new CopyOnWriteArrayList<>();
   final List<Long> wakeLocks = new CopyOnWriteArrayList<>();
@@ -24,7 +29,7 @@ class FakePhone extends Disk implements Platform, Clock {
   volatile ServiceNotification service;
   volatile boolean wakeLockHeld;
   volatile Long alarm;
-  volatile boolean diskFull;
+  public volatile boolean diskFull;
   volatile long wallOffset;
 
   /** Makes time pass only in skips. */
@@ -36,7 +41,7 @@ class FakePhone extends Disk implements Platform, Clock {
   void changed(Notice notice) {}
 
   @Override
-  void append(File file, long offset, byte[] bytes) throws IOException {
+  public void append(File file, long offset, byte[] bytes) throws IOException {
     // A full disk takes what fits.
     super.append(file, offset, diskFull ? Arrays.copyOf(bytes, bytes.length / 2) : bytes);
     if (diskFull) {
@@ -47,7 +52,7 @@ class FakePhone extends Disk implements Platform, Clock {
   }
 
   @Override
-  void overwrite(File file, byte[] bytes) throws IOException {
+  public void overwrite(File file, byte[] bytes) throws IOException {
     if (diskFull && bytes.length > file.length()) {
       throw new IOException("No space left on device");
     }

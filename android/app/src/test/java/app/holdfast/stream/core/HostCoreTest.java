@@ -6,6 +6,11 @@ import static org.junit.Assert.assertNotNull;
 import static org.junit.Assert.assertNull;
 import static org.junit.Assert.assertTrue;
 
+import app.holdfast.stream.core.model.Disk;
+import app.holdfast.stream.core.model.Json;
+import app.holdfast.stream.core.model.Notice;
+import app.holdfast.stream.core.model.ServiceNotification;
+import app.holdfast.stream.core.model.Target;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;

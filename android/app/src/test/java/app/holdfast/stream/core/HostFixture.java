@@ -3,6 +3,7 @@ package app.holdfast.stream.core;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import app.holdfast.stream.core.model.Json;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetAddress;

@@ -4,6 +4,9 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertNotNull;
 import static org.junit.Assert.assertNull;
 
+import app.holdfast.stream.core.model.Json;
+import app.holdfast.stream.core.model.Notice;
+import app.holdfast.stream.core.notify.Approval;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;

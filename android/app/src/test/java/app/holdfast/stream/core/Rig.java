@@ -1,5 +1,8 @@
 package app.holdfast.stream.core;
 
+import app.holdfast.stream.core.model.Json;
+import app.holdfast.stream.core.model.Notice;
+import app.holdfast.stream.core.model.ServiceNotification;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;

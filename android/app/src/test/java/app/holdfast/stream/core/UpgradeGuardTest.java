@@ -1,5 +1,6 @@
 package app.holdfast.stream.core;
 
+import app.holdfast.stream.core.model.Json;
 import java.util.concurrent.atomic.AtomicBoolean;
 import mockwebserver3.MockResponse;
 import mockwebserver3.QueueDispatcher;

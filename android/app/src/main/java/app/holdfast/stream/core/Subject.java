@@ -1,4 +1,0 @@
-package app.holdfast.stream.core;
-
-/** The conversation that a notification is about. */
-record Subject(Target target, String title) {}

@@ -1,0 +1,42 @@
+package app.holdfast.stream.core.model;
+
+import org.json.JSONObject;
+
+/** What the host has Android do. Every method is called on the host's own thread. */
+public interface Platform {
+  /**
+   * Starts the foreground service with this notification. A refusal goes to {@code
+   * Host.onServiceLost}.
+   */
+  void startService(ServiceNotification ongoing);
+
+  /** Changes the service's notification. The host has already throttled these calls. */
+  void updateService(ServiceNotification ongoing);
+
+  /** Stops the service and removes its notification, even if it has not finished starting. */
+  void stopService();
+
+  /** Posts a notification, in place of any that has the same tag. */
+  void show(Notice notice);
+
+  /** Removes the notification with this tag, if there is one. */
+  void withdraw(String tag);
+
+  /** Holds the one partial wake lock for this long from now. It is not reference counted. */
+  void acquireWakeLock(long millis);
+
+  /** Lets go of the wake lock, if it is still held. */
+  void releaseWakeLock();
+
+  /** Sets the one inexact alarm, in {@link Clock#elapsed} time. It calls {@code Host.onAlarm}. */
+  void setAlarm(long elapsedMillis);
+
+  /** Cancels the alarm. */
+  void cancelAlarm();
+
+  /** Sends one of the plugin's events to JavaScript, without retaining it. */
+  void hint(String event, JSONObject data);
+
+  /** Logs a fault that the host survived. The message holds no token and no content. */
+  void warn(String message, Throwable cause);
+}

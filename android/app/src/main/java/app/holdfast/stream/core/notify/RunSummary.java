@@ -1,0 +1,75 @@
+package app.holdfast.stream.core.notify;
+
+import app.holdfast.stream.core.model.Json;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * The little that notifications show of a run: how its reply starts, its step, and its open asks.
+ */
+public final class RunSummary {
+  private static final int PREVIEW_CHARS = 400;
+
+  private final StringBuilder preview = new StringBuilder();
+  private final Set<String> asks = new HashSet<>();
+  private final Map<String, String> tools = new LinkedHashMap<>();
+  private String planStep;
+
+  /** False once it has enough, so that later deltas need not be parsed. */
+  public boolean wantsText() {
+    return preview.length() < PREVIEW_CHARS;
+  }
+
+  public void addText(String text) {
+    preview.append(text, 0, Math.min(text.length(), Math.max(PREVIEW_CHARS - preview.length(), 0)));
+  }
+
+  public String preview() {
+    return preview.toString();
+  }
+
+  /** {@code title} may be null. */
+  public void tool(String id, String title, boolean running) {
+    if (!running) {
+      tools.remove(id);
+    } else if (title != null) {
+      tools.put(id, Notifier.shorten(title));
+    }
+  }
+
+  public void plan(List<Json> items, String textField) {
+    planStep =
+        items.stream()
+            .filter(item -> "in_progress".equalsIgnoreCase(item.string("status")))
+            .map(item -> Notifier.shorten(item.string(textField, "")))
+            .findFirst()
+            .orElse(null);
+  }
+
+  /** The newest running tool, or else the plan's step, or null. */
+  public String step() {
+    return tools.values().stream().reduce((older, newer) -> newer).orElse(planStep);
+  }
+
+  public boolean isAsking() {
+    return !asks.isEmpty();
+  }
+
+  public void asked(String askId) {
+    asks.add(askId);
+  }
+
+  /** Closes an ask, and takes its notification away. */
+  public void closed(String askId, Notifier notifier) {
+    asks.remove(askId);
+    notifier.withdrawAsk(askId);
+  }
+
+  public void closeAll(Notifier notifier) {
+    new ArrayList<>(asks).forEach(askId -> closed(askId, notifier));
+  }
+}

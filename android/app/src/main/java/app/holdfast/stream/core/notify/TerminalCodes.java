@@ -1,0 +1,22 @@
+package app.holdfast.stream.core.notify;
+
+import java.util.regex.Pattern;
+
+/** Removes what only a terminal can obey. A text may have been cut in the middle of a sequence. */
+final class TerminalCodes {
+  /** A control sequence, a string such as a link or a window's title, or a short escape. */
+  private static final Pattern ESCAPE =
+      Pattern.compile(
+          "(?:\\x1b\\[|\\x9b)[0-?]*[ -/]*[@-~]?"
+              + "|\\x1b[\\]PX^_][^\\x07\\x1b\\n]*\\x07?"
+              + "|\\x1b[ -/]*[0-~]?");
+
+  /** The part of a line that a carriage return has had drawn over. */
+  private static final Pattern OVERDRAWN = Pattern.compile("(?md)^.*\\r(?=[^\\r\\n])");
+
+  private TerminalCodes() {}
+
+  static String strip(String text) {
+    return OVERDRAWN.matcher(ESCAPE.matcher(text).replaceAll("")).replaceAll("");
+  }
+}

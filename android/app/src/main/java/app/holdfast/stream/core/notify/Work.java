@@ -1,0 +1,35 @@
+package app.holdfast.stream.core.notify;
+
+import app.holdfast.stream.core.model.ServiceNotification;
+import app.holdfast.stream.core.model.UserAction;
+
+/**
+ * Something that keeps the service alive.
+ *
+ * @param step its current tool or plan step, or null
+ * @param stop what stops it, or null if there is nothing to stop
+ */
+public record Work(
+    Subject subject, ServiceNotification.Status status, String step, UserAction stop) {
+  boolean isAsking() {
+    return status == ServiceNotification.Status.ASKING;
+  }
+
+  /** The same for all the work of one conversation. */
+  String tag() {
+    return Notifier.tagOf(subject.target());
+  }
+
+  /** {@code link} is the kind of a {@code LinkState}. */
+  public static ServiceNotification.Status statusOf(
+      boolean stopping, boolean asking, String link, boolean accepted) {
+    if (stopping || asking) {
+      return stopping ? ServiceNotification.Status.STOPPING : ServiceNotification.Status.ASKING;
+    }
+    return switch (link) {
+      case "offline" -> ServiceNotification.Status.OFFLINE;
+      case "reconnecting", "lost", "refused" -> ServiceNotification.Status.RECONNECTING;
+      default -> accepted ? ServiceNotification.Status.RUNNING : ServiceNotification.Status.SENDING;
+    };
+  }
+}

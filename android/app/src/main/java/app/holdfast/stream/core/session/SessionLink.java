@@ -1,0 +1,248 @@
+package app.holdfast.stream.core.session;
+
+import app.holdfast.stream.core.http.RequestKeeper;
+import app.holdfast.stream.core.model.Json;
+import app.holdfast.stream.core.model.UserAction;
+import app.holdfast.stream.core.notify.RunSummary;
+import app.holdfast.stream.core.notify.Work;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** An account's side of the session protocol: which sessions are followed, and where frames go. */
+public final class SessionLink implements SessionSocket.Listener {
+  private static final String USER_STREAM = "user";
+
+  /** Frames about the list of sessions, which matter whether or not their session is followed. */
+  private static final List<String> USER_LEVEL =
+      Arrays.asList("session_list_update", "session_title_updated", "session_tree_status");
+
+  public final SessionSocket socket;
+
+  /** The sessions that the host made, by conversation. */
+  final Map<String, Long> created = new HashMap<>();
+
+  private final RequestKeeper account;
+  private final Map<Long, FollowedSession> followed = new LinkedHashMap<>();
+
+  /** No longer tracked, and perhaps not yet acknowledged. */
+  private final Set<Long> released = new LinkedHashSet<>();
+
+  private Set<FollowedSession> tracked = new LinkedHashSet<>();
+
+  /** Tracks again the sessions that the last process was tracking. */
+  public SessionLink(RequestKeeper account) {
+    this.account = account;
+    socket = new SessionSocket(account, this);
+    for (Json stored : account.journal().meta.sessions) {
+      FollowedSession session = follow(stored.number("id", 0));
+      session.parentId = stored.number("parentId");
+      session.notifier.restore(stored.object("news"));
+      if (stored.flag("running")) {
+        session.run = SessionRun.of(SessionRun.Kind.RUNNING, stored.string("executionId"));
+      }
+    }
+  }
+
+  public FollowedSession follow(long id) {
+    return followed.computeIfAbsent(id, key -> new FollowedSession(key, account, socket));
+  }
+
+  /** The app has found a session idle or deleted, and has stored that. */
+  public void untrack(long id) {
+    created.values().removeIf(made -> made == id);
+    follow(id).requestSnapshot();
+  }
+
+  /** The plugin's {@code TrackedSession}s. */
+  public List<Json> state() {
+    List<Json> state = new ArrayList<>();
+    for (FollowedSession session : tracked) {
+      boolean starting =
+          session.run.kind() == SessionRun.Kind.STARTING || session.isHeld() || isSending(session);
+      String phase =
+          session.run.kind() == SessionRun.Kind.RUNNING
+              ? "ACTIVE"
+              : starting ? "STARTING" : "TERMINAL";
+      state.add(Json.of("sessionId", session.id, "parentId", session.parentId, "phase", phase));
+      released.remove(session.id);
+    }
+    released.removeIf(
+        id ->
+            account.journal().lines().stream()
+                .noneMatch(line -> id.equals(FollowedSession.idOf(line.stream()))));
+    released.forEach(id -> state.add(Json.of("sessionId", id, "phase", "RECOVERY_PENDING")));
+    return state;
+  }
+
+  /** The runs that no held request stands for. */
+  public void addWork(List<Work> work) {
+    for (FollowedSession session : tracked) {
+      boolean own = account.requests().containsKey(session.run.executionId());
+      if (session.isBusy() && !own) {
+        String link = account.probe().isConnected() ? socket.link() : "offline";
+        RunSummary summary = session.notifier.summary;
+        UserAction stop =
+            new UserAction(account.id(), session.stream(), session.run.executionId(), null);
+        List<FollowedSession> line = withAncestors(session);
+        work.add(
+            new Work(
+                line.get(line.size() - 1).notifier.subject(),
+                Work.statusOf(session.isStopping(), summary.isAsking(), link, true),
+                summary.step(),
+                session.run.isIdle() ? null : stop));
+      }
+    }
+  }
+
+  /**
+   * Settles which sessions are tracked and whether the socket is open, and lets each session act.
+   */
+  public void advance() {
+    boolean foreground = account.environment().foreground;
+    for (FollowedSession session : followed.values()) {
+      if (foreground || tracked.contains(session)) {
+        session.advance();
+      }
+    }
+    retrack();
+    for (FollowedSession session : new ArrayList<>(followed.values())) {
+      if (!tracked.contains(session) && !(session.subscribed && foreground)) {
+        session.detach();
+        if (!session.subscribed) {
+          followed.remove(session.id);
+        }
+      }
+    }
+    boolean watching = account.endpoint().config.sessions() || !followed.isEmpty();
+    boolean wanted = !tracked.isEmpty() || (watching && foreground);
+    socket.want(wanted && account.isReachable());
+  }
+
+  @Override
+  public void onOpen() {
+    account.record(USER_STREAM, Json.of("kind", "attached"));
+    account.advance();
+  }
+
+  @Override
+  public void onClose(boolean tooLarge) {
+    followed.values().forEach(FollowedSession::detach);
+    sends().forEach(send -> send.onSocketClosed(tooLarge));
+  }
+
+  @Override
+  public void onFrame(Json frame, String text) {
+    String type = frame.required("type");
+    FollowedSession session = followed.get(frame.number("sessionId"));
+    Json record = Json.of("kind", "event", "type", type, "data", text);
+    boolean foreground = account.environment().foreground;
+    if (session == null || !(tracked.contains(session) || foreground)) {
+      boolean userLevel =
+          USER_LEVEL.contains(type)
+              || (frame.number("sessionId") == null && !type.equals("auth_refreshed"));
+      if (userLevel && foreground) {
+        account.record(USER_STREAM, record);
+      }
+      return;
+    }
+    account.record(session.stream(), record);
+    Json data = frame.object("data");
+    session.notifier.receive(type, data);
+    if (type.endsWith("_delta")) {
+      return;
+    }
+    sends().forEach(send -> send.receive(session, type, data));
+    session.receive(type, data);
+    if (type.equals("subagent_session_created") || type.equals("side_session_created")) {
+      adopt(
+          data.number(type.startsWith("side") ? "sideSessionId" : "childSessionId"), data, session);
+    }
+    account.advance();
+  }
+
+  private void adopt(Long id, Json announcement, FollowedSession parent) {
+    if (id == null) {
+      return;
+    }
+    FollowedSession child = follow(id);
+    child.parentId = child.parentId == null ? Long.valueOf(parent.id) : child.parentId;
+    child.notifier.title = announcement.string("title", "");
+    if (child.run.isIdle()) {
+      child.run = SessionRun.of(SessionRun.Kind.STARTING, null);
+    }
+  }
+
+  /**
+   * Tracks those with work of their own and all their ancestors, announces what is over, and stores
+   * the set.
+   */
+  private void retrack() {
+    Set<FollowedSession> now = new TreeSet<>(Comparator.comparingLong(session -> session.id));
+    Set<FollowedSession> waitingForChildren = new HashSet<>();
+    for (FollowedSession session : followed.values()) {
+      if (session.isBusy() || isSending(session)) {
+        List<FollowedSession> line = withAncestors(session);
+        now.addAll(line);
+        waitingForChildren.addAll(line.subList(1, line.size()));
+      }
+    }
+    if (!tracked.containsAll(now)) {
+      account.advance();
+    }
+    tracked.stream()
+        .filter(session -> !now.contains(session))
+        .forEach(session -> released.add(session.id));
+    tracked = now;
+    followed.values().stream()
+        .filter(session -> !waitingForChildren.contains(session))
+        .forEach(session -> session.notifier.announce());
+
+    List<Json> described = now.stream().map(this::describe).collect(Collectors.toList());
+    if (!described.toString().equals(account.journal().meta.sessions.toString())) {
+      account.journal().meta.sessions = described;
+      account.journal().commit();
+    }
+  }
+
+  private Json describe(FollowedSession session) {
+    // A message that has only gone out is its pending row's to follow up.
+    boolean running =
+        session.run.kind() == SessionRun.Kind.RUNNING
+            || (!session.run.isIdle() && session.parentId != null);
+    return Json.of("id", session.id, "parentId", session.parentId, "running", running)
+        .put("executionId", session.run.executionId())
+        .put("news", session.notifier.describe());
+  }
+
+  /** A session and its ancestors, the root last. */
+  private List<FollowedSession> withAncestors(FollowedSession session) {
+    List<FollowedSession> line = new ArrayList<>();
+    for (FollowedSession each = session;
+        each != null && !line.contains(each);
+        each = followed.get(each.parentId)) {
+      line.add(each);
+    }
+    return line;
+  }
+
+  private boolean isSending(FollowedSession session) {
+    return sends().stream().anyMatch(send -> send.tracks(session));
+  }
+
+  private List<SessionSend> sends() {
+    return account.requests().values().stream()
+        .filter(SessionSend.class::isInstance)
+        .map(SessionSend.class::cast)
+        .collect(Collectors.toList());
+  }
+}

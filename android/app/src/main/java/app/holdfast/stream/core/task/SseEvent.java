@@ -1,0 +1,19 @@
+package app.holdfast.stream.core.task;
+
+import app.holdfast.stream.core.model.Json;
+
+/**
+ * A Server-Sent Event, sorted: its type is from {@code event:} or else {@code data.type}, and its
+ * cursor from {@code id:} or else {@code data.event_id}.
+ *
+ * @param cursor may be null
+ */
+record SseEvent(String type, String cursor, String data) {
+  static SseEvent sort(String event, String id, String data) {
+    boolean named = !event.isEmpty() && !event.equals("message");
+    Json fields = named && !id.isEmpty() ? Json.of() : Json.parse(data);
+    String type = named ? event : fields.id("type");
+    return new SseEvent(
+        type == null ? "message" : type, id.isEmpty() ? fields.id("event_id") : id, data);
+  }
+}

@@ -1,0 +1,18 @@
+import type { Endpoint } from './endpoint';
+import type { Environment } from '../environment';
+import type { Journal } from '../journal';
+import type { OfflineProbe } from './offline-probe';
+
+/** An account, as its parts see it. */
+export interface AccountContext {
+  readonly environment: Environment;
+  readonly endpoint: Endpoint;
+  readonly journal: Journal;
+  readonly probe: OfflineProbe;
+  readonly needsSignIn: boolean;
+  /** Whether an attempt is worth making. With no network, reading this has the server probed. */
+  readonly reachable: boolean;
+  requireSignIn(): void;
+  /** Lets everything take its next step. */
+  advance(): void;
+}
