@@ -1,4 +1,6 @@
+import { Session } from '../../../../protocol/session-api';
 import { eventOf, type Frame } from '../../../../protocol/session-events';
+import type { SessionRequest } from '../../definitions';
 import type { TrackedSession, TrackingPhase } from '../../host-state';
 import { sessionOf, sessionStream, USER_STREAM } from '../../journal-entry';
 import { FollowedSession } from './followed-session';
@@ -54,8 +56,19 @@ export class SessionLink implements SocketListener {
     return session;
   }
 
-  find(id: number): FollowedSession | undefined {
-    return this.#followed.get(id);
+  /** Makes a session for a message's conversation, and returns its id. */
+  async create(request: SessionRequest, signal: AbortSignal): Promise<number> {
+    const { conversationId, title, agent, folder: workspace, agentSession } = request;
+    const agentId = agent && /^\d+$/.test(agent) ? Number(agent) : agent;
+    const { endpoint } = this.#account;
+    const { canCancel, takesConversationId = canCancel } = endpoint.config;
+    const key = takesConversationId ? conversationId : undefined;
+    const body = JSON.stringify({ conversationId: key, title, agentId, workspace, agentSession });
+    const { id } = Session.parse(
+      await endpoint.api({ method: 'POST', path: 'sessions', body, signal }),
+    );
+    this.created.set(conversationId, id);
+    return id;
   }
 
   /** The app has found a session idle or deleted, and has stored that. */

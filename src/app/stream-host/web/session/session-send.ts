@@ -1,4 +1,4 @@
-import { MAO_FRAME_BYTES, MessagePage, Session } from '../../../../protocol/session-api';
+import { MAO_FRAME_BYTES, MessagePage } from '../../../../protocol/session-api';
 import type { SessionEvent } from '../../../../protocol/session-events';
 import type { Attachment, SessionRequest } from '../../definitions';
 import type { LinkState } from '../../host-state';
@@ -19,6 +19,7 @@ const QUICK_RETRIES = 3;
 interface Sessions {
   readonly socket: SessionSocket;
   readonly created: Map<string, number>;
+  create(request: SessionRequest, signal: AbortSignal): Promise<number>;
   follow(id: number): FollowedSession;
 }
 
@@ -180,16 +181,8 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   }
 
   async #createSession(signal: AbortSignal): Promise<void> {
-    const { conversationId, title, agent, folder: workspace, agentSession } = this.request;
-    const agentId = agent && /^\d+$/.test(agent) ? Number(agent) : agent;
-    const { canCancel, takesConversationId = canCancel } = this.account.endpoint.config;
-    const key = takesConversationId ? conversationId : undefined;
-    const body = JSON.stringify({ conversationId: key, title, agentId, workspace, agentSession });
-    const { id } = Session.parse(
-      await this.account.endpoint.api({ method: 'POST', path: 'sessions', body, signal }),
-    );
-    this.#sessions.created.set(conversationId, id);
-    this.journal({ kind: 'session_created', sessionId: id });
+    const sessionId = await this.#sessions.create(this.request, signal);
+    this.journal({ kind: 'session_created', sessionId });
     this.resetBackOff();
   }
 

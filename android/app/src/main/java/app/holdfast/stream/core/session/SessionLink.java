@@ -1,6 +1,10 @@
 package app.holdfast.stream.core.session;
 
+import app.holdfast.stream.core.http.Attempt;
+import app.holdfast.stream.core.http.Bodies;
+import app.holdfast.stream.core.http.Failure;
 import app.holdfast.stream.core.http.RequestKeeper;
+import app.holdfast.stream.core.model.HostRequest;
 import app.holdfast.stream.core.model.Json;
 import app.holdfast.stream.core.model.UserAction;
 import app.holdfast.stream.core.notify.RunSummary;
@@ -16,6 +20,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.stream.Collectors;
 
 /** An account's side of the session protocol: which sessions are followed, and where frames go. */
@@ -55,6 +61,28 @@ public final class SessionLink implements SessionSocket.Listener {
 
   public FollowedSession follow(long id) {
     return followed.computeIfAbsent(id, key -> new FollowedSession(key, account, socket));
+  }
+
+  /** Makes a session for a message's conversation. */
+  void create(HostRequest.Base message, Attempt attempt, LongConsumer then) {
+    String agent = message.agent();
+    boolean numeric = agent != null && agent.matches("\\d{1,15}");
+    String key = account.endpoint().config.takesConversationId() ? message.conversationId() : null;
+    Json body =
+        Json.of("conversationId", key, "title", message.title(), "workspace", message.folder())
+            .put("agentId", numeric ? Long.valueOf(agent) : agent)
+            .put("agentSession", message.agentSession());
+    Consumer<Json> onCreated =
+        session -> {
+          Long id = session.number("id");
+          if (id == null) {
+            attempt.fail(new Failure.Transport(null));
+          } else {
+            created.put(message.conversationId(), id);
+            then.accept(id);
+          }
+        };
+    account.endpoint().api("sessions", Bodies.json(body.toString()), attempt, onCreated);
   }
 
   /** The app has found a session idle or deleted, and has stored that. */

@@ -1,7 +1,6 @@
 package app.holdfast.stream.core.session;
 
 import app.holdfast.stream.core.http.Attempt;
-import app.holdfast.stream.core.http.Bodies;
 import app.holdfast.stream.core.http.Endpoint;
 import app.holdfast.stream.core.http.Failure;
 import app.holdfast.stream.core.http.HeldRequest;
@@ -236,31 +235,14 @@ public final class SessionSend extends HeldRequest {
   }
 
   private void createSession(Attempt attempt) {
-    String agent = message.agent();
-    boolean numeric = agent != null && agent.matches("\\d{1,15}");
-    String key = account.endpoint().config.takesConversationId() ? message.conversationId() : null;
-    Json body =
-        Json.of("conversationId", key, "title", message.title())
-            .put("agentId", numeric ? Long.valueOf(agent) : agent)
-            .put("workspace", message.folder())
-            .put("agentSession", message.agentSession());
-    account
-        .endpoint()
-        .api(
-            "sessions",
-            Bodies.json(body.toString()),
-            attempt,
-            created -> {
-              Long sessionId = created.number("id");
-              if (sessionId == null) {
-                attempt.fail(new Failure.Transport(null));
-                return;
-              }
-              sessions.created.put(message.conversationId(), sessionId);
-              account.recordNow(id, Json.of("kind", "session_created", "sessionId", sessionId));
-              resetBackOff();
-              attempt.done();
-            });
+    sessions.create(
+        message,
+        attempt,
+        sessionId -> {
+          account.recordNow(id, Json.of("kind", "session_created", "sessionId", sessionId));
+          resetBackOff();
+          attempt.done();
+        });
   }
 
   private void prepare(Attempt attempt) {
