@@ -110,7 +110,7 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
   }
 
   async retry(request: RequestRef): Promise<void> {
-    this.#withRequest(request, (held) => held.state.kind === 'unconfirmed' || held.restart());
+    this.#withRequest(request, (held) => held.is('unconfirmed') || held.restart());
     this.#change(request.serverId, ({ sessions }) => sessions.socket.retryNow(false));
   }
 

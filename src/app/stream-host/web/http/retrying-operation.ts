@@ -32,7 +32,7 @@ export abstract class RetryingOperation<Owner extends AccountContext = AccountCo
 
   get state(): LinkState {
     if (this.account.needsSignIn) return { kind: 'needs_sign_in' };
-    const failing = this.#state.kind === 'reconnecting' || this.#state.kind === 'lost';
+    const failing = this.is('reconnecting', 'lost');
     const connected = failing ? this.account.environment.online : this.account.probe.connected;
     return connected || this.waitingForUser ? this.#state : { kind: 'offline' };
   }
@@ -43,6 +43,11 @@ export abstract class RetryingOperation<Owner extends AccountContext = AccountCo
     return state.kind === 'refused' ? !state.retrying : state.kind === 'unconfirmed';
   }
 
+  /** Reads its own state, which `state` hides while the account is offline or needs sign-in. */
+  is(...kinds: LinkState['kind'][]): boolean {
+    return kinds.includes(this.#state.kind);
+  }
+
   /** Takes the next step, unless it is busy or waiting. */
   advance(): void {
     if (this.#attempt || this.waitingForUser || this.#closed || !this.account.reachable) return;
@@ -51,7 +56,7 @@ export abstract class RetryingOperation<Owner extends AccountContext = AccountCo
 
   /** Cuts short a back-off. A new network also makes the attempt under way worthless. */
   retryNow(dropConnections: boolean): void {
-    if (this.#state.kind === 'rate_limited') return;
+    if (this.is('rate_limited')) return;
     this.#backOff.clear();
     if (dropConnections) this.interrupt();
   }
@@ -153,7 +158,7 @@ export abstract class RetryingOperation<Owner extends AccountContext = AccountCo
 
   #waitFor(ms: number): void {
     this.#backOff.set(ms, () => {
-      if (this.#state.kind === 'rate_limited') this.setState({ kind: 'connecting' });
+      if (this.is('rate_limited')) this.setState({ kind: 'connecting' });
       this.advance();
     });
   }

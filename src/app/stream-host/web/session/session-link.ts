@@ -36,7 +36,7 @@ export class SessionLink implements SocketListener {
       if (this.#tracked.has(id) || !journal.holds(({ stream }) => sessionOf(stream) === id))
         this.#released.delete(id);
     }
-    const tracked = [...this.#followed.values()].filter(({ id }) => this.#tracked.has(id));
+    const tracked = [...this.#tracked].sort((a, b) => a - b).map((id) => this.follow(id));
     return [
       ...tracked.map((session) => ({
         sessionId: session.id,
@@ -59,7 +59,7 @@ export class SessionLink implements SocketListener {
   /** Makes a session for a message's conversation, and returns its id. */
   async create(request: SessionRequest, signal: AbortSignal): Promise<number> {
     const { conversationId, title, agent, folder: workspace, agentSession } = request;
-    const agentId = agent && /^\d+$/.test(agent) ? Number(agent) : agent;
+    const agentId = agent && /^\d{1,15}$/.test(agent) ? Number(agent) : agent;
     const { endpoint } = this.#account;
     const { canCancel, takesConversationId = canCancel } = endpoint.config;
     const key = takesConversationId ? conversationId : undefined;

@@ -79,7 +79,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
 
   /** The user's word that an unconfirmed message did not arrive. */
   resend(): void {
-    if (this.state.kind !== 'unconfirmed') return;
+    if (!this.is('unconfirmed')) return;
     this.#delivery = 'unsent';
     this.restart();
   }

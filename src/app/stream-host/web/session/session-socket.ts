@@ -99,7 +99,7 @@ export class SessionSocket {
 
   #receive(text: string): void {
     const frame = decodeJson(Frame, text);
-    if (frame?.type === 'pong') return this.#awaitPong();
+    if (frame?.type === 'pong') return this.#deadline.clear();
     if (frame?.type !== 'connected') {
       if (frame && this.state === 'open') this.#listener.onFrame(frame, text);
     } else if (this.state !== 'open') {
@@ -108,21 +108,17 @@ export class SessionSocket {
       this.#styleKnown = true;
       this.#refreshed = false;
       this.#enter('open');
-      this.#awaitPong();
-      this.#keepPinging();
+      this.#deadline.clear();
+      this.#pingTimer.set(PING_MS, () => this.#ping());
       this.#listener.onOpen();
     }
   }
 
-  #awaitPong(): void {
-    this.#deadline.set(PONG_MS, () => this.fail());
-  }
-
-  #keepPinging(): void {
-    this.#pingTimer.set(PING_MS, () => {
-      this.send({ type: 'ping' });
-      this.#keepPinging();
-    });
+  #ping(): void {
+    this.send({ type: 'ping' });
+    // Counted from the ping, so that a timer that ran late does not blame the socket.
+    this.#deadline.set(PONG_MS - PING_MS, () => this.fail());
+    this.#pingTimer.set(PING_MS, () => this.#ping());
   }
 
   #onAuthRejected(token: string): void {

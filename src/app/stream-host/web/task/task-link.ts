@@ -139,17 +139,19 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
     const mute = new AbortController();
     const signal = AbortSignal.any([interrupted, mute.signal]);
     const silence = new Timer(clock);
-    const began = clock.now();
     const listen = (): void =>
       silence.set(SILENCE_MS, () =>
         mute.abort(new AttemptError({ kind: 'transport', cause: 'timeout' })),
       );
     try {
       listen();
-      await readEvents(await this.#open(signal), {
+      const body = await this.#open(signal);
+      const attachedAt = clock.now();
+      listen();
+      await readEvents(body, {
         onBytes: () => {
           listen();
-          if (clock.now() - began >= HEALTHY_MS) this.resetBackOff();
+          if (clock.now() - attachedAt >= HEALTHY_MS) this.resetBackOff();
         },
         onEvent: (event) => signal.aborted || this.#receive(sortEvent(event)),
       });
@@ -222,5 +224,6 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
 
 /** A cursor goes back as its UTF-8 bytes, which `Headers` takes one to a character. */
 function headerValue(cursor: string): string {
-  return Array.from(new TextEncoder().encode(cursor), (byte) => String.fromCharCode(byte)).join('');
+  const bytes = new TextEncoder().encode(cursor.replace(/[\r\n]/g, ''));
+  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
 }

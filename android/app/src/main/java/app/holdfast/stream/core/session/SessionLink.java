@@ -88,7 +88,9 @@ public final class SessionLink implements SessionSocket.Listener {
   /** The app has found a session idle or deleted, and has stored that. */
   public void untrack(long id) {
     created.values().removeIf(made -> made == id);
-    follow(id).requestSnapshot();
+    if (followed.containsKey(id)) {
+      follow(id).requestSnapshot();
+    }
   }
 
   /** The plugin's {@code TrackedSession}s. */
