@@ -26,17 +26,22 @@ export interface ServerConfig extends AccountRef, Tokens {
   readonly baseUrl: string;
   /** Sent with every request, for a proxy. A browser cannot put them on a WebSocket. */
   readonly headers: Readonly<Record<string, string>>;
-  /** The user accepted plain HTTP to this private address. Loopback needs no consent, and a public address has none. */
+  /**
+   * The user accepted plain HTTP to this private address. It is always allowed to loopback, and
+   * never to a public address.
+   */
   readonly allowCleartext: boolean;
   /** Whether the task protocol's cancel routes exist. */
   readonly canCancel: boolean;
-  /** Whether `POST /sessions` takes the app's conversation id, and makes one session for it. Absent: as `canCancel`. */
+  /**
+   * Whether `POST /sessions` makes one session for each conversation id. Defaults to `canCancel`.
+   */
   readonly takesConversationId?: boolean;
   /** Whether to keep a session-protocol socket. */
   readonly sessions: boolean;
 }
 
-/** A file in the host's keeping. */
+/** A file that the host stores. */
 export interface Attachment {
   /** A UUID. */
   readonly id: string;
@@ -68,15 +73,15 @@ export interface RequestBase extends RequestRef {
 export interface TaskRequest extends RequestBase {
   readonly protocol: 'task';
   readonly taskId?: string;
-  /** How far the app's draft reaches. */
+  /** The cursor of the last event in the app's draft. */
   readonly cursor?: string;
   /** The server is known to have it. */
   readonly accepted: boolean;
-  /** Not delivered yet. */
+  /** The answers that are not delivered yet. */
   readonly answers: readonly Answer[];
   /**
-   * With `stopped`: the stopped follow-ups that will be handed over after it, newest first. They are
-   * cancelled before it is, or its end would start them.
+   * For a stopped request, the ids of its stopped follow-ups, newest first. They are cancelled
+   * before it, because its end would start them.
    */
   readonly withdrawFirst?: readonly string[];
 }
@@ -86,7 +91,10 @@ export interface SessionRequest extends RequestBase {
   readonly protocol: 'session';
   /** Absent for a new conversation: the host makes one session for all its requests. */
   readonly sessionId?: number;
-  /** `in_doubt`: a frame may have gone out, after the message `afterMessageId`, so check first. */
+  /**
+   * With `in_doubt`, it may have been sent after message `afterMessageId`, so the host checks
+   * first.
+   */
   readonly delivery: 'unsent' | 'in_doubt' | 'accepted';
   readonly afterMessageId?: number;
 }
@@ -144,9 +152,11 @@ export interface StreamHostPlugin {
   stop(options: AccountRef & { stream: StreamId; executionId?: string }): Promise<void>;
   /** Answers an ask of a task or a session. Kept until the server confirms; the first for an ask wins. */
   answer(options: AccountRef & { stream: StreamId; answer: Answer }): Promise<void>;
-  /** Tries a request now, whatever it is waiting for, except the user's word on an `unconfirmed` one. */
+  /**
+   * Tries a request now, whatever it is waiting for. An `unconfirmed` one needs `resend` instead.
+   */
   retry(request: RequestRef): Promise<void>;
-  /** Sends an `unconfirmed` message again, on the user's word. */
+  /** Sends an `unconfirmed` message again, when the user asks for that. */
   resend(request: RequestRef): Promise<void>;
   /** Lets go of a request without telling the server. */
   discard(request: RequestRef): Promise<void>;
@@ -156,8 +166,8 @@ export interface StreamHostPlugin {
   /** Ends a subscription. A tracked session stays tracked. */
   unsubscribe(session: SessionRef): Promise<void>;
   /**
-   * Asks to untrack a session that REST says has ended. The host decides, on a fresh snapshot. A
-   * failed send or a cancelled start is `discard` or `stop`, and a sign-out is `forget`.
+   * Reports that REST says a session has ended. The host checks a new snapshot before it stops
+   * tracking.
    */
   untrack(session: SessionRef): Promise<void>;
 

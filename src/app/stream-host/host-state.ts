@@ -18,7 +18,7 @@ export type LinkState =
   | { readonly kind: 'connecting' }
   /** Accepted and followed. In a browser that includes waiting for its turn at a connection. */
   | { readonly kind: 'live' }
-  /** In the three quick retries. */
+  /** The connection failed, and one of the three quick retries is next. */
   | { readonly kind: 'reconnecting' }
   /** Past the quick retries, and trying again every half minute. */
   | { readonly kind: 'lost'; readonly cause?: NetworkFailure }
@@ -32,7 +32,9 @@ export type LinkState =
   /** A session server may or may not have the message. Waits for `resend`, `stop` or `discard`. */
   | { readonly kind: 'unconfirmed' };
 
-/** A tracked session's life. `RECOVERY_PENDING` has ended, but its entries are not acknowledged yet. */
+/**
+ * A tracked session's phase. In `RECOVERY_PENDING` it has ended, but has unacknowledged entries.
+ */
 export type TrackingPhase = 'STARTING' | 'ACTIVE' | 'TERMINAL' | 'RECOVERY_PENDING';
 
 export interface TrackedSession {

@@ -34,15 +34,18 @@ export interface Answer {
 /** What a journal entry says. Absent fields are left out, never `null`. */
 export type JournalRecord =
   /**
-   * Task: the server answered `POST /message` with a stream that starts after `cursor`.
-   * Session: the host is about to subscribe on a new socket, or began to follow it; earlier frames were missed.
+   * On a task's stream: the server opened a stream that starts after `cursor`.
+   * On a session's stream: the host is about to subscribe, and has missed any earlier frames.
    */
   | { readonly kind: 'attached'; readonly cursor?: string; readonly taskId?: string }
   /** On a task's stream, once: its message is going out, so the server may have it from here on. */
   | { readonly kind: 'posting' }
   /** The request was refused before it was accepted, and waits for the user. */
   | ({ readonly kind: 'refused' } & Refusal)
-  /** One SSE event or WebSocket frame. `data` is untouched; `type` and `cursor` are how the host sorted it. */
+  /**
+   * One SSE event or WebSocket frame. `data` is untouched; the host read `type` and `cursor` from
+   * it.
+   */
   | {
       readonly kind: 'event';
       readonly type: string;
@@ -70,7 +73,9 @@ export type JournalRecord =
   | { readonly kind: 'abandoned' }
   /** On a session request's stream: the host made a session for its conversation. */
   | { readonly kind: 'session_created'; readonly sessionId: number }
-  /** On a session request's stream, durable before the frame goes out. `afterMessageId` is the newest before it, or 0. */
+  /**
+   * A session request is about to be sent. `afterMessageId` is the session's newest message, or 0.
+   */
   | { readonly kind: 'sending'; readonly sessionId: number; readonly afterMessageId: number }
   /** On a session request's stream: the server has the message. */
   | { readonly kind: 'accepted'; readonly messageId?: number }
@@ -81,7 +86,7 @@ export type JournalRecord =
       readonly error?: string;
     };
 
-/** The stream of a `gap` whose damage cannot be pinned on one stream. */
+/** The stream of a `gap` that may affect any stream. */
 export const EVERY_STREAM: StreamId = '*';
 
 /** One line of the journal. */

@@ -17,7 +17,7 @@ function endsRequest(entry: JournalEntry): boolean {
     : ['rejected', 'abandoned', 'finished'].includes(entry.kind);
 }
 
-/** One user on one server: a journal, the requests in the host's care, and a socket. */
+/** One user on one server: a journal, the requests that the host holds, and a socket. */
 export class Account implements RequestKeeper {
   readonly environment: Environment;
   readonly endpoint: Endpoint;
@@ -84,7 +84,7 @@ export class Account implements RequestKeeper {
     this.advance();
   }
 
-  /** Lets go of a request, and lets those behind it go on. */
+  /** Lets go of a request, so that those behind it can go on. */
   release(request: HeldRequest): void {
     request.close();
     this.requests.delete(request.request.requestId);
@@ -96,7 +96,7 @@ export class Account implements RequestKeeper {
     this.retryNow(true);
   }
 
-  /** Cuts every back-off short, and with `drop` also gives up the connections that are open. */
+  /** Ends every back-off. With `dropConnections` it also closes the open connections. */
   retryNow(dropConnections: boolean): void {
     if (dropConnections) this.probe.reset();
     else this.probe.recheck();
@@ -105,7 +105,7 @@ export class Account implements RequestKeeper {
     this.advance();
   }
 
-  /** Lets everything take its next step. A step that changes something for the others runs it again. */
+  /** Has every request and session take its next step, again if a step asks for that. */
   advance(): void {
     this.#again = true;
     if (this.#advancing) return;

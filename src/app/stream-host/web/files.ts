@@ -15,7 +15,10 @@ interface StoredFile {
   readonly savedAt: number;
 }
 
-/** Keeps attachments in IndexedDB, apart from the database, every save of which is a whole copy. */
+/**
+ * Keeps attachments in their own IndexedDB store, because each save of the database copies all of
+ * it.
+ */
 export class IndexedDbFiles implements Files {
   readonly #store = createStore('holdfast-attachments', 'files');
   readonly #unfinished = new Map<string, Blob>();

@@ -10,9 +10,9 @@ export interface AccountContext {
   readonly journal: Journal;
   readonly probe: OfflineProbe;
   readonly needsSignIn: boolean;
-  /** Whether an attempt is worth making. With no network, reading this has the server probed. */
+  /** Whether an attempt is worth making. With no network, reading this starts a probe. */
   readonly reachable: boolean;
   requireSignIn(): void;
-  /** Lets everything take its next step. */
+  /** Has every request and session take its next step. */
   advance(): void;
 }

@@ -5,7 +5,7 @@ import type { ServerConfig, Tokens } from '../../definitions';
 import type { Environment } from '../environment';
 import { expectSuccess, AttemptError } from './failure';
 
-/** Three heartbeats. */
+/** A connection that misses three heartbeats is taken to be broken. */
 export const SILENCE_MS = 45_000;
 
 /** The slowest upload that is given time to finish, in bytes a millisecond. */

@@ -29,7 +29,7 @@ export type Rejected = Extract<JournalRecord, { kind: 'rejected' }>;
 /** What a failed attempt means. */
 export type Failure =
   | { readonly kind: 'transport'; readonly cause?: NetworkFailure }
-  /** `byProxy`: a redirect or a page came, which a tunnel whose back end is away sends too. */
+  /** `byProxy` marks a redirect or a page, which a tunnel also sends during an outage. */
   | { readonly kind: 'sign_in'; readonly byProxy?: boolean }
   | { readonly kind: 'rate_limited'; readonly afterMs: number }
   | Refused
@@ -44,7 +44,7 @@ export class AttemptError extends Error {
   }
 }
 
-/** Anything else that an attempt throws is the network's doing. */
+/** Any error other than an `AttemptError` is taken to be a network failure. */
 export function failureOf(error: unknown): Failure {
   return error instanceof AttemptError
     ? error.failure

@@ -32,12 +32,12 @@ export class OfflineProbe {
     return this.#environment.online || this.#answered;
   }
 
-  /** Whether it is connected, and nothing since has put that in doubt. */
+  /** Whether it is connected, and no failure since then calls for a new probe. */
   get confirmed(): boolean {
     return this.#environment.online || !this.#stale;
   }
 
-  /** Whether it is connected. It probes only when asked this, so an account with no work is left alone. */
+  /** Whether it is connected. Only this starts a probe, so an idle account sends none. */
   check(): boolean {
     if (!this.confirmed && !this.#call && !this.#pause.pending) void this.#probe();
     return this.connected;
@@ -50,7 +50,7 @@ export class OfflineProbe {
     this.#pause.clear();
   }
 
-  /** Forgets what it found on the network before. */
+  /** Forgets the result from the previous network. */
   reset(): void {
     this.#call?.abort();
     this.#call = undefined;

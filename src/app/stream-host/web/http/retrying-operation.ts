@@ -37,7 +37,7 @@ export abstract class RetryingOperation<Owner extends AccountContext = AccountCo
     return connected || this.waitingForUser ? this.#state : { kind: 'offline' };
   }
 
-  /** Whether it waits for the user's word. */
+  /** Whether it does nothing more until the user acts. */
   get waitingForUser(): boolean {
     const state = this.#state;
     return state.kind === 'refused' ? !state.retrying : state.kind === 'unconfirmed';
@@ -54,7 +54,7 @@ export abstract class RetryingOperation<Owner extends AccountContext = AccountCo
     if (this.account.probe.confirmed && !this.#backOff.pending) this.step();
   }
 
-  /** Cuts short a back-off. A new network also makes the attempt under way worthless. */
+  /** Ends a back-off. With `dropConnections` it also gives up the attempt under way. */
   retryNow(dropConnections: boolean): void {
     if (this.is('rate_limited')) return;
     this.#backOff.clear();
@@ -82,21 +82,21 @@ export abstract class RetryingOperation<Owner extends AccountContext = AccountCo
     this.interrupt();
   }
 
-  /** Drops the attempt under way, at no cost. */
+  /** Drops the attempt under way, without counting it as a failure. */
   interrupt(): void {
     this.#attempt?.abort();
     this.#attempt = undefined;
   }
 
-  /** Whether it is about a Stop or an answer, which no word from a proxy may hold up for good. */
+  /** Whether it carries a Stop or an answer, which is retried whatever a proxy replies. */
   protected mustGetThrough(): boolean {
-    return false;
+    return true;
   }
 
   /** Decides what to do next, and does it through `attempt`. */
   protected abstract step(): void;
 
-  /** Takes the server's word that this will never succeed. */
+  /** Called when the server says that this will never succeed. */
   protected abstract rejected(failure: Rejected): void;
 
   protected attempt(work: (signal: AbortSignal) => Promise<void>): void {
@@ -144,7 +144,7 @@ export abstract class RetryingOperation<Owner extends AccountContext = AccountCo
     }
   }
 
-  /** Shows a refusal, and waits for the user's word or else for the slow retry. */
+  /** Shows a refusal, and waits for the user or, with `retrying`, for the slow retry. */
   protected refused({ status, error, traceId }: Refused, retrying?: true): void {
     this.setState({ kind: 'refused', status, error, traceId, retrying });
     if (retrying) this.#waitFor(slowRetryMillis());

@@ -13,10 +13,10 @@ import { SessionAnswers } from './session-answers';
 import type { SessionSocket } from './session-socket';
 import { failureOf } from '../http/failure';
 
-/** How long a session may leave the host in doubt before REST is asked. */
+/** How long the host waits for an expected frame before it asks REST. */
 const REST_CHECK_MS = 20_000;
 
-/** How long a session is left alone when Mao may hold it with no status to show for it. */
+/** How long to wait when Mao may be busy with a session but reports no status. */
 const HOLD_MS = 1000;
 /** A stopped tool can take minutes to wind down, so after this many holds they grow longer. */
 const SHORT_HOLDS = 10;
@@ -33,15 +33,15 @@ export type Run =
   /** A message has gone out or a child was announced, and no status has come yet. */
   | { readonly kind: 'starting' | 'running'; readonly executionId?: string };
 
-/** One session that the host follows: its run, and the Stop and answers that it owes. */
+/** One session that the host follows: its run, and any Stop or answers yet to be delivered. */
 export class FollowedSession {
   readonly id: number;
   parentId?: number;
   subscribed = false;
   run: Run = { kind: 'idle' };
-  /** Whether `run` rests on a snapshot from the socket that is open now, with none outstanding. */
+  /** Whether `run` comes from a snapshot on the open socket, and no other is awaited. */
   upToDate = false;
-  /** The server's words, once it has said that the session is deleted or is someone else's. */
+  /** The server's error, once it has said that the session is deleted or is someone else's. */
   gone?: string;
   readonly #account: AccountContext;
   readonly #socket: SessionSocket;
@@ -51,7 +51,7 @@ export class FollowedSession {
   #holds = 0;
   /** Whether a snapshot has come since it attached, so that no later status can be missed. */
   #caughtUp = false;
-  /** One for each `subscribe` that has not had its snapshot. Undefined until attached to this socket. */
+  /** A callback for each snapshot that is awaited. Undefined until subscribed on this socket. */
   #pendingSnapshots?: ((phase: Phase) => void)[];
   #stop?: { executionId?: string; sent: boolean };
 
@@ -64,7 +64,7 @@ export class FollowedSession {
     this.#hold = new Timer(account.environment.clock);
   }
 
-  /** Whether it runs, or the host owes it something. */
+  /** Whether it is running, or has a Stop or an answer to deliver. */
   get busy(): boolean {
     return !this.free || this.#stop !== undefined || this.#answers.waiting;
   }
@@ -83,7 +83,7 @@ export class FollowedSession {
     this.#account.journal.append(sessionStream(this.id), record);
   }
 
-  /** Subscribes if it has not, and sends what it owes. */
+  /** Subscribes if necessary, and sends any waiting Stop and answers. */
   advance(): void {
     if (this.#socket.state !== 'open') return;
     if (!this.#pendingSnapshots) {
@@ -99,7 +99,7 @@ export class FollowedSession {
       this.#restCheck.set(REST_CHECK_MS, () => this.#checkOverRest());
   }
 
-  /** Asks for a snapshot. Only our gateway's also confirms the frames sent before. */
+  /** Asks for a snapshot. On our gateway, its arrival also confirms the frames sent before. */
   requestSnapshot(then: (phase: Phase) => void = () => undefined): void {
     if (!this.#pendingSnapshots) return;
     this.upToDate = false;
@@ -120,7 +120,7 @@ export class FollowedSession {
     if (this.#stop && this.#stop.executionId === executionId) return;
     this.#stop = { executionId, sent: false };
     this.journal({ kind: 'stop', executionId });
-    // Some servers' `cancel` names no run, so look at which one it would hit.
+    // Some servers' cancel names no run, so first check which run it would stop.
     this.requestSnapshot();
   }
 
@@ -159,7 +159,7 @@ export class FollowedSession {
     }
   }
 
-  /** No status announces the end of a wind-down, so it looks again after a while. */
+  /** No status says when a stopped run has wound down, so this asks again after a while. */
   #waitForWindDown(): void {
     this.#hold.set(this.#holds++ < SHORT_HOLDS ? HOLD_MS : LONG_HOLD_MS, () => {
       this.requestSnapshot();

@@ -14,7 +14,7 @@ export function checkHistory(
   afterId: number | undefined,
   others: ReadonlySet<number>,
 ): HistoryCheck {
-  // With no `sending` on record, even an empty session may stand in for one that the journal lost.
+  // Without a `sending` entry, the message may have gone to a session whose id was lost.
   if (afterId === undefined) return { kind: 'unclear' };
   const newer = messages.filter(
     ({ id, role }) => role === 'USER' && id > afterId && !others.has(id),

@@ -10,7 +10,7 @@ interface AskingSession {
   requestSnapshot(then: (phase: Phase) => void): void;
 }
 
-/** The answers that one session is owed. Each is kept until the server shows that its ask is closed. */
+/** One session's undelivered answers. Each is kept until the server closes its ask. */
 export class SessionAnswers {
   readonly #session: AskingSession;
   readonly #socket: SessionSocket;
@@ -59,12 +59,12 @@ export class SessionAnswers {
     else if (answer) answer.askedAgain = true;
   }
 
-  /** The socket that carried them may have lost them. */
+  /** Has them sent again, because the socket that carried them may have lost them. */
   markUnsent(): void {
     for (const answer of this.#owed.values()) answer.sent = false;
   }
 
-  /** For a session that can no longer take any. */
+  /** Drops them all, because the session is gone. */
   dropAll(): void {
     for (const askId of this.#owed.keys()) this.#done(askId);
   }

@@ -21,7 +21,7 @@ export class SessionLink implements SocketListener {
   readonly created = new Map<string, number>();
   readonly #account: RequestKeeper;
   readonly #followed = new Map<number, FollowedSession>();
-  /** No longer tracked, and perhaps not yet acknowledged. */
+  /** The sessions that are no longer tracked, but may have unacknowledged entries. */
   readonly #released = new Set<number>();
   #tracked = new Set<number>();
 
@@ -78,7 +78,7 @@ export class SessionLink implements SocketListener {
     this.#followed.get(id)?.requestSnapshot();
   }
 
-  /** Settles which sessions are tracked and whether the socket is open, and lets each session act. */
+  /** Decides which sessions are tracked and whether the socket is open, and lets each act. */
   advance(): void {
     const { environment, endpoint } = this.#account;
     for (const session of this.#followed.values()) {

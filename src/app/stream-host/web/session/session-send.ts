@@ -13,7 +13,6 @@ import type { Rejected } from '../http/failure';
 
 /** How long a frame may go unacknowledged before its socket is given up. */
 const ACK_MS = 20_000;
-const QUICK_RETRIES = 3;
 
 /** An account's sessions, as a message needs them. */
 interface Sessions {
@@ -35,7 +34,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   #delivery: SessionRequest['delivery'] | 'in_flight';
   #afterMessageId?: number;
   #session?: FollowedSession;
-  /** Whether it was ever in doubt, so that sending it may be a repeat. */
+  /** Whether the server may have had it before, so that sending it may be a repeat. */
   #wasInDoubt = false;
   #cancelSent = false;
   /** Whether Mao has begun a run under its id without saving it, as it does for a queued text. */
@@ -65,19 +64,17 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   }
 
   override get state(): LinkState {
-    const { state, failures } = this.#sessions.socket;
+    const { socket } = this.#sessions;
     const own = super.state;
-    if (state === 'open' || (own.kind !== 'live' && own.kind !== 'connecting')) return own;
-    return {
-      kind: failures === 0 ? 'connecting' : failures <= QUICK_RETRIES ? 'reconnecting' : 'lost',
-    };
+    const onSocket = own.kind === 'live' || own.kind === 'connecting';
+    return onSocket && socket.state !== 'open' ? { kind: socket.link } : own;
   }
 
   answer(answer: Answer): void {
     this.#session?.answer(answer);
   }
 
-  /** The user's word that an unconfirmed message did not arrive. */
+  /** Sends an unconfirmed message again, because the user says that it did not arrive. */
   resend(): void {
     if (!this.is('unconfirmed')) return;
     this.#delivery = 'unsent';
@@ -85,7 +82,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
   }
 
   override advance(): void {
-    // Nothing has left, so no server need agree.
+    // The message was never sent, so the server need not confirm the Stop.
     if (this.stopped && this.#delivery === 'unsent')
       return this.end({ kind: 'finished', outcome: 'cancelled' });
     super.advance();
@@ -104,7 +101,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     if (tooLarge) this.end({ kind: 'rejected', code: 'too_large', error: '' });
   }
 
-  /** A frame of any session, before that session has seen it. */
+  /** Takes a frame of any session, before that session handles it. */
   receive(event: SessionEvent): void {
     const session = this.#session;
     if (!session || event.sessionId !== session.id || this.#delivery === 'accepted') return;

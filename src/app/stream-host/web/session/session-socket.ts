@@ -23,14 +23,15 @@ export class SessionSocket {
   state: AccountState['socket'] = 'closed';
   /** Whether the server never runs an `eventId` twice. */
   idempotent = false;
-  /** Since it was last open. */
-  failures = 0;
+
   readonly #account: AccountContext;
   readonly #listener: SocketListener;
   readonly #backOff: Timer;
   readonly #deadline: Timer;
   readonly #pingTimer: Timer;
   #socket?: WebSocket;
+  /** How many connections have failed since it was last open. */
+  #failures = 0;
   #wanted = false;
   /** Older servers want the token in the URL. That is tried second, and kept only if it works. */
   #tokenInQuery = false;
@@ -46,6 +47,11 @@ export class SessionSocket {
     this.#backOff = new Timer(clock);
     this.#deadline = new Timer(clock);
     this.#pingTimer = new Timer(clock);
+  }
+
+  /** The state of the work that waits for it to open. */
+  get link(): 'connecting' | 'reconnecting' | 'lost' {
+    return this.#failures === 0 ? 'connecting' : this.#failures <= 3 ? 'reconnecting' : 'lost';
   }
 
   /** Keeps it open, or closed. */
@@ -66,7 +72,7 @@ export class SessionSocket {
 
   /** Gives up on a socket that seems open but does not answer. */
   fail(tooLarge = false): void {
-    this.#backOff.set(Math.min(1000 * 2 ** this.failures++, LONGEST_BACK_OFF_MS), () =>
+    this.#backOff.set(Math.min(1000 * 2 ** this.#failures++, LONGEST_BACK_OFF_MS), () =>
       this.want(this.#wanted),
     );
     this.#drop(tooLarge);
@@ -90,7 +96,7 @@ export class SessionSocket {
     }
     this.#enter('connecting');
     this.#deadline.set(CONNECT_MS, () => this.fail());
-    // Also with the query: a server that ignores the query would wait for this frame in silence.
+    // Sent even with a token in the URL, because a server that ignores that one waits for this.
     socket.onopen = () => this.send({ type: 'auth', token, client: 'android' });
     socket.onmessage = ({ data }) => typeof data === 'string' && this.#receive(data);
     socket.onclose = ({ code }) =>
@@ -104,7 +110,7 @@ export class SessionSocket {
       if (frame && this.state === 'open') this.#listener.onFrame(frame, text);
     } else if (this.state !== 'open') {
       this.idempotent = frame.data?.['idempotentSend'] === true;
-      this.failures = 0;
+      this.#failures = 0;
       this.#styleKnown = true;
       this.#refreshed = false;
       this.#enter('open');

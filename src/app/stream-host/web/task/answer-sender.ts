@@ -4,7 +4,7 @@ import type { AccountContext } from '../http/account-context';
 import { RetryingOperation } from '../http/retrying-operation';
 import { expectSuccess, AttemptError, failureOf } from '../http/failure';
 
-/** With these the server says that it will never take an answer, however often it is sent. */
+/** The statuses with which the server says that it will never take an answer. */
 const FINAL_REFUSALS = [400, 404, 405, 409, 410, 413, 422];
 
 interface AskingTask {
@@ -12,12 +12,12 @@ interface AskingTask {
   readonly taskId?: string;
 }
 
-/** Delivers a task's answers, beside its stream. Each is kept until the server itself has spoken. */
+/** Delivers a task's answers. Each is kept until the server itself takes or refuses it. */
 export class AnswerSender extends RetryingOperation {
   readonly #task: AskingTask;
   readonly #seen = new Set<string>();
   readonly #closedAsks = new Set<string>();
-  /** The one that was tried longest ago comes first, so that none holds up the rest. */
+  /** The answer that was tried longest ago comes first, so that none holds up the rest. */
   #waiting: Answer[] = [];
   readonly #tried = new Set<Answer>();
 
@@ -26,7 +26,7 @@ export class AnswerSender extends RetryingOperation {
     this.#task = task;
   }
 
-  /** False when that ask has had its answer. */
+  /** Returns false if that ask already has an answer. */
   add(answer: Answer): boolean {
     if (this.#seen.has(answer.askId)) return false;
     this.#seen.add(answer.askId);
@@ -34,7 +34,7 @@ export class AnswerSender extends RetryingOperation {
     return true;
   }
 
-  /** The stream says that an ask is over. */
+  /** Drops the answer to an ask that the stream has reported closed. */
   askClosed(askId: string): void {
     this.#closedAsks.add(askId);
     this.#done(askId);
@@ -42,10 +42,6 @@ export class AnswerSender extends RetryingOperation {
 
   override advance(): void {
     if (this.#waiting.length) super.advance();
-  }
-
-  protected override mustGetThrough(): boolean {
-    return true;
   }
 
   protected step(): void {

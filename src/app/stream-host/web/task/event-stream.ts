@@ -15,7 +15,7 @@ export async function readEvents(
   body: ReadableStream<BufferSource>,
   listener: StreamListener,
 ): Promise<void> {
-  // A block with an id and no data is no event, but it moves the cursor.
+  // A block with an id and no data is not an event, but it still moves the cursor.
   let loneId: string | undefined;
   const passId = (next?: string): void => {
     if (loneId) listener.onEvent({ id: loneId, data: '' });

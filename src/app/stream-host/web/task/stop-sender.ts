@@ -23,10 +23,10 @@ export interface StoppedTask {
   rejected(failure: Rejected): void;
 }
 
-/** Delivers a task's Stop. Only the task's status confirms it, and only the server's own error refuses it. */
+/** Delivers a task's Stop, until the server itself confirms or refuses it. */
 export class StopSender extends RetryingOperation {
   confirmed = false;
-  /** The cancel may have worked unconfirmed, or may never get through. The task's stream will tell. */
+  /** Whether the cancel's result is unknown, so that only the task's stream can tell. */
   inDoubt = false;
   readonly #task: StoppedTask;
   readonly #withdrawFirst: string[];
@@ -35,10 +35,6 @@ export class StopSender extends RetryingOperation {
     super(account);
     this.#task = task;
     this.#withdrawFirst = [...(task.request.withdrawFirst ?? [])];
-  }
-
-  protected override mustGetThrough(): boolean {
-    return true;
   }
 
   protected step(): void {

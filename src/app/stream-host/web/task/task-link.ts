@@ -121,7 +121,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
     return this.stopped && !this.#stop.confirmed;
   }
 
-  /** A stopped follow-up is cancelled first, or the end of this task would start it. */
+  /** Ending this task would start its follow-up, so a stopped follow-up is cancelled first. */
   get #mustCancelFollowUpFirst(): boolean {
     const all = [...this.account.requests.values()];
     return all

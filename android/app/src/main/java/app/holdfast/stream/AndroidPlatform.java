@@ -16,10 +16,7 @@ import app.holdfast.stream.core.model.ServiceNotification;
 import java.util.function.BiConsumer;
 import org.json.JSONObject;
 
-/**
- * Carries out the core's decisions with Android's services. There is one, with its host, for each
- * process.
- */
+/** Carries out the core's decisions on Android. Each process has one, with its host. */
 final class AndroidPlatform implements Platform, Clock {
   private static final String TAG = "StreamHost";
   private static AndroidPlatform instance;
@@ -30,10 +27,7 @@ final class AndroidPlatform implements Platform, Clock {
   /** The plugin of the activity that exists now, or null. */
   volatile BiConsumer<String, JSONObject> hints;
 
-  /**
-   * What the service should show, or null if it should not run. This and the next are the main
-   * thread's.
-   */
+  /** What the service should show, or null if it should not run. For the main thread only. */
   ServiceNotification wanted;
 
   StreamService service;
@@ -104,8 +98,7 @@ final class AndroidPlatform implements Platform, Clock {
     main.post(
         () -> {
           wanted = null;
-          // One that has not started yet stops itself: ending it before startForeground would crash
-          // the app.
+          // Stopping a service before startForeground crashes the app, so that one stops itself.
           if (service != null) {
             service.finish();
           }
@@ -163,13 +156,9 @@ final class AndroidPlatform implements Platform, Clock {
 
   @Override
   public void warn(String message, Throwable cause) {
-    // An exception's own message may quote a URL or a header, so only its kind and place are
-    // logged.
+    // An exception's message may quote a URL or a header, so only its class and line are logged.
     StackTraceElement[] stack = cause == null ? new StackTraceElement[0] : cause.getStackTrace();
-    Log.w(
-        TAG,
-        stack.length == 0
-            ? message
-            : message + ": " + cause.getClass().getName() + " at " + stack[0]);
+    String place = stack.length == 0 ? "" : ": " + cause.getClass().getName() + " at " + stack[0];
+    Log.w(TAG, message + place);
   }
 }

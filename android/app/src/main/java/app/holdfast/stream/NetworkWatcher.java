@@ -5,9 +5,7 @@ import android.net.ConnectivityManager;
 import android.net.Network;
 import java.util.function.Consumer;
 
-/**
- * Reports the default network. It need not be validated: a LAN with no internet is a network too.
- */
+/** Reports the default network, validated or not, since a LAN with no internet will do. */
 final class NetworkWatcher extends ConnectivityManager.NetworkCallback {
   private final Consumer<Boolean> listener;
   private Network current;

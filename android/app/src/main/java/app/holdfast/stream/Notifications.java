@@ -24,17 +24,13 @@ final class Notifications {
     this.context = context;
     manager = context.getSystemService(NotificationManager.class);
     if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.O) {
-      ApiCompat.createChannel(
-          manager,
-          ONGOING_CHANNEL,
-          text(R.string.channel_ongoing),
-          NotificationManager.IMPORTANCE_LOW);
-      ApiCompat.createChannel(
-          manager,
-          RESULT_CHANNEL,
-          text(R.string.channel_results),
-          NotificationManager.IMPORTANCE_HIGH);
+      createChannel(ONGOING_CHANNEL, R.string.channel_ongoing, NotificationManager.IMPORTANCE_LOW);
+      createChannel(RESULT_CHANNEL, R.string.channel_results, NotificationManager.IMPORTANCE_HIGH);
     }
+  }
+
+  private void createChannel(String id, int name, int importance) {
+    ApiCompat.createChannel(manager, id, text(name), importance);
   }
 
   /** The service's notification. {@code ongoing} is null for a service that is about to stop. */
@@ -46,16 +42,10 @@ final class Notifications {
     boolean stepping =
         ongoing.step() != null && ongoing.status() == ServiceNotification.Status.RUNNING;
     String stop = text(ongoing.count() > 1 ? R.string.action_stop_all : R.string.action_stop);
-    return content(
-            ONGOING_CHANNEL,
-            ongoing.target(),
-            status,
-            ongoing.title(),
-            stepping ? ongoing.step() : status)
-        .setSubText(
-            ongoing.count() > 1
-                ? context.getString(R.string.more_tasks, ongoing.count() - 1)
-                : null)
+    String body = stepping ? ongoing.step() : status;
+    int others = ongoing.count() - 1;
+    return content(ONGOING_CHANNEL, ongoing.target(), status, ongoing.title(), body)
+        .setSubText(others > 0 ? context.getString(R.string.more_tasks, others) : null)
         .setOngoing(true)
         .setOnlyAlertOnce(true)
         .setCategory(Notification.CATEGORY_PROGRESS)
@@ -93,18 +83,11 @@ final class Notifications {
   private Notification.Builder asking(Notice.Ask ask) {
     String waiting = text(R.string.status_asking);
     String title = context.getString(R.string.titled, waiting, ask.title());
-    Notification.Builder builder =
-        content(
-            RESULT_CHANNEL,
-            ask.target(),
-            waiting,
-            title,
-            (ask.question() + "\n" + ask.detail()).trim());
+    String body = (ask.question() + "\n" + ask.detail()).trim();
+    Notification.Builder builder = content(RESULT_CHANNEL, ask.target(), waiting, title, body);
     if (ask.allow() != null && Build.VERSION.SDK_INT >= Build.VERSION_CODES.S) {
       Notification.Action.Builder allow =
-          action(
-              label(ask.allowLabel(), R.string.action_allow),
-              HostReceiver.button(context, ask.allow()));
+          button(ask.allowLabel(), R.string.action_allow, ask.allow());
       ApiCompat.requireUnlock(allow);
       builder.addAction(allow.build());
     } else {
@@ -113,11 +96,7 @@ final class Notifications {
           action(text(R.string.action_review), Taps.open(context, ask.target())).build());
     }
     if (ask.deny() != null) {
-      builder.addAction(
-          action(
-                  label(ask.denyLabel(), R.string.action_deny),
-                  HostReceiver.button(context, ask.deny()))
-              .build());
+      builder.addAction(button(ask.denyLabel(), R.string.action_deny, ask.deny()).build());
     }
     return builder;
   }
@@ -157,8 +136,9 @@ final class Notifications {
         intent);
   }
 
-  private String label(String agentsOwn, int fallback) {
-    return agentsOwn.isEmpty() ? text(fallback) : agentsOwn;
+  /** A button in the agent's own words, or else in the app's. */
+  private Notification.Action.Builder button(String label, int fallback, String action) {
+    return action(label.isEmpty() ? text(fallback) : label, HostReceiver.button(context, action));
   }
 
   private String text(int id) {

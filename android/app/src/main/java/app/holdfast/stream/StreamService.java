@@ -31,8 +31,7 @@ public final class StreamService extends Service {
   public int onStartCommand(Intent intent, int flags, int startId) {
     lastStartId = startId;
     platform.service = this;
-    // Even if the work has ended meanwhile: Android crashes a service that was started and does
-    // not.
+    // Android crashes a started service that skips startForeground, even if its work has ended.
     Notification notification = platform.notifications.ongoing(platform.wanted);
     try {
       if (Build.VERSION.SDK_INT >= Build.VERSION_CODES.Q) {

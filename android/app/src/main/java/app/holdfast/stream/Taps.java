@@ -13,8 +13,7 @@ import org.json.JSONObject;
 
 /** Makes a tap arrive as {@code @capacitor/local-notifications}' own event, on a cold start too. */
 final class Taps {
-  // These three names are that plugin's internals, misspelling included. A test holds them to its
-  // source.
+  // These names, misspelling included, are that plugin's. A test checks them against its source.
   static final String ID = "LocalNotificationId";
   static final String USER_ACTION = "LocalNotificationUserAction";
   static final String OBJECT = "LocalNotficationObject";

@@ -1,4 +1,2 @@
-/**
- * The Android side of the host: the plugin, the service and the notifications. They only translate.
- */
+/** The plugin, the service and the notifications. They translate, and the core decides. */
 package app.holdfast.stream;

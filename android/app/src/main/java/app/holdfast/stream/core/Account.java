@@ -29,13 +29,11 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
-/** One user on one server: a journal, the requests in the host's care, and a socket. */
+/** One user on one server: a journal, the requests that the host holds, and a socket. */
 final class Account implements RequestKeeper {
   private static final long FLUSH_MS = 5_000;
 
-  /**
-   * While the app is reading, a stream waits at this many unread entries and so never overflows.
-   */
+  /** While the app is reading, streams pause at this many unread entries, so none overflows. */
   private static final int UNREAD_LIMIT = 1000;
 
   final SessionLink sessions;
@@ -120,7 +118,7 @@ final class Account implements RequestKeeper {
         .put("sessions", sessions.state());
   }
 
-  /** Adds what needs the service. What waits behind a request that waits for the user does not. */
+  /** Adds the work that needs the service. Requests that wait for the user do not need it. */
   void addWork(List<Work> work) {
     if (needsSignIn) {
       return;
@@ -245,9 +243,7 @@ final class Account implements RequestKeeper {
     retryNow(true);
   }
 
-  /**
-   * Cuts every back-off short, and with {@code drop} also gives up the connections that are open.
-   */
+  /** Ends every back-off. With {@code dropConnections} it also closes the open connections. */
   void retryNow(boolean dropConnections) {
     if (dropConnections) {
       probe.reset();
@@ -264,7 +260,7 @@ final class Account implements RequestKeeper {
     due = true;
   }
 
-  /** Brings the account to rest after a job. */
+  /** Runs after each job: takes the steps that are due, and schedules the flush. */
   void settle() {
     boolean changed = due;
     while (due && !closed) {

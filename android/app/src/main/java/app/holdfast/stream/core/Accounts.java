@@ -17,9 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/**
- * The host's accounts. A journal can be open without its account, whose tokens only the app has.
- */
+/** The accounts. After a cold start, a button can open a journal before its account. */
 final class Accounts {
   private final Environment environment;
   private final Disk disk;
@@ -60,7 +58,7 @@ final class Accounts {
     environment.changed();
   }
 
-  /** Carries out an entry from a notification's button. False if it could only be stored. */
+  /** Carries out a button's action. Returns false if it cannot be sent until the app opens. */
   boolean perform(UserAction action) {
     String serverId = action.serverId();
     Account account = open.get(serverId);
@@ -75,7 +73,7 @@ final class Accounts {
           .withdrawAsk(
               FollowedSession.idOf(stream) == null ? TaskLink.askKey(stream, askId) : askId);
     }
-    // An account that has been signed out has no folder, and gets none back.
+    // An account that was signed out has no folder, and must not get a new one.
     if (!folderOf(serverId).isDirectory()) {
       return true;
     }

@@ -38,8 +38,6 @@ public interface Host {
    */
   CompletableFuture<Void> onAction(String action);
 
-  /**
-   * Another app shared something. {@code text} may be null. Completes once the files are copied.
-   */
+  /** Takes what another app shared. The text may be null. Completes once the files are copied. */
   CompletableFuture<Void> onShared(String text, List<SharedFile> files);
 }

@@ -4,15 +4,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 
-/**
- * Where a token may go without TLS. Android's own policy has no address ranges, so this is the
- * policy.
- */
+/** Decides where plain HTTP may go. Android's own policy cannot name address ranges. */
 final class Cleartext {
-  /**
-   * Names that the public DNS does not resolve to a public address. One with no dot is a
-   * search-domain name.
-   */
+  /** Names that public DNS does not resolve, including those with no dot. */
   private static final Pattern PRIVATE_NAME =
       Pattern.compile(
           "[^.]+|.*\\.(local|localhost|localdomain|lan|home|internal|home\\.arpa|ts\\.net)");

@@ -29,7 +29,7 @@ public final class Endpoint {
   /** The code of a rejection, when the server has said that a session is deleted or another's. */
   public static final String SESSION_GONE = "session_gone";
 
-  /** Three heartbeats. */
+  /** A connection that misses three heartbeats is taken to be broken. */
   public static final long SILENCE_MS = 45_000;
 
   private static final int MOST_CALLS = 256;
@@ -43,7 +43,7 @@ public final class Endpoint {
   /** No such session, and forbidden. */
   private static final List<Long> GONE_CODES = Arrays.asList(3002L, 1002L);
 
-  /** Some proxies repeat the HTTP status as {@code code}. The server's own errors start here. */
+  /** The server's own error codes start here. A lower one is a proxy repeating the status. */
   private static final long FIRST_ERROR_CODE = 1001;
 
   public ServerConfig config;
@@ -192,7 +192,7 @@ public final class Endpoint {
         });
   }
 
-  /** The same for the {@code data} of a session-protocol call. With a body it is a POST. */
+  /** Gives the {@code data} of a session-protocol call. With a body the call is a POST. */
   public void api(String path, RequestBody body, Attempt attempt, Consumer<Json> then) {
     call(
         to(SESSION_API + path).method(body == null ? "GET" : "POST", body),
@@ -243,8 +243,7 @@ public final class Endpoint {
           Json login = envelope.object("data");
           if (login.string("accessToken") == null) {
             int status = result.status();
-            // A proxy's bare status says nothing about the token, unless it asks for a login
-            // itself.
+            // A proxy's bare status says nothing about the token, unless it asks for a login.
             boolean answered =
                 envelope.number("code", 0) >= FIRST_ERROR_CODE
                     || status < 400

@@ -36,15 +36,10 @@ public sealed interface Failure {
     return new Transport(refused ? "refused" : "unreachable");
   }
 
-  /**
-   * The connection failed, which says nothing about the task. {@code cause} is a {@code
-   * NetworkFailure}.
-   */
+  /** The connection failed, so the task may still run. The cause is a {@code NetworkFailure}. */
   record Transport(String cause) implements Failure {}
 
-  /**
-   * {@code byProxy}: a redirect or a page came, which a tunnel whose back end is away sends too.
-   */
+  /** {@code byProxy} marks a redirect or a page, which a tunnel also sends during an outage. */
   record SignIn(boolean byProxy) implements Failure {
     SignIn() {
       this(false);
@@ -70,7 +65,7 @@ public sealed interface Failure {
     }
   }
 
-  /** One that does. */
+  /** An error that ends the task. */
   record Rejected(String code, String error, String traceId) implements Failure {
     public static Rejected tooLarge() {
       return new Rejected("too_large", "", null);

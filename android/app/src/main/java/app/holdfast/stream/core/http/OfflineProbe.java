@@ -42,15 +42,12 @@ public final class OfflineProbe {
     return environment.online || answered;
   }
 
-  /** Whether it is connected, and nothing since has put that in doubt. */
+  /** Whether it is connected, and no failure since then calls for a new probe. */
   boolean isConfirmed() {
     return environment.online || !stale;
   }
 
-  /**
-   * Whether it is connected. It probes only when asked this, so an account with no work is left
-   * alone.
-   */
+  /** Whether it is connected. Only this starts a probe, so an idle account sends none. */
   public boolean check() {
     if (!isConfirmed() && !timer.pending() && endpoint.isAllowed()) {
       probe();
@@ -67,7 +64,7 @@ public final class OfflineProbe {
     }
   }
 
-  /** Forgets what it found on the network before. */
+  /** Forgets the result from the previous network. */
   public void reset() {
     endCall();
     answered = false;

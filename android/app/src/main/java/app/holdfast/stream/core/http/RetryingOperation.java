@@ -35,12 +35,12 @@ public abstract class RetryingOperation<A extends AccountContext> {
   /** Decides what to do next, and does it through {@link #attempt}. */
   protected abstract void step();
 
-  /** Takes the server's word that this will never succeed. */
+  /** Called when the server says that this will never succeed. */
   protected abstract void rejected(Failure.Rejected failure);
 
-  /** Whether it is about a Stop or an answer, which no word from a proxy may hold up for good. */
+  /** Whether it carries a Stop or an answer, which is retried whatever a proxy replies. */
   protected boolean mustGetThrough() {
-    return false;
+    return true;
   }
 
   /** The plugin's {@code LinkState}. */
@@ -57,7 +57,7 @@ public abstract class RetryingOperation<A extends AccountContext> {
     return Arrays.asList(kinds).contains(state.string("kind"));
   }
 
-  /** Whether it waits for the user's word. */
+  /** Whether it does nothing more until the user acts. */
   public final boolean isWaitingForUser() {
     return is("refused", "unconfirmed") && !state.flag("retrying");
   }
@@ -70,7 +70,7 @@ public abstract class RetryingOperation<A extends AccountContext> {
     }
   }
 
-  /** Cuts short a back-off. A new network also makes the attempt under way worthless. */
+  /** Ends a back-off. With {@code dropConnections} it also gives up the attempt under way. */
   public void retryNow(boolean dropConnections) {
     if (is("rate_limited")) {
       return;
@@ -147,7 +147,7 @@ public abstract class RetryingOperation<A extends AccountContext> {
     }
   }
 
-  /** Shows a refusal, and waits for the user's word. */
+  /** Shows a refusal, and waits for the user. */
   void refused(Failure.Refused failure) {
     setState(failure.toJson());
   }

@@ -11,9 +11,8 @@ import okio.Socket;
 import okio.Source;
 
 /**
- * Mends a leak in OkHttp 5.3. When a WebSocket is cancelled just as its handshake ends, OkHttp
- * closes the response but not its socket, and the connection is never released. Here the one closes
- * the other.
+ * Works around a leak in OkHttp 5.3: when a WebSocket is cancelled just as its handshake ends, the
+ * response is closed but its socket is not. This makes closing the response close the socket.
  */
 final class UpgradeGuard implements Interceptor {
   @Override

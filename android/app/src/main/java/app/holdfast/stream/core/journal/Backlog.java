@@ -16,7 +16,7 @@ final class Backlog {
   private final Map<String, Share> shares = new HashMap<>();
   private long chars;
 
-  /** What one stream holds that may be dropped. */
+  /** The size of one stream's droppable lines. */
   private static final class Share {
     int entries;
     long chars;
@@ -59,9 +59,7 @@ final class Backlog {
     kept.forEach(this::add);
   }
 
-  /**
-   * Drops a stream's oldest lines down to three quarters of the bound, so that this is done seldom.
-   */
+  /** Drops a stream's oldest lines until a quarter of its limit is free, so this is rare. */
   private void dropOldest(String stream, Share share, Predicate<JournalLine> which) {
     for (int at = 0; at < lines.size() && share.exceeds(0.75); at++) {
       JournalLine line = lines.get(at);
@@ -72,7 +70,7 @@ final class Backlog {
     }
   }
 
-  /** Keeps the last of each run, which a reader anywhere in the run still meets. */
+  /** Merges adjacent gaps into the last one, which a reader at any of them will still reach. */
   private void mergeTombstones(String stream) {
     boolean beforeGap = false;
     for (int at = lines.size() - 1; at >= 0; at--) {

@@ -28,7 +28,7 @@ public final class Journal {
   private final List<Runnable> awaitingDurability = new ArrayList<>();
   private long seq;
 
-  /** How far this epoch is on disk, or acknowledged. */
+  /** The last sequence number of this epoch that is on disk or acknowledged. */
   private long durableSeq;
 
   private Position lastRead;
@@ -52,8 +52,7 @@ public final class Journal {
 
   public void append(Json entry) {
     if (seq == 0) {
-      // Even if no line of it reaches the disk, a position in this epoch must keep its place in the
-      // order.
+      // Record the epoch first, so that its positions can be ordered even if its lines are lost.
       meta.epochs.put(epoch, 0L);
       saveMeta();
     }
@@ -78,7 +77,7 @@ public final class Journal {
     return durableSeq < seq;
   }
 
-  /** Runs a job once all that was appended is on disk, or failing that in the app's database. */
+  /** Runs a job once every appended entry is on disk or in the app's database. */
   public void whenDurable(Runnable job) {
     awaitingDurability.add(job);
     commit();
@@ -111,7 +110,7 @@ public final class Journal {
     int limit =
         Math.min(isKnown(through) ? countThrough(through) : lines.size(), at + PAGE_ENTRIES);
     List<Json> entries = new ArrayList<>();
-    // The reader has seen an epoch that was never recorded, so it may have seen older lines too.
+    // The reader names an epoch that was never recorded, so it may already have the older lines.
     boolean doubtful =
         after != null && !isKnown(after) && at < limit && !lines.get(at).epoch().equals(epoch);
     for (int chars = 0; at < limit && chars < PAGE_CHARS; at++) {
@@ -158,7 +157,7 @@ public final class Journal {
     }
   }
 
-  /** Claims the space for the notified marks while there is some. */
+  /** Reserves disk space for the notified marks before the disk can fill up. */
   public void reserveMarks() {
     try {
       notified.save();

@@ -11,10 +11,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import okio.Buffer;
 
-/**
- * A journal's folder: {@code meta.json}, the {@link NotifiedMarks}, and one append-only file of
- * lines for each epoch.
- */
+/** A journal's folder: {@code meta.json}, the notified marks, and a file for each epoch. */
 final class JournalFiles {
   private static final long ORPHAN_MS = TimeUnit.HOURS.toMillis(24);
   private static final String SUFFIX = ".jsonl";
@@ -24,7 +21,6 @@ final class JournalFiles {
   private final File folder;
   private final Disk disk;
 
-  /** Of the current epoch's file. */
   private long length;
 
   private long lastSeq;
@@ -53,9 +49,7 @@ final class JournalFiles {
     }
   }
 
-  /**
-   * Reads every stored line, oldest first. Returns whether something may be missing after the last.
-   */
+  /** Reads every stored line, oldest first. Returns whether lines may be missing at the end. */
   boolean load(Consumer<JournalLine> sink) {
     boolean damaged = meta.version == 0 && metaFile().exists();
     for (Map.Entry<String, Long> epoch : meta.epochs.entrySet()) {
@@ -106,7 +100,7 @@ final class JournalFiles {
     written(epoch, lines);
   }
 
-  /** The marks go first: they can be written when {@code meta.json} cannot. */
+  /** The marks are saved first, because that works even on a full disk. */
   void saveMeta() throws IOException {
     notified.save();
     disk.replace(metaFile(), meta.encode());

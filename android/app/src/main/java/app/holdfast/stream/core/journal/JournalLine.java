@@ -58,7 +58,7 @@ public record JournalLine(
     return head(body) + body + "\n";
   }
 
-  /** What stands in its place once it is dropped, for it and for those dropped just before it. */
+  /** The {@code gap} line that replaces this one when it is dropped. */
   JournalLine tombstone() {
     return of(epoch, seq, gap(stream), false);
   }

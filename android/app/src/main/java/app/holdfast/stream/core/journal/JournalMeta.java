@@ -1,7 +1,6 @@
 package app.holdfast.stream.core.journal;
 
 import app.holdfast.stream.core.model.Json;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,8 +41,6 @@ public final class JournalMeta {
     List<Json> list = new ArrayList<>();
     epochs.forEach((id, flushed) -> list.add(Json.of("id", id, "flushed", flushed)));
     Json json = Json.of("version", VERSION, "epochs", list, "sessions", sessions);
-    return json.put("watermark", watermark == null ? null : watermark.toJson())
-        .toString()
-        .getBytes(StandardCharsets.UTF_8);
+    return json.put("watermark", watermark == null ? null : watermark.toJson()).toBytes();
   }
 }

@@ -14,7 +14,7 @@ public final class Environment {
   public boolean online = true;
   public boolean foreground;
 
-  /** In the background with no service, when no connection may be open. */
+  /** True in the background with no service, when no connection may be open. */
   public boolean suspended = true;
 
   /** The conversation on screen, or null. */

@@ -3,10 +3,7 @@ package app.holdfast.stream.core.model;
 import java.util.HashMap;
 import java.util.Map;
 
-/**
- * Tells JavaScript that there is something to pull: at most ten times a second, and never in the
- * background.
- */
+/** Tells JavaScript to pull: at most ten times a second, and never in the background. */
 public final class Hints {
   private static final long GAP_MS = 100;
 

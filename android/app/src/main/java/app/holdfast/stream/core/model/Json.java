@@ -1,5 +1,6 @@
 package app.holdfast.stream.core.model;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -111,7 +112,7 @@ public final class Json {
     return list(name, item -> item);
   }
 
-  <T> List<T> list(String name, Function<Json, T> read) {
+  public <T> List<T> list(String name, Function<Json, T> read) {
     return items(name, JSONObject.class).stream()
         .map(Json::new)
         .map(read)
@@ -120,6 +121,10 @@ public final class Json {
 
   public List<String> strings(String name) {
     return items(name, String.class);
+  }
+
+  public byte[] toBytes() {
+    return toString().getBytes(StandardCharsets.UTF_8);
   }
 
   @Override

@@ -7,9 +7,8 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /**
- * The one thread that owns the host's state, and its timers. An executor's own delays stand still
- * while the CPU sleeps, so deadlines are kept in {@link Clock#elapsed} time and checked on each
- * wake.
+ * The one thread that owns the host's state. An executor's delays stand still while the CPU sleeps,
+ * so timers keep their deadlines in {@link Clock#elapsed} time.
  */
 public final class Loop {
   public final Clock clock;
@@ -32,10 +31,7 @@ public final class Loop {
     thread.setRemoveOnCancelPolicy(true);
   }
 
-  /**
-   * Runs a job on the thread, then whatever is due. Nothing that it throws gets further than the
-   * log.
-   */
+  /** Runs a job on the thread, then the timers that are due. Exceptions are only logged. */
   public void post(Runnable job) {
     thread.execute(() -> turn(job));
   }

@@ -1,13 +1,10 @@
 package app.holdfast.stream.core.model;
 
-/**
- * The wake-lock rule: short holds for work at hand, and only while the service runs. A heartbeat is
- * no work.
- */
+/** Holds the wake lock briefly, only while the service runs, and never for a heartbeat. */
 public final class WakeLock {
   private static final long CONNECT_MS = 15_000;
 
-  /** Reaches past the flush that follows progress. */
+  /** Long enough to cover the flush that follows new entries. */
   private static final long WORK_MS = 7_000;
 
   /** A hold is not renewed for less than this, so that a fast stream makes few system calls. */

@@ -7,14 +7,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * An ask, as far as a notification can put it. It can be allowed there only if all that it grants
- * is in sight, and one button says in the agent's words which option that is.
+ * What a notification can show of an ask. It offers Allow only if it can show all that the ask
+ * grants, and exactly one option allows it.
  *
  * @param allow null when the user must look in the app
- * @param deny null when no one button can stand for it
+ * @param deny null when no single button can deny it
  */
 public record Approval(String question, String detail, Option allow, Option deny) {
-  /** What a notification shows without being expanded, when it pops up with its buttons. */
+  /** How much a notification shows when it pops up, before it is expanded. */
   private static final int WHOLE_CHARS = 120;
 
   private static final int LABEL_CHARS = 20;
@@ -28,16 +28,13 @@ public record Approval(String question, String detail, Option allow, Option deny
   /** With an empty {@code label} the button has the app's own word. */
   public record Option(String id, String label) {}
 
-  /** From the task protocol's {@code ask}. */
+  /** Reads the task protocol's {@code ask}. */
   public static Approval of(Json ask) {
     String question = ask.string("title", "");
     String given = ask.string("detail", "");
+    Stream<String> parts = Stream.of(ask.string("command", ""), ask.string("input", ""));
     String detail =
-        join(
-            Stream.concat(
-                Stream.of(ask.string("command", ""), ask.string("input", ""))
-                    .filter(part -> !given.contains(part)),
-                Stream.of(given)));
+        join(Stream.concat(parts.filter(part -> !given.contains(part)), Stream.of(given)));
     List<Json> options = ask.objects("options");
     List<Json> allows = ofKind(options, "allow");
     List<Json> denials = ofKind(options, "deny");
@@ -47,28 +44,19 @@ public record Approval(String question, String detail, Option allow, Option deny
             && options.size() == 1 + denials.size() + ofKind(options, "allow_always").size();
     boolean whole =
         !ask.flag("truncated") && ask.objects("hunks").isEmpty() && fits(question, detail);
-    return new Approval(
-        question,
-        detail,
-        yesOrNo && whole ? button(allows.get(0)) : null,
-        denials.isEmpty() ? null : button(denials.get(0)));
+    Option allow = yesOrNo && whole ? button(allows.get(0)) : null;
+    return new Approval(question, detail, allow, denials.isEmpty() ? null : button(denials.get(0)));
   }
 
-  /**
-   * From the data of the session protocol's {@code tool_approval_request} or {@code
-   * ask_user_questions}.
-   */
+  /** Reads a {@code tool_approval_request} or {@code ask_user_questions} frame's data. */
   public static Approval ofFrame(Json frame) {
     boolean questions = frame.has("questions");
     if (frame.has("ask")) {
       Approval ask = of(frame.object("ask"));
       return questions ? new Approval(ask.question, ask.detail, null, null) : ask;
     } else if (questions) {
-      return new Approval(
-          join(frame.objects("questions").stream().map(each -> each.string("question", ""))),
-          "",
-          null,
-          null);
+      List<String> texts = frame.list("questions", each -> each.string("question", ""));
+      return new Approval(join(texts.stream()), "", null, null);
     }
     String tool = frame.string("toolName", "");
     String arguments = frame.has("arguments") ? frame.raw.opt("arguments").toString() : "";
@@ -77,11 +65,8 @@ public record Approval(String question, String detail, Option allow, Option deny
         !frame.flag("argumentsTruncated")
             && !ESCAPED.matcher(arguments).find()
             && fits(tool, arguments + danger);
-    return new Approval(
-        tool,
-        join(Stream.of(arguments, danger)),
-        whole ? new Option("allow", "") : null,
-        new Option("deny", ""));
+    Option allow = whole ? new Option("allow", "") : null;
+    return new Approval(tool, join(Stream.of(arguments, danger)), allow, new Option("deny", ""));
   }
 
   private static boolean fits(String question, String detail) {

@@ -8,9 +8,7 @@ import app.holdfast.stream.core.model.UserAction;
 import java.util.Collections;
 import java.util.function.Function;
 
-/**
- * Decides what one account tells the user: each thing once, and nothing about what is on screen.
- */
+/** Posts one account's notifications: each only once, and none about what is on screen. */
 public final class Notifier {
   /** The tag of the notice that asks the user to open the app. */
   public static final String COME_BACK = "come-back";
@@ -43,17 +41,11 @@ public final class Notifier {
         : target.conversationId();
   }
 
-  /**
-   * {@code key} names the run. The journal is committed first, so the reply is on disk before it is
-   * announced.
-   */
+  /** Announces the run named by {@code key}, once its reply is on disk. */
   public void result(Subject subject, String key, Notice.Outcome outcome, String preview) {
     Target target = subject.target();
-    once(
-        key,
-        target,
-        new Notice.Result(
-            tagOf(target), target, shorten(subject.title()), outcome, shorten(preview)));
+    String title = shorten(subject.title());
+    once(key, target, new Notice.Result(tagOf(target), target, title, outcome, shorten(preview)));
   }
 
   /** {@code key} names the ask within the account. {@code actionOf} gives an option's answer. */
@@ -87,7 +79,7 @@ public final class Notifier {
     environment.platform.withdraw(askTag(key));
   }
 
-  /** In the foreground the app says it instead. */
+  /** Does nothing in the foreground, where the app shows the reason itself. */
   public void askToOpenApp(Target target, Notice.Reason reason) {
     if (!environment.foreground) {
       environment.platform.show(new Notice.ComeBack(tagOf(target), target, reason));

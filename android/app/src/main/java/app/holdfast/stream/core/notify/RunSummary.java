@@ -8,9 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/**
- * The little that notifications show of a run: how its reply starts, its step, and its open asks.
- */
+/** What notifications show of a run: the start of its reply, its step and its open asks. */
 public final class RunSummary {
   private static final int PREVIEW_CHARS = 400;
 

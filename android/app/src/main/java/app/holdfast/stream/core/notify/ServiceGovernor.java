@@ -10,7 +10,6 @@ import app.holdfast.stream.core.model.ServiceNotification;
 import app.holdfast.stream.core.model.UserAction;
 import java.io.File;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -45,15 +44,13 @@ public final class ServiceGovernor {
   /** The user has just done something, which is when Android allows a start from the background. */
   private boolean startAllowed;
 
-  /**
-   * Why the service ended with work left. It is not started again while this is set. May be null.
-   */
+  /** Why the service ended with work left, or null. It does not restart while this is set. */
   private Notice.Reason interruption;
 
   private boolean comeBackDue;
   private ServiceNotification shown;
 
-  /** When there was last any work but unanswered asks. */
+  /** The last time that there was work other than unanswered asks. */
   private long lastBusy;
 
   private long alarm = Long.MAX_VALUE;
@@ -84,7 +81,7 @@ public final class ServiceGovernor {
     return interruption == null ? null : interruption.name().toLowerCase(Locale.ROOT);
   }
 
-  /** The user has acted. Only new work lifts a timeout. */
+  /** Lets the service start, since the user has acted. Only new work lifts a timeout. */
   public void allowStart(boolean newWork) {
     startAllowed = true;
     if (newWork || interruption != Notice.Reason.TIMEOUT) {
@@ -135,10 +132,7 @@ public final class ServiceGovernor {
     }
   }
 
-  /**
-   * Keeps the one alarm at or before the next deadline, so that a sleeping CPU misses none for
-   * long.
-   */
+  /** Keeps the alarm at or before the next deadline, so that a sleeping CPU is woken for it. */
   public void settleAlarm() {
     long next =
         running && !environment.foreground ? environment.loop.nextDeadline() : Long.MAX_VALUE;
@@ -185,11 +179,7 @@ public final class ServiceGovernor {
     interruption = reason;
     environment.changed();
     try {
-      disk.replace(
-          record,
-          Json.of("version", 1, "interruption", interruption())
-              .toString()
-              .getBytes(StandardCharsets.UTF_8));
+      disk.replace(record, Json.of("version", 1, "interruption", interruption()).toBytes());
     } catch (IOException full) {
       platform.warn("Cannot record why the service stopped", full);
     }

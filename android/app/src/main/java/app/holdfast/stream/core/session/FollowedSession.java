@@ -12,12 +12,12 @@ import java.util.Deque;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/** One session that the host follows: its run, and the Stop and answers that it owes. */
+/** One session that the host follows: its run, and any Stop or answers yet to be delivered. */
 public final class FollowedSession {
-  /** How long a session may leave the host in doubt before REST is asked. */
+  /** How long the host waits for an expected frame before it asks REST. */
   private static final long REST_CHECK_MS = 20_000;
 
-  /** How long a session is left alone when Mao may hold it with no status to show for it. */
+  /** How long to wait when Mao may be busy with a session but reports no status. */
   private static final long HOLD_MS = 1000;
 
   /** A stopped tool can take minutes to wind down, so after this many holds they grow longer. */
@@ -31,13 +31,10 @@ public final class FollowedSession {
   public boolean subscribed;
   SessionRun run = SessionRun.of(SessionRun.Kind.IDLE, null);
 
-  /**
-   * Whether {@link #run} rests on a snapshot from the socket that is open now, with none
-   * outstanding.
-   */
+  /** Whether {@link #run} comes from a snapshot on the open socket, and no other is awaited. */
   boolean upToDate;
 
-  /** The server's words, once it has said that the session is deleted or is someone else's. */
+  /** The server's error, once it has said that the session is deleted or is someone else's. */
   String gone;
 
   private final RequestKeeper account;
@@ -50,12 +47,11 @@ public final class FollowedSession {
   /** Whether a snapshot has come since it attached, so that no later status can be missed. */
   private boolean caughtUp;
 
-  /** One for each subscribe that has not had its snapshot. Null until attached to this socket. */
+  /** A callback for each snapshot that is awaited. Null until subscribed on this socket. */
   private Deque<Consumer<String>> pendingSnapshots;
 
   private Stop stop;
 
-  /** {@code executionId} may be null. */
   private record Stop(String executionId, boolean sent) {}
 
   FollowedSession(long id, RequestKeeper account, SessionSocket socket) {
@@ -79,7 +75,7 @@ public final class FollowedSession {
     return "session:" + id;
   }
 
-  /** Whether it runs, or the host owes it something. */
+  /** Whether it is running, or has a Stop or an answer to deliver. */
   boolean isBusy() {
     return !isFree() || stop != null || answers.isWaiting();
   }
@@ -102,7 +98,7 @@ public final class FollowedSession {
     return answers.has(askId);
   }
 
-  /** Subscribes if it has not, and sends what it owes. */
+  /** Subscribes if necessary, and sends any waiting Stop and answers. */
   void advance() {
     if (!socket.isOpen()) {
       return;
@@ -116,17 +112,14 @@ public final class FollowedSession {
       deliverStop();
     }
     answers.send();
-    if (upToDate
-        && run.kind() != SessionRun.Kind.STARTING
-        && stop == null
-        && !answers.isWaiting()) {
+    if (upToDate && !run.isStarting() && stop == null && !answers.isWaiting()) {
       restCheck.clear();
     } else {
       restCheck.setIfClear(REST_CHECK_MS, this::checkOverRest);
     }
   }
 
-  /** Asks for a snapshot. Only our gateway's also confirms the frames sent before. */
+  /** Asks for a snapshot. On our gateway, its arrival also confirms the frames sent before. */
   void requestSnapshot() {
     requestSnapshot(phase -> {});
   }
@@ -158,7 +151,7 @@ public final class FollowedSession {
     }
     stop = new Stop(meant, false);
     account.recordNow(stream(), Json.of("kind", "stop", "executionId", meant));
-    // Some servers' cancel names no run, so look at which one it would hit.
+    // Some servers' cancel names no run, so first check which run it would stop.
     requestSnapshot();
   }
 
@@ -208,7 +201,7 @@ public final class FollowedSession {
     }
   }
 
-  /** No status announces the end of a wind-down, so it looks again after a while. */
+  /** No status says when a stopped run has wound down, so this asks again after a while. */
   private void waitForWindDown() {
     hold.set(
         holds++ < SHORT_HOLDS ? HOLD_MS : LONG_HOLD_MS,
@@ -220,9 +213,7 @@ public final class FollowedSession {
 
   private void observe(String phase, String executionId) {
     boolean previousRun =
-        run.kind() == SessionRun.Kind.STARTING
-            && run.executionId() != null
-            && !run.executionId().equals(executionId);
+        run.isStarting() && run.executionId() != null && !run.executionId().equals(executionId);
     if (SessionRun.isActive(phase)) {
       run = SessionRun.of(SessionRun.Kind.RUNNING, executionId);
       hold.clear();
@@ -237,19 +228,15 @@ public final class FollowedSession {
 
   private void end(String outcome, String executionId, String error) {
     boolean wasRunning = !run.isIdle();
-    run =
-        new SessionRun(
-            SessionRun.Kind.IDLE,
-            executionId == null ? run.executionId() : executionId,
-            outcome,
-            error);
+    String ended = executionId == null ? run.executionId() : executionId;
+    run = new SessionRun(SessionRun.Kind.IDLE, ended, outcome, error);
     if (wasRunning) {
       notifier.ended(run.executionId(), outcome);
     }
   }
 
   private void deliverStop() {
-    if (stop == null || run.kind() == SessionRun.Kind.STARTING) {
+    if (stop == null || run.isStarting()) {
       return;
     }
     if (run.isIdle() || !run.mayBe(stop.executionId())) {

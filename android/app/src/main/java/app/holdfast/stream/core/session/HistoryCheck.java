@@ -18,8 +18,7 @@ record HistoryCheck(Long messageId, boolean absent) {
    * be this one.
    */
   static HistoryCheck of(Json page, String text, Long afterId, Set<Long> others) {
-    // With no `sending` on record, even an empty session may stand in for one that the journal
-    // lost.
+    // Without a `sending` entry, the message may have gone to a session whose id was lost.
     if (afterId == null) {
       return new HistoryCheck(null, false);
     }

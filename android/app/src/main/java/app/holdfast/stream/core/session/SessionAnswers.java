@@ -9,9 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 
-/**
- * The answers that one session is owed. Each is kept until the server shows that its ask is closed.
- */
+/** One session's undelivered answers. Each is kept until the server closes its ask. */
 final class SessionAnswers {
   private final AccountContext account;
   private final FollowedSession session;
@@ -64,12 +62,12 @@ final class SessionAnswers {
     }
   }
 
-  /** The socket that carried them may have lost them. */
+  /** Has them sent again, because the socket that carried them may have lost them. */
   void markUnsent() {
     sent.clear();
   }
 
-  /** For a session that can no longer take any. */
+  /** Drops them all, because the session is gone. */
   void dropAll() {
     new ArrayList<>(owed.keySet()).forEach(this::done);
   }

@@ -40,7 +40,7 @@ public final class SessionLink implements SessionSocket.Listener {
   private final RequestKeeper account;
   private final Map<Long, FollowedSession> followed = new LinkedHashMap<>();
 
-  /** No longer tracked, and perhaps not yet acknowledged. */
+  /** The sessions that are no longer tracked, but may have unacknowledged entries. */
   private final Set<Long> released = new LinkedHashSet<>();
 
   private Set<FollowedSession> tracked = new LinkedHashSet<>();
@@ -97,13 +97,8 @@ public final class SessionLink implements SessionSocket.Listener {
   public List<Json> state() {
     List<Json> state = new ArrayList<>();
     for (FollowedSession session : tracked) {
-      boolean starting =
-          session.run.kind() == SessionRun.Kind.STARTING || session.isHeld() || isSending(session);
-      String phase =
-          session.run.kind() == SessionRun.Kind.RUNNING
-              ? "ACTIVE"
-              : starting ? "STARTING" : "TERMINAL";
-      state.add(Json.of("sessionId", session.id, "parentId", session.parentId, "phase", phase));
+      state.add(
+          Json.of("sessionId", session.id, "parentId", session.parentId, "phase", phase(session)));
       released.remove(session.id);
     }
     released.removeIf(
@@ -114,7 +109,7 @@ public final class SessionLink implements SessionSocket.Listener {
     return state;
   }
 
-  /** The runs that no held request stands for. */
+  /** Adds the runs that no held request covers, such as those begun on another device. */
   public void addWork(List<Work> work) {
     for (FollowedSession session : tracked) {
       boolean own = account.requests().containsKey(session.run.executionId());
@@ -134,9 +129,7 @@ public final class SessionLink implements SessionSocket.Listener {
     }
   }
 
-  /**
-   * Settles which sessions are tracked and whether the socket is open, and lets each session act.
-   */
+  /** Decides which sessions are tracked and whether the socket is open, and lets each act. */
   public void advance() {
     boolean foreground = account.environment().foreground;
     for (FollowedSession session : followed.values()) {
@@ -212,10 +205,7 @@ public final class SessionLink implements SessionSocket.Listener {
     }
   }
 
-  /**
-   * Tracks those with work of their own and all their ancestors, announces what is over, and stores
-   * the set.
-   */
+  /** Tracks the busy sessions and their ancestors, announces results, and stores the set. */
   private void retrack() {
     Set<FollowedSession> now = new TreeSet<>(Comparator.comparingLong(session -> session.id));
     Set<FollowedSession> waitingForChildren = new HashSet<>();
@@ -244,8 +234,15 @@ public final class SessionLink implements SessionSocket.Listener {
     }
   }
 
+  private String phase(FollowedSession session) {
+    if (session.run.kind() == SessionRun.Kind.RUNNING) {
+      return "ACTIVE";
+    }
+    return !session.isFree() || isSending(session) ? "STARTING" : "TERMINAL";
+  }
+
   private Json describe(FollowedSession session) {
-    // A message that has only gone out is its pending row's to follow up.
+    // A message with no status yet is recovered through the app's pending row instead.
     boolean running =
         session.run.kind() == SessionRun.Kind.RUNNING
             || (!session.run.isIdle() && session.parentId != null);

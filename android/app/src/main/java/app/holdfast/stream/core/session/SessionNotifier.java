@@ -12,10 +12,7 @@ import app.holdfast.stream.core.notify.RunSummary;
 import app.holdfast.stream.core.notify.Subject;
 import java.util.UUID;
 
-/**
- * What there is to tell the user about one session. A result waits until its sub-agents have ended
- * too.
- */
+/** Notifies the user about one session. A result waits until the sub-agents have ended too. */
 public final class SessionNotifier {
   RunSummary summary = new RunSummary();
   String conversationId;
@@ -25,9 +22,7 @@ public final class SessionNotifier {
   private String error = "";
   private boolean cutOff;
 
-  /**
-   * The run that has ended and has not been announced: its key, outcome and preview. May be null.
-   */
+  /** The key, outcome and preview of a run that is yet to be announced, or null. */
   private Json result;
 
   SessionNotifier(RequestKeeper account, FollowedSession session) {
@@ -77,7 +72,7 @@ public final class SessionNotifier {
   void ended(String executionId, String outcome) {
     summary.closeAll(account.notifier());
     String key = executionId == null ? UUID.randomUUID().toString() : executionId;
-    // The message that has this id is yet to run, and must then be announced too.
+    // Mao ran a queued text under our id. Our own run is yet to come, and needs its own key.
     if (account.requests().get(key) instanceof SessionSend send && send.isDisplaced()) {
       key += ":queued";
     }

@@ -34,6 +34,10 @@ record SessionRun(Kind kind, String executionId, String outcome, String error) {
     return TERMINAL.contains(phase) ? phase.toLowerCase(Locale.ROOT) : null;
   }
 
+  boolean isStarting() {
+    return kind == Kind.STARTING;
+  }
+
   boolean isIdle() {
     return kind == Kind.IDLE;
   }

@@ -45,7 +45,7 @@ public final class SessionSend extends HeldRequest {
   private Long afterMessageId;
   private FollowedSession session;
 
-  /** Whether it was ever in doubt, so that sending it may be a repeat. */
+  /** Whether the server may have had it before, so that sending it may be a repeat. */
   private boolean wasInDoubt;
 
   private boolean cancelSent;
@@ -104,7 +104,7 @@ public final class SessionSend extends HeldRequest {
     }
   }
 
-  /** The user's word that an unconfirmed message did not arrive. */
+  /** Sends an unconfirmed message again, because the user says that it did not arrive. */
   public void resend() {
     if (is("unconfirmed")) {
       delivery = Delivery.UNSENT;
@@ -114,7 +114,7 @@ public final class SessionSend extends HeldRequest {
 
   @Override
   public void advance() {
-    // Nothing has left, so no server need agree.
+    // The message was never sent, so the server need not confirm the Stop.
     if (stopped && delivery == Delivery.UNSENT) {
       endCancelled();
     } else {
@@ -139,7 +139,7 @@ public final class SessionSend extends HeldRequest {
     }
   }
 
-  /** A frame of any session, before that session has seen it. */
+  /** Takes a frame of any session, before that session handles it. */
   void receive(FollowedSession from, String type, Json data) {
     if (from != session || isAccepted()) {
       return;
@@ -168,7 +168,7 @@ public final class SessionSend extends HeldRequest {
         default -> handleFailure(new Failure.Refused(0, error, data.string("trace_id")));
       }
     } else if (type.equals("session_already_running")) {
-      if (session.run.kind() == SessionRun.Kind.STARTING) {
+      if (session.run.isStarting()) {
         session.run = SessionRun.of(SessionRun.Kind.IDLE, null);
       }
       setDelivery(Delivery.UNSENT);
@@ -357,10 +357,8 @@ public final class SessionSend extends HeldRequest {
     // If another run has followed ours, the history will tell how ours ended.
     String outcome = !ours ? "completed" : run.outcome() == null ? "failed" : run.outcome();
     session.notifier.ended(id, outcome);
-    end(
-        Json.of("kind", "finished", "outcome", outcome, "error", ours ? run.error() : null),
-        null,
-        "");
+    String error = ours ? run.error() : null;
+    end(Json.of("kind", "finished", "outcome", outcome, "error", error), null, "");
   }
 
   private void fetchMessages(int rounds, Attempt attempt, Consumer<Json> then) {
@@ -385,7 +383,7 @@ public final class SessionSend extends HeldRequest {
   }
 
   private void forgetStart() {
-    if (session.run.kind() == SessionRun.Kind.STARTING) {
+    if (session.run.isStarting()) {
       session.run = SessionRun.of(SessionRun.Kind.IDLE, null);
       session.requestSnapshot();
     }

@@ -33,8 +33,8 @@ public final class SessionSocket {
   /** Whether the server never runs an {@code eventId} twice. */
   boolean idempotent;
 
-  /** Since it was last open. */
-  int failures;
+  /** How many connections have failed since it was last open. */
+  private int failures;
 
   private final AccountContext account;
   private final Listener listener;
@@ -125,7 +125,7 @@ public final class SessionSocket {
     }
     account.environment().wakeLock.holdToConnect();
     socket = account.environment().http.newWebSocket(request.build(), new Events(token));
-    // Also with the query: a server that ignores the query would wait for this frame in silence.
+    // Sent even with a token in the URL, because a server that ignores that one waits for this.
     send(Json.of("type", "auth", "token", token, "client", "android"));
     deadline.set(CONNECT_MS, this::fail);
     account.environment().changed();

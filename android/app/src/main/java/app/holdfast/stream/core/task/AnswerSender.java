@@ -15,11 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/**
- * Delivers a task's answers, beside its stream. Each is kept until the server itself has spoken.
- */
+/** Delivers a task's answers. Each is kept until the server itself takes or refuses it. */
 final class AnswerSender extends RetryingOperation<AccountContext> {
-  /** With these the server says that it will never take an answer, however often it is sent. */
+  /** The statuses with which the server says that it will never take an answer. */
   private static final List<Integer> FINAL_REFUSALS =
       Arrays.asList(400, 404, 405, 409, 410, 413, 422);
 
@@ -27,7 +25,7 @@ final class AnswerSender extends RetryingOperation<AccountContext> {
   private final Set<String> seen = new HashSet<>();
   private final Set<String> closedAsks = new HashSet<>();
 
-  /** By ask. The one that was tried longest ago comes first, so that none holds up the rest. */
+  /** The answer that was tried longest ago comes first, so that none holds up the rest. */
   private final Map<String, String> waiting = new LinkedHashMap<>();
 
   private final Set<String> tried = new HashSet<>();
@@ -37,7 +35,7 @@ final class AnswerSender extends RetryingOperation<AccountContext> {
     this.task = task;
   }
 
-  /** False when that ask has had its answer. */
+  /** Returns false if that ask already has an answer. */
   boolean add(Answer answer) {
     return seen.add(answer.askId()) && waiting.put(answer.askId(), answer.body()) == null;
   }
@@ -46,7 +44,7 @@ final class AnswerSender extends RetryingOperation<AccountContext> {
     return seen.contains(askId);
   }
 
-  /** The stream says that an ask is over. */
+  /** Drops the answer to an ask that the stream has reported closed. */
   void askClosed(String askId) {
     closedAsks.add(askId);
     done(askId);
@@ -57,11 +55,6 @@ final class AnswerSender extends RetryingOperation<AccountContext> {
     if (!waiting.isEmpty()) {
       super.advance();
     }
-  }
-
-  @Override
-  protected boolean mustGetThrough() {
-    return true;
   }
 
   @Override

@@ -12,9 +12,7 @@ import java.util.concurrent.Semaphore;
 import okhttp3.Headers;
 import okhttp3.Response;
 
-/**
- * Reads one connection's events on a worker thread, and hands them to the loop a batch at a time.
- */
+/** Reads one connection's events on a worker thread, and hands them to the loop in batches. */
 final class EventStream implements Endpoint.Reader {
   /** Called on the loop, and never once the attempt is over. */
   interface Listener {
@@ -47,10 +45,8 @@ final class EventStream implements Endpoint.Reader {
     if (!response.isSuccessful() || !head.contentType().startsWith("text/event-stream")) {
       Failure failure =
           (response.isSuccessful() ? head : HttpResult.read(response)).failure(loop.clock.wall());
-      loop.post(
-          () ->
-              attempt.fail(
-                  failure == null ? new Failure.Refused(head.status(), null, null) : failure));
+      Failure notAStream = new Failure.Refused(head.status(), null, null);
+      loop.post(() -> attempt.fail(failure == null ? notAStream : failure));
       return;
     }
     deliver(() -> listener.onOpen(head.headers()));

@@ -3,10 +3,8 @@ package app.holdfast.stream.core.task;
 import app.holdfast.stream.core.model.Json;
 
 /**
- * A Server-Sent Event, sorted: its type is from {@code event:} or else {@code data.type}, and its
- * cursor from {@code id:} or else {@code data.event_id}.
- *
- * @param cursor may be null
+ * A Server-Sent Event. Its type comes from {@code event:} or else {@code data.type}. Its cursor
+ * comes from {@code id:} or else {@code data.event_id}, and may be null.
  */
 record SseEvent(String type, String cursor, String data) {
   static SseEvent sort(String event, String id, String data) {

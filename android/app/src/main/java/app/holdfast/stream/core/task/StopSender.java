@@ -10,19 +10,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
 
-/**
- * Delivers a task's Stop. Only the task's status confirms it, and only the server's own error
- * refuses it.
- */
+/** Delivers a task's Stop, until the server itself confirms or refuses it. */
 final class StopSender extends RetryingOperation<AccountContext> {
   private static final List<String> TASK_STATUSES =
       Arrays.asList("queued", "running", "waiting", "completed", "failed", "cancelled");
 
   boolean confirmed;
 
-  /**
-   * The cancel may have worked unconfirmed, or may never get through. The task's stream will tell.
-   */
+  /** Whether the cancel's result is unknown, so that only the task's stream can tell. */
   boolean inDoubt;
 
   private final TaskLink task;
@@ -32,11 +27,6 @@ final class StopSender extends RetryingOperation<AccountContext> {
     super(account, null);
     this.task = task;
     this.withdrawFirst = new ArrayDeque<>(withdrawFirst);
-  }
-
-  @Override
-  protected boolean mustGetThrough() {
-    return true;
   }
 
   @Override

@@ -41,19 +41,15 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
     request.answers().forEach(answers::add);
   }
 
-  /** Asks are named by their task too, because a server may number them within each. */
+  /** An ask's key includes its request, because a server may number asks within each task. */
   public static String askKey(String requestId, String askId) {
     return requestId + " " + askId;
   }
 
   /** One segment of a path. */
   static String segment(String id) {
-    return HttpUrl.get("http://localhost")
-        .newBuilder()
-        .addPathSegment(id)
-        .build()
-        .encodedPath()
-        .substring(1);
+    HttpUrl.Builder url = HttpUrl.get("http://localhost").newBuilder();
+    return url.addPathSegment(id).build().encodedPath().substring(1);
   }
 
   @Override
@@ -94,10 +90,7 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
     }
   }
 
-  /**
-   * The server has the cancel. {@code named} is its id for the task, or null. With {@code neverRan}
-   * there is nothing to read.
-   */
+  /** Called once the server has the cancel. {@code named} is its task id, or null. */
   void onCancelled(String named, boolean neverRan) {
     taskId = taskId == null ? named : taskId;
     // Without a task id, attaching could be a submit.
@@ -198,7 +191,7 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
     return stopped && !stop.confirmed;
   }
 
-  /** A stopped follow-up is cancelled first, or the end of this task would start it. */
+  /** Ending this task would start its follow-up, so a stopped follow-up is cancelled first. */
   private boolean mustCancelFollowUpFirst() {
     boolean later = false;
     for (HeldRequest other : account.requests().values()) {
@@ -262,11 +255,10 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
         account.advance();
       }
       case "delta" -> summary.addText(data.string("text", ""));
-      case "tool" ->
-          summary.tool(
-              data.string("tool_id"),
-              data.string("title"),
-              data.string("status", "running").equals("running"));
+      case "tool" -> {
+        boolean running = data.string("status", "running").equals("running");
+        summary.tool(data.string("tool_id"), data.string("title"), running);
+      }
       case "plan" -> summary.plan(data.objects("items"), "text");
       case "ask" -> asked(data.string("ask_id", ""), data);
       case "ask_done" -> {
