@@ -35,13 +35,9 @@ export async function readEvents(
     },
   });
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
-  let afterCr = false;
   for (let read = await reader.read(); !read.done; read = await reader.read()) {
     listener.onBytes();
-    // The parser would keep a final CR waiting for an LF that may never come.
-    const text: string = afterCr ? read.value.replace(/^\n/, '') : read.value;
-    afterCr = text.endsWith('\r');
-    parser.feed(afterCr ? `${text}\n` : text);
+    parser.feed(read.value);
     passId();
   }
 }
