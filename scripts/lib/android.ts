@@ -75,16 +75,6 @@ export function linkResources(): void {
   run(aapt2, 'compile', '--dir', 'android/jvm/library-themes', '-o', at('themes.zip'));
   const sdk = ['--min-sdk-version', '24', '--target-sdk-version', '36'];
   const outputs = ['-o', at('resources.apk'), '--java', at('java')];
-  run(
-    aapt2,
-    'link',
-    '-I',
-    framework,
-    '--manifest',
-    at('AndroidManifest.xml'),
-    ...sdk,
-    ...outputs,
-    at('app.zip'),
-    at('themes.zip'),
-  );
+  const inputs = ['-I', framework, '--manifest', at('AndroidManifest.xml')];
+  run(aapt2, 'link', ...inputs, ...sdk, ...outputs, at('app.zip'), at('themes.zip'));
 }

@@ -13,18 +13,8 @@ export function debianInstall(...packages: string[]): boolean {
 export function condaInstall(folder: string, spec: string): boolean {
   if (!has('micromamba')) return false;
   console.error(`Fetching ${spec} into ${folder}.`);
-  return attempt(
-    'micromamba',
-    'create',
-    '-y',
-    '-q',
-    '-p',
-    folder,
-    '-c',
-    'conda-forge',
-    '--override-channels',
-    spec,
-  );
+  const channel = ['-c', 'conda-forge', '--override-channels'];
+  return attempt('micromamba', 'create', '-y', '-q', '-p', folder, ...channel, spec);
 }
 
 /** Puts a program on the `PATH`, from Debian or conda-forge. Failing that, it ends the script and names it. */

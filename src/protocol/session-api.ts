@@ -17,7 +17,6 @@ export const ApiCode = {
   tokenExpired: 1003,
   invalidToken: 1004,
   wrongPassword: 1005,
-
   badParameter: 2001,
   agentNotFound: 3001,
   sessionNotFound: 3002,
@@ -29,7 +28,6 @@ export const Envelope = z.object({
   message: z.catch(z.string(), ''),
   data: z.optional(z.unknown()),
 });
-export type Envelope = z.infer<typeof Envelope>;
 
 /** The error code in the body of an answer. Some proxies repeat the HTTP status as `code`, which is none. */
 export function apiCodeOf(body: string): number | undefined {
@@ -84,11 +82,9 @@ export const Login = z.object({
   refreshToken: lenient(text),
   user: lenient(z.object({ username: lenient(text), displayName: lenient(text) })),
 });
-export type Login = z.infer<typeof Login>;
 
 /** `GET /users/me`. */
 export const SessionUser = z.object({ username: text });
-export type SessionUser = z.infer<typeof SessionUser>;
 
 /** `GET /models/default`: the model of a session that names none. */
 export const DefaultModel = z.object({ supportsVision: z.coerce.boolean() });
@@ -105,7 +101,6 @@ export const SessionAgent = z.object({
   name: textOrEmpty,
   isDefault: z.catch(z.boolean(), false),
 });
-export type SessionAgent = z.infer<typeof SessionAgent>;
 
 /** `GET /sessions/:id`, and one entry of `GET /sessions`. Times are in milliseconds since 1970. */
 export const Session = z.object({
@@ -131,7 +126,6 @@ export const ChildSession = z.object({
   id: NumericId,
   title: textOrEmpty,
   phase: z.catch(Phase, 'IDLE'),
-
   createdAt: time,
 });
 export type ChildSession = z.infer<typeof ChildSession>;
@@ -151,7 +145,6 @@ export const StoredToolCall = z.object({
   id: text,
   function: z.object({ name: textOrEmpty, arguments: z.optional(shown) }),
 });
-export type StoredToolCall = z.infer<typeof StoredToolCall>;
 
 /** What our gateway keeps with a message: a reply's parts, or a user's files and why no reply came. */
 export const MessageMetadata = z.object({
@@ -166,7 +159,6 @@ export const MessageMetadata = z.object({
   /** Why a reply stops short. */
   cut_off: lenient(text),
 });
-export type MessageMetadata = z.infer<typeof MessageMetadata>;
 
 /** A file that a stored step changed. A large file has a patch in place of its two sides. */
 export const StoredFileChange = z.object({

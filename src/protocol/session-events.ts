@@ -20,7 +20,6 @@ export const SessionQuestion = z.object({
   multiSelect: flag,
   options: z.catch(listOf(z.object({ label: text, description: lenient(text) })), []),
 });
-export type SessionQuestion = z.infer<typeof SessionQuestion>;
 
 /** A server frame of the session protocol: its type, its session, and the fields of its `data`. */
 export const SessionEvent = z.discriminatedUnion('type', [

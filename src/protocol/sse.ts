@@ -1,3 +1,5 @@
+import type { EventSourceMessage } from 'eventsource-parser';
+
 /** An SSE event with the few things that are read from it before anyone interprets it. */
 export interface SortedEvent {
   readonly type: string;
@@ -25,15 +27,7 @@ export function idOf(value: unknown): string | undefined {
 }
 
 /** Takes the type from `event:` or else `data.type`, and the cursor from `id:` or else `data.event_id`. */
-export function sortEvent({
-  event,
-  id,
-  data,
-}: {
-  event?: string;
-  id?: string;
-  data: string;
-}): SortedEvent {
+export function sortEvent({ event, id, data }: EventSourceMessage): SortedEvent {
   const named = event === 'message' ? undefined : event;
   const fields = named && id && named !== 'ack' ? {} : fieldsOf(data);
   const type = named || (idOf(fields['type']) ?? 'message');

@@ -36,7 +36,6 @@ export type Pairing = z.infer<typeof Pairing>;
 
 /** `GET /me`: whose token this is. */
 export const Identity = z.object({ user: z.string() });
-export type Identity = z.infer<typeof Identity>;
 
 /** One entry of `GET /agents`. */
 export const AgentInfo = z.object({

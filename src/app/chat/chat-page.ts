@@ -32,6 +32,7 @@ import { ChatStreamCoordinator } from '../tasks/engine/chat-stream-coordinator';
 import { ChatStreamLauncher } from '../tasks/engine/chat-stream-launcher';
 import { ConversationList } from '../tasks/view/conversation-list';
 import { ConversationTimeline } from '../tasks/view/conversation-timeline';
+import type { TimelineItem } from '../tasks/view/timeline-item';
 import { TaskControls } from '../tasks/engine/task-controls';
 import type { TaskView } from '../tasks/engine/task-view';
 import { Announcer } from './status/announcer';
@@ -91,6 +92,7 @@ export class ChatPage {
   private readonly follow = viewChild.required(FollowLatest);
 
   protected readonly icons = { arrowDownOutline, arrowUpOutline, ellipsisVertical, menuOutline };
+  protected readonly untitled = $localize`New chat`;
   protected readonly chat = inject(ConversationTimeline);
   protected readonly draft = inject(ComposerDraft);
   protected readonly actions = inject(ConversationActions);
@@ -150,6 +152,12 @@ export class ChatPage {
     const { followUps } = this.chat.timeline();
     this.#lastStop = { at: performance.now(), queued: followUps.map((each) => each.task.stream) };
     void this.#controls.stop(task);
+  }
+
+  /** Gives a stored message the element id that a search result scrolls to. */
+  protected anchorOf(item: TimelineItem): string | null {
+    const message = item.kind === 'user' || item.kind === 'reply' ? item.message : undefined;
+    return message ? `at-${message.ordinal}` : null;
   }
 
   protected loadEarlier(): void {

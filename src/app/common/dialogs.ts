@@ -35,17 +35,15 @@ export class Dialogs {
   }
 
   async confirm(header: string, message: string, action: string): Promise<boolean> {
-    return (
-      (await this.#alert(header, message, { text: action, role: 'destructive' })) !== undefined
-    );
+    const button = { text: action, role: 'destructive' };
+    return (await this.#alert(header, message, button)) !== undefined;
   }
 
   /** Undefined if the user cancels. */
   async prompt(header: string, value: string): Promise<string | undefined> {
     const input = { name: 'text', value, attributes: { 'aria-label': header, maxlength: 80 } };
-    return (
-      await this.#alert(header, undefined, { text: $localize`Save`, role: 'save' }, [input])
-    )?.['text'];
+    const button = { text: $localize`Save`, role: 'save' };
+    return (await this.#alert(header, undefined, button, [input]))?.['text'];
   }
 
   async choose(actions: readonly Action[], header?: string): Promise<void> {
@@ -67,13 +65,13 @@ export class Dialogs {
     header: string,
     message: string | undefined,
     button: { text: string; role: string },
-    inputs?: AlertInput[],
+    inputs: AlertInput[] = [],
   ): Promise<Record<string, string> | undefined> {
     const { AlertController } = await import('@ionic/angular/alert-controller');
     const buttons = [{ text: $localize`Cancel`, role: 'cancel' }, button];
     const alert = await this.#injector
       .get(AlertController)
-      .create({ header, message, buttons, inputs: inputs ?? [] });
+      .create({ header, message, buttons, inputs });
     await alert.present();
     const { role, data } = await alert.onWillDismiss();
     return role === button.role ? (data?.values ?? {}) : undefined;

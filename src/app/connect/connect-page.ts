@@ -39,7 +39,7 @@ import { HeadersField, describeBadHeader } from './headers-field';
     }
   `,
 })
-export class ConnectPage {
+export default class ConnectPage {
   /** From a link. They fill the form in; only the user sends it. */
   readonly url = input<string>();
   readonly code = input<string>();

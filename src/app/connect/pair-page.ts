@@ -36,7 +36,7 @@ import { SignIn } from '../servers/sign-in';
     </hf-page>
   `,
 })
-export class PairPage {
+export default class PairPage {
   readonly code = input.required<string>();
 
   protected readonly baseUrl = new URL('.', location.href).href;
@@ -63,11 +63,7 @@ export class PairPage {
         .catch((error: unknown) => {
           // The same link again, from the history or a bookmark.
           const paired = this.#servers.signedIn().find(({ baseUrl }) => baseUrl === this.baseUrl);
-          if (
-            !paired ||
-            !hasCause(error, 'bad_secret') ||
-            this.#status.state().accounts[paired.id]?.needsSignIn
-          )
+          if (!paired || !hasCause(error, 'bad_secret') || this.#status.needsSignIn(paired.id))
             throw error;
           return paired;
         });

@@ -1,3 +1,4 @@
+import type { PlanItem } from '../../protocol/task-events';
 import { answerWords } from '../chat/parts/answer-words';
 import { lateWords, noticeWords, outcomeCause, outcomeHeadline } from '../chat/status/ending-words';
 import { plainTerminalText } from '../markdown/terminal-text';
@@ -16,6 +17,10 @@ function quoted(text: string): string {
   return text.replace(/^/gm, '> ');
 }
 
+function checklistLine({ text, status }: PlanItem): string {
+  return `- [${status === 'completed' ? 'x' : ' '}] ${text}`;
+}
+
 function askBlocks({ questions, choices }: AskPart): string[] {
   return questions.flatMap((question, at) => {
     const answer = answerWords(question, choices?.[at]);
@@ -31,19 +36,12 @@ function blocksOf(part: ReplyPart): string[] {
       return [];
     case 'notice':
       return [quoted(noticeWords(part))];
-    case 'tool':
-      return [
-        `**${part.title}**`,
-        ...[part.input, plainTerminalText(part.output ?? '')].flatMap((text) =>
-          text ? fenced(text) : [],
-        ),
-      ];
+    case 'tool': {
+      const texts = [part.input, plainTerminalText(part.output ?? '')];
+      return [`**${part.title}**`, ...texts.flatMap((text) => (text ? fenced(text) : []))];
+    }
     case 'plan':
-      return [
-        part.items
-          .map(({ text, status }) => `- [${status === 'completed' ? 'x' : ' '}] ${text}`)
-          .join('\n'),
-      ];
+      return [part.items.map(checklistLine).join('\n')];
     case 'ask':
       return askBlocks(part);
   }

@@ -65,16 +65,9 @@ export class Markdown {
     // While it streams, a long block of code stands in several pieces.
     const pieces = [...this.#host.querySelectorAll('.code')];
     const rest = pieces.slice(pieces.findIndex((piece) => piece.contains(button)));
-    const own = rest.slice(
-      0,
-      rest.findIndex((piece) => !piece.classList.contains('continues')) + 1,
-    );
-    this.#sharing.copy(
-      own
-        .map(({ textContent }) => textContent)
-        .join('')
-        .replace(/\n$/, ''),
-    );
+    const last = rest.findIndex((piece) => !piece.classList.contains('continues'));
+    const texts = rest.slice(0, last + 1).map(({ textContent }) => textContent);
+    this.#sharing.copy(texts.join('').replace(/\n$/, ''));
   }
 
   /** Takes the steps a few at a time, so that the end of a long reply does not hold up the page. */

@@ -62,11 +62,8 @@ export class Notifications {
     });
   }
 
-  conversationOf({
-    serverId = '',
-    conversationId = '',
-    sessionId = NaN,
-  }: Target): Conversation | undefined {
+  conversationOf(target: Target): Conversation | undefined {
+    const { serverId = '', conversationId = '', sessionId = NaN } = target;
     const found =
       this.#conversations.all().get(conversationId) ??
       this.#conversations.bySession(serverId, sessionId);
@@ -88,13 +85,8 @@ export class Notifications {
   async #notify(milestone: Milestone): Promise<void> {
     const conversation = this.conversationOf(milestone);
     const minor = conversation?.parentSessionId !== undefined && milestone.kind !== 'asking';
-    if (
-      this.#visibility.foreground() ||
-      !conversation ||
-      minor ||
-      (await this.#check()) !== 'granted'
-    )
-      return;
+    if (this.#visibility.foreground() || !conversation || minor) return;
+    if ((await this.#check()) !== 'granted') return;
     const title = `${headline(milestone)}: ${conversation.title}`;
     const extra = { conversationId: conversation.id };
     await LocalNotifications.schedule({

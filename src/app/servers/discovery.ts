@@ -21,6 +21,8 @@ const NO_ROUTE = ['not_found', 'unsupported', 'sign_in', 'refused_call', 'proxy_
 /** How a task server usually turns down an empty message. */
 const BAD_MESSAGE = [400, 422];
 
+const agentPath = (agent: string): string => `agents/${encodeURIComponent(agent)}`;
+
 function statusOf(error: unknown): number | undefined {
   return error instanceof ServerProblem ? error.status : undefined;
 }
@@ -109,19 +111,11 @@ export class Discovery {
 
   folders(serverId: string, agent: string, path?: string): Promise<Folder[]> {
     const query = path ? `?${new URLSearchParams({ path })}` : '';
-    return this.#rest.call(
-      serverId,
-      `agents/${encodeURIComponent(agent)}/folders${query}`,
-      listOf(Folder),
-    );
+    return this.#rest.call(serverId, `${agentPath(agent)}/folders${query}`, listOf(Folder));
   }
 
   sessions(serverId: string, agent: string): Promise<AgentSession[]> {
-    return this.#rest.call(
-      serverId,
-      `agents/${encodeURIComponent(agent)}/sessions`,
-      listOf(AgentSession),
-    );
+    return this.#rest.call(serverId, `${agentPath(agent)}/sessions`, listOf(AgentSession));
   }
 
   /** Posts an empty message, which a task server refuses without running anything. */
@@ -129,9 +123,9 @@ export class Discovery {
     await this.#rest.call(serverId, 'message', z.unknown(), {}).catch(async (error: unknown) => {
       if (hasCause(error, 'not_found')) throw new ServerProblem('unsupported');
       if (!(error instanceof ServerProblem) || error.reason !== 'refused_call') throw error;
-      const { status = 0, own } = error;
-      if (own && BAD_MESSAGE.includes(status)) return;
-      if (status === 403 || (!own && !BAD_MESSAGE.includes(status))) throw error;
+      const { status = 0, fromServer } = error;
+      if (fromServer && BAD_MESSAGE.includes(status)) return;
+      if (status === 403 || (!fromServer && !BAD_MESSAGE.includes(status))) throw error;
       // A proxy that turns the caller away gives every route the same answer.
       const other = await this.#rest.call(serverId, 'info', z.unknown()).catch(statusOf);
       if (other === status) throw error;

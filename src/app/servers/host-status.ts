@@ -13,6 +13,10 @@ export class HostStatus {
 
   readonly state = this.#state.asReadonly();
 
+  needsSignIn(serverId: string): boolean {
+    return this.state().accounts[serverId]?.needsSignIn ?? false;
+  }
+
   async start(): Promise<void> {
     await this.#host.addListener('stateChanged', () => void this.refresh());
   }

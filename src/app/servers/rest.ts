@@ -21,31 +21,19 @@ export type Cause =
   | 'bad_secret'
   | 'wrong_password';
 
-/** What is known of the answer that a failed call got. */
-interface FailedAnswer {
-  readonly status?: number;
-  readonly own?: boolean;
-  readonly apiCode?: number;
-}
-
 export class ServerProblem extends Error {
-  /** The HTTP status, if an answer came. */
-  readonly status?: number;
-  /** Whether the body was an error in either protocol's shape. A proxy's bare status is not. */
-  readonly own: boolean;
-  /** The `code` of the session protocol's envelope. */
-  readonly apiCode?: number;
-
-  /** `detail` is the server's own words, if it gave any. */
   constructor(
     readonly reason: Cause,
+    /** The server's own words, if it gave any. */
     readonly detail?: string,
-    { status, own = false, apiCode }: FailedAnswer = {},
+    /** The HTTP status, if an answer came. */
+    readonly status?: number,
+    /** Whether the body was an error in either protocol's shape, which a proxy's is not. */
+    readonly fromServer = false,
+    /** The `code` of the session protocol's envelope. */
+    readonly apiCode?: number,
   ) {
     super(reason);
-    this.status = status;
-    this.own = own;
-    this.apiCode = apiCode;
   }
 }
 
@@ -83,22 +71,16 @@ export class Rest {
     method?: RestCall['method'],
   ): Promise<T> {
     method ??= body ? 'POST' : 'GET';
-    const result = await this.#host.request({
-      serverId,
-      method,
-      path,
-      body: body && JSON.stringify(body),
-    });
+    const json = body && JSON.stringify(body);
+    const result = await this.#host.request({ serverId, method, path, body: json });
     if ('failure' in result) throw new ServerProblem(result.failure);
     if (result.status >= 300) {
       const { status, body } = result;
       const { error, message } = fieldsOf(body);
       const apiCode = apiCodeOf(body);
-      throw new ServerProblem(causeOf(status), idOf(error) ?? idOf(message) ?? `HTTP ${status}`, {
-        status,
-        own: apiCode !== undefined || typeof error === 'string',
-        apiCode,
-      });
+      const detail = idOf(error) ?? idOf(message) ?? `HTTP ${status}`;
+      const fromServer = apiCode !== undefined || typeof error === 'string';
+      throw new ServerProblem(causeOf(status), detail, status, fromServer, apiCode);
     }
     const value = decodeJson(schema, result.body);
     if (value === undefined) throw new ServerProblem('unsupported');
@@ -113,17 +95,10 @@ export class Rest {
     body?: object,
     method?: RestCall['method'],
   ): Promise<T> {
-    const { code, message, data } = await this.call(
-      serverId,
-      SESSION_API + path,
-      Envelope,
-      body,
-      method,
-    );
-    if (code !== ApiCode.ok) {
-      const answer = { status: 200, own: true, apiCode: code };
-      throw new ServerProblem(API_CAUSES[code] ?? 'refused_call', message, answer);
-    }
+    const route = SESSION_API + path;
+    const { code, message, data } = await this.call(serverId, route, Envelope, body, method);
+    if (code !== ApiCode.ok)
+      throw new ServerProblem(API_CAUSES[code] ?? 'refused_call', message, 200, true, code);
     const result = schema.safeParse(data);
     if (!result.success) throw new ServerProblem('unsupported');
     return result.data;

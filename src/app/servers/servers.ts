@@ -1,10 +1,16 @@
 import { computed, effect, inject, Injectable, signal } from '@angular/core';
+import type { AgentInfo } from '../../protocol/task-api';
 import { Database } from '../storage/database';
 import type { Server } from '../storage/records';
 import { SERVERS } from '../storage/tables';
 import { STREAM_HOST } from '../stream-host/stream-host';
 import { HostStatus } from './host-status';
 import { Secrets, type Credentials } from './secrets';
+
+/** Finds a server's agent by its id. With no id, it finds the default agent. */
+export function agentOf(server: Server | undefined, id?: string): AgentInfo | undefined {
+  return server?.agents.find((agent) => (id ? agent.id === id : agent.default));
+}
 
 /** The accounts that the app knows, and their settings in the host. */
 @Injectable({ providedIn: 'root' })

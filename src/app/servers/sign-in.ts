@@ -49,16 +49,13 @@ export class SignIn {
       this.#discovery.agents(id, offer),
     ).catch(() => []);
     const { baseUrl, headers, allowCleartext } = route;
-    let known: Server | undefined;
-    for (const each of this.#servers
+    const candidates = this.#servers
       .all()
-      .filter((each) => each.baseUrl === baseUrl && each.user === user)) {
-      if (
-        user ||
-        each.id === expectedId ||
-        (await this.#secrets.get(each.id)).token === tokens.token
-      )
-        known = each;
+      .filter((each) => each.baseUrl === baseUrl && each.user === user);
+    let known: Server | undefined;
+    for (const each of candidates) {
+      const { token } = await this.#secrets.get(each.id);
+      if (user || each.id === expectedId || token === tokens.token) known = each;
     }
     const server: Server = {
       ...offer,
@@ -108,7 +105,7 @@ export class SignIn {
     } catch (error) {
       // Only the pairing route's own refusal is about the secret. Any other keeps its cause.
       const refused =
-        hasCause(error, 'refused_call') && error instanceof ServerProblem && error.own;
+        hasCause(error, 'refused_call') && error instanceof ServerProblem && error.fromServer;
       throw ('code' in proof && refused) || hasCause(error, 'sign_in')
         ? new ServerProblem('bad_secret')
         : error;
@@ -118,17 +115,11 @@ export class SignIn {
   /** Works on a throw-away account, so that a failed attempt leaves nothing behind. */
   async #visit<T>(
     route: Route,
-    tokens: Tokens,
+    { token }: Tokens,
     work: (serverId: string) => Promise<T>,
   ): Promise<T> {
     const serverId = uuid();
-    await this.#host.configure({
-      serverId,
-      ...route,
-      token: tokens.token,
-      canCancel: false,
-      sessions: false,
-    });
+    await this.#host.configure({ serverId, ...route, token, canCancel: false, sessions: false });
     try {
       return await work(serverId);
     } finally {

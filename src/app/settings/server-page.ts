@@ -22,7 +22,7 @@ import { ServerStatus } from './server-status';
   templateUrl: './server-page.html',
   styles: 'p { overflow-wrap: anywhere; } label.row { padding: 0; }',
 })
-export class ServerPage {
+export default class ServerPage {
   readonly id = input.required<string>();
 
   readonly #servers = inject(Servers);
@@ -38,7 +38,7 @@ export class ServerPage {
   protected readonly passed = signal(false);
   protected readonly headers = signal('');
   protected readonly needsSignIn = computed(
-    () => this.server()?.signedOut || this.#status.state().accounts[this.id()]?.needsSignIn,
+    () => this.server()?.signedOut || this.#status.needsSignIn(this.id()),
   );
 
   constructor() {
@@ -87,14 +87,8 @@ export class ServerPage {
           : $localize`Its conversations come back when you sign in again.`,
       ];
       const action = erase ? $localize`Remove` : $localize`Sign out`;
-      if (
-        !(await this.#dialogs.confirm(
-          this.server()?.name ?? '',
-          warnings.filter(Boolean).join(' '),
-          action,
-        ))
-      )
-        return;
+      const message = warnings.filter(Boolean).join(' ');
+      if (!(await this.#dialogs.confirm(this.server()?.name ?? '', message, action))) return;
       await (erase ? this.#signOut.remove(this.id()) : this.#signOut.signOut(this.id()));
       await this.#navigation.newChat({ replaceUrl: true });
     });

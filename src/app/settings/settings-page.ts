@@ -42,7 +42,7 @@ import { ServerStatus } from './server-status';
   `,
   styles: '.part { padding: 4px; font-size: 1rem; }',
 })
-export class SettingsPage {
+export default class SettingsPage {
   protected readonly servers = inject(Servers);
   protected readonly status = inject(ServerStatus);
   protected readonly icons = { addOutline, pulseOutline, serverOutline };

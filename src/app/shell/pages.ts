@@ -16,26 +16,11 @@ export const pages: Routes = [
     children: [
       { path: '', pathMatch: 'full', component: Home },
       { path: 'chat/:id', component: ChatPage },
-      {
-        matcher: pairingLink,
-        loadComponent: () => import('../connect/pair-page').then((m) => m.PairPage),
-      },
-      {
-        path: 'connect',
-        loadComponent: () => import('../connect/connect-page').then((m) => m.ConnectPage),
-      },
-      {
-        path: 'settings',
-        loadComponent: () => import('../settings/settings-page').then((m) => m.SettingsPage),
-      },
-      {
-        path: 'settings/:id',
-        loadComponent: () => import('../settings/server-page').then((m) => m.ServerPage),
-      },
-      {
-        path: 'diagnostics',
-        loadComponent: () => import('../settings/diagnostics-page').then((m) => m.DiagnosticsPage),
-      },
+      { matcher: pairingLink, loadComponent: () => import('../connect/pair-page') },
+      { path: 'connect', loadComponent: () => import('../connect/connect-page') },
+      { path: 'settings', loadComponent: () => import('../settings/settings-page') },
+      { path: 'settings/:id', loadComponent: () => import('../settings/server-page') },
+      { path: 'diagnostics', loadComponent: () => import('../settings/diagnostics-page') },
       { path: '**', redirectTo: '' },
     ],
   },

@@ -1,6 +1,7 @@
 import { inject, Injectable, InjectionToken } from '@angular/core';
 import { Capacitor } from '@capacitor/core';
 import { CapacitorSQLite } from '@capacitor-community/sqlite';
+import { firstValueFrom, from, timeout } from 'rxjs';
 import { MIGRATIONS } from './migrations';
 import { Serial } from './serial';
 
@@ -15,6 +16,9 @@ export interface Statement {
 export function sql(statement: string, ...values: Value[]): Statement {
   return { statement, values };
 }
+
+/** Without this, deleted text would stay readable in the file. */
+const SECURE_DELETE = sql('PRAGMA secure_delete = ON');
 
 export const DATABASE_NAME = new InjectionToken<string>('Database name', {
   factory: () => 'holdfast',
@@ -39,8 +43,10 @@ const escape = (text: string): string =>
   text.replace(FRAGILE, (char) => `\uffff${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 const unescape = (text: string): string =>
   text.replace(/\uffff([0-9a-f]{4})/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
-const bound = (values: readonly Value[]): Value[] =>
-  values.map((value) => (typeof value === 'string' ? escape(value) : (value ?? null)));
+const escaped = ({ statement, values }: Statement): { statement: string; values: Value[] } => ({
+  statement,
+  values: values.map((value) => (typeof value === 'string' ? escape(value) : (value ?? null))),
+});
 
 /** The app's SQLite database: one queue, in which every write is one durable transaction. */
 @Injectable({ providedIn: 'root' })
@@ -75,13 +81,9 @@ export class Database {
     return this.#queue.run(async () => void (this.#closed = true));
   }
 
-  query({ statement, values }: Statement): Promise<Row[]> {
+  query(statement: Statement): Promise<Row[]> {
     return this.#queue.run(async () => {
-      const result = await CapacitorSQLite.query({
-        ...this.#connection,
-        statement,
-        values: bound(values),
-      });
+      const result = await CapacitorSQLite.query({ ...this.#connection, ...escaped(statement) });
       const rows = (result.values ?? []) as Row[];
       for (const row of rows) {
         for (const [column, value] of Object.entries(row)) {
@@ -97,13 +99,9 @@ export class Database {
     if (statements.length === 0) return;
     await this.#queue.run(async () => {
       if (this.#closed) throw new Error('The database is closed');
-      // Or deleted text would stay readable in the file. A browser's save resets the setting.
-      await CapacitorSQLite.query({
-        ...this.#connection,
-        statement: 'PRAGMA secure_delete = ON',
-        values: [],
-      });
-      const set = statements.map(({ statement, values }) => ({ statement, values: bound(values) }));
+      // It is set before every write, because a browser's save resets it.
+      await CapacitorSQLite.query({ ...this.#connection, ...escaped(SECURE_DELETE) });
+      const set = statements.map(escaped);
       await CapacitorSQLite.executeSet({ ...this.#connection, set, transaction: true });
       if (!Capacitor.isNativePlatform()) await this.#save();
     });
@@ -132,12 +130,7 @@ export class Database {
       mode: 'no-encryption',
       version: 1,
     });
-    await new Promise<void>((resolve, reject) => {
-      const timer = setTimeout(() => reject(new Error('The database did not open')), OPEN_MS);
-      CapacitorSQLite.open(this.#connection)
-        .then(resolve, reject)
-        .finally(() => clearTimeout(timer));
-    });
+    await firstValueFrom(from(CapacitorSQLite.open(this.#connection)).pipe(timeout(OPEN_MS)));
   }
 
   async #save(): Promise<void> {

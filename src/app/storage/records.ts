@@ -45,7 +45,6 @@ export interface Conversation extends ConversationStart {
   readonly title: string;
   /** The user chose the title, so the server's does not replace it. */
   readonly renamed: boolean;
-
   readonly updatedAt: number;
   readonly pinned: boolean;
   readonly unread: boolean;

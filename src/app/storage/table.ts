@@ -1,7 +1,16 @@
 import { sql, type Row, type Statement, type Value } from './database';
 
+interface Codec {
+  encode(value: unknown): Value;
+  decode(value: Value): unknown;
+}
+
 /** How a field is kept: as it is, as 0 or 1, or as JSON. */
-type Codec = 'plain' | 'flag' | 'json';
+const CODECS: Record<'plain' | 'flag' | 'json', Codec> = {
+  plain: { encode: (value) => value as Value, decode: (value) => value },
+  flag: { encode: Number, decode: Boolean },
+  json: { encode: (value) => JSON.stringify(value), decode: (value) => JSON.parse(String(value)) },
+};
 
 /** Every field of a record, or of any member of a union of records. */
 type Field<T> = T extends unknown ? keyof T & string : never;
@@ -16,7 +25,7 @@ export class Table<T extends object> {
   constructor(
     readonly name: string,
     private readonly key: readonly Field<T>[],
-    private readonly codecs: Readonly<Record<Field<T>, Codec>>,
+    private readonly codecs: Readonly<Record<Field<T>, keyof typeof CODECS>>,
     private readonly defaults: Partial<T> = {},
   ) {
     this.#fields = Object.keys(codecs) as Field<T>[];
@@ -30,14 +39,7 @@ export class Table<T extends object> {
   read(row: Row): T {
     const entries = this.#fields.flatMap((field) => {
       const value = row[columnOf(field)] ?? undefined;
-      if (value === undefined) return [];
-      const codec = this.codecs[field];
-      return [
-        [
-          field,
-          codec === 'json' ? JSON.parse(String(value)) : codec === 'flag' ? Boolean(value) : value,
-        ],
-      ];
+      return value === undefined ? [] : [[field, CODECS[this.codecs[field]].decode(value)]];
     });
     return Object.fromEntries(entries) as T;
   }
@@ -68,13 +70,7 @@ export class Table<T extends object> {
   #values(record: Partial<T>, fields: readonly Field<T>[]): Value[] {
     return fields.map((field) => {
       const value = (record as Record<string, unknown>)[field];
-      if (value === undefined) return null;
-      const codec = this.codecs[field];
-      return codec === 'json'
-        ? JSON.stringify(value)
-        : codec === 'flag'
-          ? Number(value)
-          : (value as Value);
+      return value === undefined ? null : CODECS[this.codecs[field]].encode(value);
     });
   }
 }

@@ -29,11 +29,7 @@ export const SERVERS = new Table<Server>('servers', ['id'], {
 export const POSITIONS = new Table<Position & { serverId: string }>(
   'journal_positions',
   ['serverId'],
-  {
-    serverId: 'plain',
-    epoch: 'plain',
-    seq: 'plain',
-  },
+  { serverId: 'plain', epoch: 'plain', seq: 'plain' },
 );
 
 export const CONVERSATIONS = new Table<Conversation>('conversations', ['id'], {

@@ -4,8 +4,8 @@ import { v4 as uuid } from 'uuid';
 import { accepts } from '../../../protocol/accepts';
 import { MAO_IMAGE_TYPES } from '../../../protocol/session-api';
 import { LIMITS } from '../../../protocol/task-api';
-import { Servers } from '../../servers/servers';
-import type { Server } from '../../storage/records';
+import { agentOf, Servers } from '../../servers/servers';
+import type { ConversationStart, Server } from '../../storage/records';
 import type { Attachment } from '../../stream-host/definitions';
 import { STREAM_HOST } from '../../stream-host/stream-host';
 
@@ -28,18 +28,17 @@ export function mediaTypeOf({ name, type }: { name: string; type: string }): str
 export function refusalOf(
   file: Omit<Attachment, 'id'>,
   count: number,
-  server?: Server,
-  agentId?: string,
-  takesImages?: boolean,
+  server: Server | undefined,
+  { agent, takesImages }: ConversationStart,
 ): FileRefusal | undefined {
   if (file.size > LIMITS.attachmentBytes) return 'too_large';
   if (count >= LIMITS.attachmentsPerMessage) return 'too_many';
-  const taken = server && accepts(typesTaken(server, agentId, takesImages), mediaTypeOf(file));
+  const taken = server && accepts(typesTaken(server, agent, takesImages), mediaTypeOf(file));
   return taken ? undefined : 'unsupported';
 }
 
 function typesTaken(server: Server, agentId?: string, takesImages?: boolean): readonly string[] {
-  const agent = server.agents.find((each) => (agentId ? each.id === agentId : each.default));
+  const agent = agentOf(server, agentId);
   if (server.protocols.includes('task'))
     return server.features.includes('attachments') ? (agent?.accepts ?? ['*/*']) : [];
   // On Mao a session's own model decides, and until there is a session the default model does.
@@ -57,12 +56,8 @@ export class Attachments {
     const id = uuid();
     for (let offset = 0, last = false; !last; offset += PIECE_BYTES) {
       last = offset + PIECE_BYTES >= file.size;
-      await this.#host.writeAttachment({
-        id,
-        offset,
-        last,
-        base64: await base64Of(file.slice(offset, offset + PIECE_BYTES)),
-      });
+      const base64 = await base64Of(file.slice(offset, offset + PIECE_BYTES));
+      await this.#host.writeAttachment({ id, offset, last, base64 });
     }
     return { id, name: file.name, type: mediaTypeOf(file), size: file.size };
   }

@@ -1,7 +1,8 @@
 import { Component, computed, inject, model, signal } from '@angular/core';
+import type { AgentSession, Folder } from '../../../protocol/task-api';
 import { Attempt } from '../../common/attempt';
 import { Discovery } from '../../servers/discovery';
-import { Servers } from '../../servers/servers';
+import { agentOf, Servers } from '../../servers/servers';
 import type { DraftStart } from '../../storage/records';
 
 /** One thing that can be chosen: a folder, or a session in its folder. */
@@ -9,6 +10,12 @@ interface Place {
   readonly name: string;
   readonly folder: string;
   readonly agentSession?: string;
+}
+
+const placeOfFolder = ({ name, path }: Folder): Place => ({ name, folder: path });
+
+function placeOfSession({ id, title, folder }: AgentSession): Place {
+  return { name: title ?? id, folder, agentSession: id };
 }
 
 /** The empty chat, where its server, agent and folder are chosen. */
@@ -44,11 +51,7 @@ export class ChatSetup {
 
   protected readonly servers = inject(Servers);
   protected readonly server = computed(() => this.servers.get(this.start().serverId));
-  protected readonly agent = computed(() =>
-    this.server()?.agents.find(({ id, default: usual }) =>
-      this.start().agent ? id === this.start().agent : usual,
-    ),
-  );
+  protected readonly agent = computed(() => agentOf(this.server(), this.start().agent));
   protected readonly listing = new Attempt();
   protected readonly places = signal<readonly Place[] | undefined>(undefined);
   readonly #discovery = inject(Discovery);
@@ -60,30 +63,19 @@ export class ChatSetup {
 
   protected listFolders(path?: string): Promise<void> {
     return this.#list(async (serverId, agent) =>
-      (await this.#discovery.folders(serverId, agent, path)).map(({ name, path: folder }) => ({
-        name,
-        folder,
-      })),
+      (await this.#discovery.folders(serverId, agent, path)).map(placeOfFolder),
     );
   }
 
   protected listSessions(): Promise<void> {
     return this.#list(async (serverId, agent) =>
-      (await this.#discovery.sessions(serverId, agent)).map(({ id, title, folder }) => ({
-        name: title ?? id,
-        folder,
-        agentSession: id,
-      })),
+      (await this.#discovery.sessions(serverId, agent)).map(placeOfSession),
     );
   }
 
   protected choose({ name, folder, agentSession }: Place): void {
-    this.start.update((start) => ({
-      ...start,
-      folder,
-      agentSession,
-      agentSessionTitle: agentSession && name,
-    }));
+    const agentSessionTitle = agentSession && name;
+    this.start.update((start) => ({ ...start, folder, agentSession, agentSessionTitle }));
     if (agentSession) this.places.set(undefined);
     else void this.listFolders(folder);
   }

@@ -24,16 +24,13 @@ import { ComposerDraft } from './composer-draft';
 import { Inbox } from './inbox';
 
 function describeRefusal(refusal: FileRefusal, name: string): string {
-  switch (refusal) {
-    case 'too_large':
-      return $localize`${name}:name: is larger than 25 MB.`;
-    case 'too_many':
-      return $localize`${name}:name: was left out: a message takes ${LIMITS.attachmentsPerMessage}:count: files.`;
-    case 'unsupported':
-      return $localize`This agent cannot take ${name}:name:.`;
-    case 'unreadable':
-      return $localize`${name}:name: could not be read or stored, or is larger than 25 MB.`;
-  }
+  const words = {
+    too_large: $localize`${name}:name: is larger than 25 MB.`,
+    too_many: $localize`${name}:name: was left out: a message takes ${LIMITS.attachmentsPerMessage}:count: files.`,
+    unsupported: $localize`This agent cannot take ${name}:name:.`,
+    unreadable: $localize`${name}:name: could not be read or stored, or is larger than 25 MB.`,
+  };
+  return words[refusal];
 }
 
 /** Where a message is written. It clears only when the message is stored. */
@@ -125,17 +122,12 @@ export class Composer {
     // The agent may have been changed since the files were chosen.
     this.problems.set([]);
     if (!this.draft.attachments().every((file, count) => this.#admit(file, count))) return;
-    await this.#whileStoring(async () => {
-      try {
-        await this.draft.submit((draft) => this.#launcher.send(draft));
-      } catch (error) {
-        this.#report(
-          error instanceof MessageTooLong
-            ? $localize`The message is longer than 1 MB.`
-            : describeProblem(error),
-        );
-      }
-    });
+    try {
+      await this.#whileStoring(() => this.draft.submit((draft) => this.#launcher.send(draft)));
+    } catch (error) {
+      const tooLong = error instanceof MessageTooLong;
+      this.#report(tooLong ? $localize`The message is longer than 1 MB.` : describeProblem(error));
+    }
   }
 
   #receive({ text, attachments, refused }: SharedContent): void {
@@ -164,8 +156,7 @@ export class Composer {
   }
 
   #admit(file: Omit<Attachment, 'id'>, count: number): boolean {
-    const { serverId, agent, takesImages } = this.start();
-    const refusal = refusalOf(file, count, this.#servers.get(serverId), agent, takesImages);
+    const refusal = refusalOf(file, count, this.#servers.get(this.start().serverId), this.start());
     if (refusal) this.#report(describeRefusal(refusal, file.name));
     return !refusal;
   }

@@ -20,9 +20,9 @@ import { revealed } from './revealed';
     @let call = tool();
     <details #card class="part" (toggle)="open.set(card.open)">
       <summary>
-        <ion-icon aria-hidden="true" [class]="call.status" [icon]="status().icon" />
+        <ion-icon aria-hidden="true" [class]="call.status" [icon]="statuses[call.status].icon" />
         <span class="truncate" [attr.dir]="direction()">{{ title() }}</span>
-        <span class="hint">{{ status().text }}</span>
+        <span class="hint">{{ statuses[call.status].text }}</span>
       </summary>
       @if (open()) {
         <div class="body">
@@ -85,13 +85,10 @@ export class ToolCard {
   protected readonly direction = computed(() => directionOf(this.title()));
   protected readonly shownInput = computed(() => revealed(this.tool().input ?? ''));
   protected readonly output = computed(() => this.#terminal.show(this.tool().output ?? ''));
-  protected readonly status = computed(() => {
-    const all = {
-      running: { icon: timeOutline, text: $localize`Running` },
-      done: { icon: checkmarkCircleOutline, text: $localize`Done` },
-      failed: { icon: closeCircleOutline, text: $localize`Error` },
-      unfinished: { icon: removeCircleOutline, text: $localize`Unfinished` },
-    };
-    return all[this.tool().status];
-  });
+  protected readonly statuses = {
+    running: { icon: timeOutline, text: $localize`Running` },
+    done: { icon: checkmarkCircleOutline, text: $localize`Done` },
+    failed: { icon: closeCircleOutline, text: $localize`Error` },
+    unfinished: { icon: removeCircleOutline, text: $localize`Unfinished` },
+  };
 }

@@ -1,4 +1,4 @@
-import { Component, computed, inject, input } from '@angular/core';
+import { Component, inject, input } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { Notifications } from '../../notifications/notifications';
 import { HostStatus } from '../../servers/host-status';
@@ -14,7 +14,7 @@ import { ChatStreamExecutor } from '../../tasks/engine/chat-stream-executor';
         Could not save. Check that this device has free space.
       </p>
     }
-    @if (!running() && needsSignIn()) {
+    @if (!running() && status.needsSignIn(serverId())) {
       <a class="notice danger" routerLink="/connect" [queryParams]="{ server: serverId() }" i18n
         >Sign in again to continue</a
       >
@@ -47,7 +47,4 @@ export class Banners {
   protected readonly status = inject(HostStatus);
   protected readonly executor = inject(ChatStreamExecutor);
   protected readonly notifications = inject(Notifications);
-  protected readonly needsSignIn = computed(
-    () => this.status.state().accounts[this.serverId()]?.needsSignIn,
-  );
 }

@@ -12,12 +12,7 @@ import { TraceId } from './trace-id';
   imports: [TraceId],
   template: `
     @let status = words();
-    <div
-      role="status"
-      [class]="
-        status.tone === 'live' ? 'hint' : status.tone === 'waiting' ? 'notice' : 'notice danger'
-      "
-    >
+    <div role="status" [class]="toneClasses[status.tone]">
       <p class="headline">
         <span class="dot" [class.live]="status.tone === 'live'"></span>{{ status.text }}
       </p>
@@ -60,6 +55,7 @@ export class StatusLine {
   readonly task = input.required<TaskView>();
 
   protected readonly controls = inject(TaskControls);
+  protected readonly toneClasses = { live: 'hint', waiting: 'notice', problem: 'notice danger' };
   protected readonly words = computed(() => statusWords(this.task()));
   /** Whether it was sent from here. */
   protected readonly ours = computed(() => sessionOf(this.task().stream) === undefined);

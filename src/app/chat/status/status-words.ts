@@ -26,21 +26,13 @@ export function statusWords({ progress, link, stopping }: TaskView): StatusWords
     // A bare status may be a proxy's, and says nothing of a message that went out before it.
     const mayRun = accepted || (progress === 'unconfirmed' && !link.error);
     const refused = mayRun ? known : $localize`Failed`;
-    return {
-      text: stopping ? $localize`Stopping…` : refused,
-      tone: 'problem',
-      detail,
-      traceId: link.traceId,
-      action: 'retry',
-    };
+    const text = stopping ? $localize`Stopping…` : refused;
+    return { text, tone: 'problem', detail, traceId: link.traceId, action: 'retry' };
   }
   if (stopping) {
     const away = ['lost', 'offline', 'reconnecting'].includes(link.kind);
-    return {
-      text: $localize`Stopping…`,
-      tone: 'waiting',
-      detail: away ? $localize`The server will be told as soon as it can be reached.` : undefined,
-    };
+    const detail = $localize`The server will be told as soon as it can be reached.`;
+    return { text: $localize`Stopping…`, tone: 'waiting', detail: away ? detail : undefined };
   }
   switch (link.kind) {
     case 'unconfirmed':
@@ -51,11 +43,8 @@ export function statusWords({ progress, link, stopping }: TaskView): StatusWords
       };
     case 'rate_limited': {
       const time = new Date(link.retryAt).toLocaleTimeString(navigator.language);
-      return {
-        text: $localize`Rate limited`,
-        tone: 'waiting',
-        detail: $localize`Trying again at ${time}:time:`,
-      };
+      const detail = $localize`Trying again at ${time}:time:`;
+      return { text: $localize`Rate limited`, tone: 'waiting', detail };
     }
     case 'uploading': {
       const percent = Math.floor((100 * link.sentBytes) / (link.totalBytes || 1));
