@@ -14,7 +14,7 @@ process.env['NODE_COMPILE_CACHE'] ??= resolve('.tools/compile-cache');
 function playwright(project: string): void {
   provideChromium();
   buildWeb();
-  // The Android suite has just built it, unless this one runs alone.
+  // In a full run, the Android suite has already built the rig.
   if (only) buildRig();
   run('playwright', 'test', `--project=${project}`, ...args);
 }

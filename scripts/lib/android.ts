@@ -64,7 +64,8 @@ export function linkResources(): void {
     findAapt() ??
     fail('Install aapt2 (`apt install aapt android-framework-res`), or set ANDROID_HOME.');
   mkdirSync(RESOURCES, { recursive: true });
-  // What Gradle's manifest merger would do. Debian's framework is API 29, and knows neither queries nor extraction rules.
+  // This does the work of Gradle's manifest merger. It also drops queries and extraction rules, which
+  // Debian's framework (API 29) does not know.
   const manifest = readFileSync('android/app/src/main/AndroidManifest.xml', 'utf8')
     .replace('<manifest ', '<manifest package="app.holdfast" ')
     .replace(/<(provider|queries)\b.*?<\/\1>|<[^<>]*tools:node="remove" \/>/gs, '')

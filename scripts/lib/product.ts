@@ -8,6 +8,6 @@ export function runOnProduct(program: string): void {
   provideChromium();
   buildWeb();
   buildRig();
-  // With no message of its own, so that the program's summary is the last line.
+  // A failure prints nothing here, so that the program's own summary stays the last line.
   process.exitCode = attempt('node', program, ...process.argv.slice(2)) ? 0 : 1;
 }

@@ -8,7 +8,7 @@ export type Exposure = 'https' | 'loopback' | 'private' | 'forbidden';
 const PRIVATE_NAME =
   /^[^.]+$|\.(local|localhost|localdomain|lan|home|internal|home\.arpa|ts\.net)$/;
 
-/** Sorts a URL by who could read a token that is sent to it. */
+/** Classifies a URL by who could read a token that is sent to it. */
 export function exposureOf(url: URL): Exposure {
   if (url.protocol === 'https:') return 'https';
   if (url.protocol !== 'http:') return 'forbidden';

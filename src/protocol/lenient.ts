@@ -1,13 +1,13 @@
 import * as z from 'zod/mini';
 
-/** Servers in many languages write an absent field as `null`; an optional field never fails an event. */
+/** An optional field that is read as absent when it is invalid, since many servers send `null`. */
 export function lenient<T>(
   schema: z.ZodMiniType<T>,
 ): z.ZodMiniOptional<z.ZodMiniType<T | undefined>> {
   return z.optional(z.catch(z.optional(schema), undefined));
 }
 
-/** Shown to the user as it is, or as JSON when a server sends a structure. */
+/** A value to show as text. A string stays as it is, and anything else becomes JSON. */
 export const shown = z.pipe(
   z.unknown(),
   z.transform((value) =>

@@ -29,7 +29,7 @@ export const Envelope = z.object({
   data: z.optional(z.unknown()),
 });
 
-/** The error code in the body of an answer. Some proxies repeat the HTTP status as `code`, which is none. */
+/** Reads an answer's error code. A `code` that only repeats the HTTP status is a proxy's, and ignored. */
 export function apiCodeOf(body: string): number | undefined {
   const code = decodeJson(Envelope, body)?.code;
   return code !== undefined && code >= ApiCode.notLoggedIn ? code : undefined;
@@ -47,7 +47,7 @@ export const NumericId = z.union([
 /** An id that is only compared and echoed. */
 export const OpaqueId = z.pipe(z.union([text, z.number()]), z.transform(String));
 
-/** Reads a server's time as milliseconds since 1970. One with no zone is Shanghai's, and may lack its seconds. */
+/** Reads a server's time as epoch milliseconds. With no zone it is Shanghai time, as Mao writes it. */
 export function parseServerTime(time: string): number | undefined {
   const match = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?$/.exec(
     time,
@@ -89,7 +89,7 @@ export const SessionUser = z.object({ username: text });
 /** `GET /models/default`: the model of a session that names none. */
 export const DefaultModel = z.object({ supportsVision: z.coerce.boolean() });
 
-/** The only files that Mao takes, and only for a model that can see. */
+/** The only files that Mao accepts, and only when the model supports images. */
 export const MAO_IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
 
 /** `POST /files/upload`. The URL is relative unless the server was told its own address. */

@@ -10,7 +10,7 @@ const flag = z.catch(z.boolean(), false);
 /** What any frame may carry. */
 const origin = { sessionId: lenient(NumericId), executionId: lenient(text) };
 
-/** Our gateway adds the task protocol's event, which says more than these frames can. */
+/** Our gateway also sends the task protocol's event in these fields, because it has more detail. */
 const ask = lenient(Ask);
 const done = lenient(AskDone);
 
@@ -26,7 +26,7 @@ export const SessionEvent = z.discriminatedUnion('type', [
   z.object({
     ...origin,
     type: z.literal('session_snapshot'),
-    /** A sub-agent that has not started has none. */
+    /** A sub-agent that has not started has no phase. */
     phase: z.catch(Phase, 'IDLE'),
     text: lenient(text),
   }),
@@ -134,7 +134,7 @@ export const Frame = z.object({
 });
 export type Frame = z.infer<typeof Frame>;
 
-/** What a frame says, or undefined when the app has no use for it. */
+/** Returns a frame's event, or undefined when the app has no use for it. */
 export function eventOf({ type, sessionId, data }: Frame): SessionEvent | undefined {
   // An activity has a `type` of its own, so it cannot share an object with the frame's.
   return SessionEvent.safeParse({ ...data, activity: data, type, sessionId }).data;

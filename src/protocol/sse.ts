@@ -1,11 +1,11 @@
 import type { EventSourceMessage } from 'eventsource-parser';
 
-/** An SSE event with the few things that are read from it before anyone interprets it. */
+/** An SSE event, with the few fields that a host needs in order to journal it. */
 export interface SortedEvent {
   readonly type: string;
   readonly cursor?: string;
   readonly data: string;
-  /** Of an `ack`. */
+  /** The task's id, which only an `ack` carries. */
   readonly taskId?: string;
 }
 

@@ -98,7 +98,7 @@ export const TaskEvent = z.discriminatedUnion('type', [
   z.object({ type: z.literal('plan'), items: z.array(PlanItem) }),
   Ask,
   AskDone,
-  /** The server's own word about the task. `fresh_session`: the agent has lost the earlier messages. */
+  /** A notice from the server. The code `fresh_session` means the agent has lost the earlier messages. */
   z.object({ type: z.literal('notice'), text, code: lenient(text) }),
   z.object({
     type: z.literal('end'),

@@ -1,6 +1,6 @@
 const TITLE_CHARACTERS = 80;
 
-/** The start of a text on one line, cut between characters. */
+/** Shortens a text to one line of at most `length` characters, without splitting a character. */
 export function titleOf(text: string, length = TITLE_CHARACTERS): string {
   const line = text
     .trimStart()

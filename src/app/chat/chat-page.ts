@@ -45,13 +45,13 @@ import { FollowUps } from './status/follow-ups';
 import { SessionPanel } from './status/session-panel';
 import { TimelineRow } from './timeline-row';
 
-/** How much of a finished reply a screen reader is given unasked. */
+/** The most characters of a finished reply that a screen reader reads out by itself. */
 const ANNOUNCED_CHARS = 4000;
 
-/** The same button stops the follow-up next, so presses this close together count as one. */
+/** After a Stop, the same button would stop the next follow-up. A press this soon is ignored. */
 const STOP_REPEAT_MS = 1000;
 
-/** One conversation. It only watches: leaving it stops nothing. */
+/** The page of one conversation. Leaving it does not stop any task. */
 @Component({
   selector: 'hf-chat-page',
   imports: [
@@ -125,8 +125,11 @@ export class ChatPage {
     effect(() => {
       const conversation = this.chat.conversation();
       const owner = drafts.newChats().get(this.id());
-      const usable = this.#servers.signedIn().some(({ id }) => id === (owner ?? id));
-      const hidden = conversation ? !this.view() : !usable;
+      const signedIn = this.#servers
+        .signedIn()
+        .some(({ id }) => owner === undefined || id === owner);
+      // A deleted conversation, or a chat whose user has signed out, gives way to a new chat.
+      const hidden = conversation ? !this.view() : !signedIn;
       if (hidden && this.chat.id() === this.id())
         untracked(() => void navigation.newChat({ replaceUrl: true }));
       else if (conversation?.unread && visibility.sees(conversation.id))
@@ -166,7 +169,7 @@ export class ChatPage {
     void this.paging.run(() => this.chat.loadEarlier());
   }
 
-  /** The server and agent that were used last. */
+  /** Suggests the server and the agent that were used last. */
   #suggestedStart(): ConversationStart {
     const signedIn = this.#servers.signedIn();
     const recent = this.#list

@@ -10,7 +10,7 @@ import {
 
 const NEAR_PX = 48;
 
-/** Keeps a scroller at its end as its one child grows, for as long as the user leaves it there. */
+/** Keeps a scroller at its end while its content grows, until the user scrolls up. */
 @Directive({ selector: '[hfFollowLatest]', exportAs: 'hfFollowLatest' })
 export class FollowLatest {
   /** The user has scrolled up to near the start. */
@@ -26,7 +26,7 @@ export class FollowLatest {
       [this.#scroller, ...this.#scroller.children].forEach((each) => observer.observe(each)),
     );
     inject(DestroyRef).onDestroy(() => observer.disconnect());
-    // Not a host listener, which would run change detection on every scroll.
+    // An Angular host listener would run change detection on every scroll.
     this.#scroller.addEventListener('scroll', () => this.#onScroll(), { passive: true });
   }
 
@@ -36,7 +36,7 @@ export class FollowLatest {
     this.#lastTop = this.#scroller.scrollTop;
   }
 
-  /** Before something is added above. At the very top a browser would not keep the user's place. */
+  /** Call this before adding rows above. A browser keeps the user's place only below the very top. */
   keepPlace(): void {
     this.following.set(false);
     this.#scroller.scrollTop ||= 1;

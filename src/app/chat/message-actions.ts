@@ -39,13 +39,15 @@ export class MessageActions {
     this.#start(reply, () => this.#launcher.sendText(reply.conversationId, text));
   }
 
-  async offer(message: Message): Promise<void> {
+  async showMenu(message: Message): Promise<void> {
     const { text, attachments, role, conversationId, ordinal } = message;
     const earlier =
       role === 'user' ? [message] : await this.#messages.page(conversationId, 100, ordinal);
-    const asked = earlier.findLast((each) => each.role === 'user');
-    const mayRun = asked?.outcome?.kind === 'abandoned' || asked?.outcome?.kind === 'discarded';
-    const ended = asked && !mayRun && !this.#coordinator.work().tasks.has(asked.id);
+    const userMessage = earlier.findLast((each) => each.role === 'user');
+    const mayStillRun =
+      userMessage?.outcome?.kind === 'abandoned' || userMessage?.outcome?.kind === 'discarded';
+    const ended =
+      userMessage && !mayStillRun && !this.#coordinator.work().tasks.has(userMessage.id);
     const actions: (Action | false | undefined)[] = [
       {
         text: $localize`Copy`,
@@ -65,13 +67,13 @@ export class MessageActions {
       ended && {
         text: $localize`Run again`,
         icon: refreshOutline,
-        run: () => this.runAgain(asked),
+        run: () => this.runAgain(userMessage),
       },
     ];
     await this.#dialogs.choose(actions.filter((action) => !!action));
   }
 
-  /** Starts a task from a message, unless the last one that it started is still unfinished. */
+  /** Starts a task from a message, unless the task that it last started has not ended yet. */
   #start({ id }: Message, launch: () => Promise<string>): void {
     const started = Promise.resolve(this.#started.get(id))
       .then((last) => (last && this.#coordinator.work().tasks.has(last) ? last : launch()))

@@ -10,7 +10,7 @@ import { MessageActions } from './message-actions';
 import { ReplyNotices } from './parts/reply-notices';
 import { ReplyParts } from './parts/reply-parts';
 
-/** A reply, arriving or stored, with what must be said about it. */
+/** A reply, streaming or stored, with its notices and its buttons. */
 @Component({
   selector: 'hf-reply-row',
   imports: [IonIcon, ReplyNotices, ReplyParts],
@@ -36,11 +36,11 @@ import { ReplyParts } from './parts/reply-parts';
 })
 export class ReplyRow {
   readonly parts = input.required<readonly ReplyPart[]>();
-  /** Present once it is stored. */
+  /** The stored message, which exists once the reply has ended. */
   readonly message = input<Message>();
-  /** Present while it is arriving. */
+  /** The running task, while the reply is streaming. */
   readonly task = input<TaskView>();
-  /** Whether nothing follows it, so that it can still be continued. */
+  /** Whether this is the last row. Only the last reply can be continued. */
   readonly last = input(false);
 
   protected readonly actions = inject(MessageActions);

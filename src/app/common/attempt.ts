@@ -4,7 +4,7 @@ import { describeProblem } from './problems';
 /** The state of a button whose work takes a while and may fail. */
 export class Attempt {
   readonly busy = signal(false);
-  /** Why the last one failed, for the user. */
+  /** Why the last run failed, in words for the user. */
   readonly problem = signal('');
 
   async run(work: () => Promise<unknown>): Promise<void> {

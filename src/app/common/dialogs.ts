@@ -8,7 +8,7 @@ export interface Action {
   run(): unknown;
 }
 
-/** Ionic's overlays, loaded after the first screen. Their texts are never read as HTML. */
+/** Shows Ionic's overlays, whose code loads after the first screen. Their text is never HTML. */
 @Injectable({ providedIn: 'root' })
 export class Dialogs {
   readonly #injector = inject(Injector);
@@ -39,7 +39,7 @@ export class Dialogs {
     return (await this.#alert(header, message, button)) !== undefined;
   }
 
-  /** Undefined if the user cancels. */
+  /** Asks for one line of text. It resolves to undefined if the user cancels. */
   async prompt(header: string, value: string): Promise<string | undefined> {
     const input = { name: 'text', value, attributes: { 'aria-label': header, maxlength: 80 } };
     const button = { text: $localize`Save`, role: 'save' };

@@ -5,17 +5,17 @@ import { Servers } from '../servers/servers';
 import { ConversationRepository } from '../storage/conversation-repository';
 import { DraftRepository } from '../storage/draft-repository';
 
-/** The ways to a conversation's page. */
+/** Opens the page of a new or an existing conversation. */
 @Injectable({ providedIn: 'root' })
 export class Navigation {
   readonly #router = inject(Router);
   readonly #servers = inject(Servers);
   readonly #conversations = inject(ConversationRepository);
   readonly #drafts = inject(DraftRepository);
-  /** The last new chat. Its draft may not have been saved yet. */
+  /** The id of the last new chat. It is reused because its draft may not have been saved yet. */
   #last = uuid();
 
-  /** Opens the new chat, with its draft if a signed-in user left one. With no server, the first-run screen. */
+  /** Opens a new chat, or a signed-in user's unsent one. With no server it opens the connect page. */
   newChat(extras?: NavigationExtras): Promise<boolean> {
     const signedIn = this.#servers.signedIn().map(({ id }) => id);
     if (signedIn.length === 0) return this.#router.navigate(['/connect'], extras);

@@ -6,7 +6,7 @@ import { IonTitle } from '@ionic/angular/ion-title';
 import { IonToolbar } from '@ionic/angular/ion-toolbar';
 import { arrowBackOutline } from 'ionicons/icons';
 
-/** A page that is read from top to bottom, under a title and a way back. */
+/** The frame of a simple page: a title, a Back button and a column that scrolls. */
 @Component({
   selector: 'hf-page',
   imports: [IonHeader, IonIcon, IonTitle, IonToolbar],

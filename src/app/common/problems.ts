@@ -1,6 +1,6 @@
 import { ServerProblem, type Cause } from '../servers/rest';
 
-/** A cause in words that say what to do about it. */
+/** Explains why a call failed, and what the user can do about it. */
 export function describeCause(cause: Cause): string {
   const words = {
     dns: $localize`That name was not found. Check the address, and your VPN if it needs one.`,
@@ -22,7 +22,7 @@ export function describeCause(cause: Cause): string {
   return words[cause];
 }
 
-/** Words for an answer that was only a status. */
+/** Describes an HTTP error that came with no explanation. */
 export function describeStatus(status: number): string {
   return $localize`The server, or a proxy in front of it, answered with HTTP ${status}:status:.`;
 }

@@ -13,7 +13,7 @@ export class Sharing {
 
   readonly canShare = Capacitor.isNativePlatform() || 'share' in navigator;
 
-  /** Through the `copy` event, because `navigator.clipboard` is missing on plain HTTP. */
+  /** Copies through the `copy` event, because `navigator.clipboard` is missing on plain HTTP. */
   copy(text: string): void {
     const fill = (event: ClipboardEvent): void => {
       event.clipboardData?.setData('text/plain', text);
@@ -32,7 +32,7 @@ export class Sharing {
     await Share.share({ text, title }).catch(() => undefined);
   }
 
-  /** A download in a browser, and the share sheet on Android. */
+  /** Downloads the text in a browser, and opens the share sheet on Android. */
   async saveMarkdown(title: string, text: string): Promise<void> {
     if (Capacitor.isNativePlatform()) return this.share(text, title);
     const href = URL.createObjectURL(new Blob([text], { type: 'text/markdown' }));

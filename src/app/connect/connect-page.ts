@@ -12,7 +12,7 @@ import { Servers } from '../servers/servers';
 import { SignIn, type Route } from '../servers/sign-in';
 import { HeadersField, describeBadHeader } from './headers-field';
 
-/** The first-run screen, and the way to add a server or sign in again: an address, then a proof. */
+/** Adds a server or signs in again, in two steps: the address, then a code, token or password. */
 @Component({
   selector: 'hf-connect-page',
   imports: [HeadersField, Page],
@@ -40,7 +40,7 @@ import { HeadersField, describeBadHeader } from './headers-field';
   `,
 })
 export default class ConnectPage {
-  /** From a link. They fill the form in; only the user sends it. */
+  /** A link sets these two. They only fill in the form, which the user must still submit. */
   readonly url = input<string>();
   readonly code = input<string>();
   /** The id of an account to sign in to again. */
@@ -56,11 +56,11 @@ export default class ConnectPage {
         : new URL('.', location.href).href),
   );
   protected readonly secret = linkedSignal(() => this.code() ?? '');
-  /** A link that names another server must not find these filled in. */
+  /** These reset on a new link, so that one server's secrets are never sent to another. */
   protected readonly headers = linkedSignal({ source: this.url, computation: () => '' });
   protected readonly username = linkedSignal({ source: this.url, computation: () => '' });
   protected readonly password = linkedSignal({ source: this.url, computation: () => '' });
-  /** Both start over when the address changes. */
+  /** The consent and the server's offer reset when the address changes. */
   protected readonly consent = linkedSignal({ source: this.address, computation: () => false });
   protected readonly offer = linkedSignal<string, Offer | undefined>({
     source: this.address,
@@ -92,7 +92,7 @@ export default class ConnectPage {
     void this.attempt.run(() => (offer ? this.#connect(route, offer) : this.#probe(route)));
   }
 
-  /** What was entered, or what is wrong with it. */
+  /** Returns the route that was entered, or a message that says what is wrong with it. */
   #route(): Route | string {
     const baseUrl = this.target()?.baseUrl;
     const parsed = parseHeaders(this.headers());

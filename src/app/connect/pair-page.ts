@@ -10,7 +10,7 @@ import { HostStatus } from '../servers/host-status';
 import { Servers } from '../servers/servers';
 import { SignIn } from '../servers/sign-in';
 
-/** Where a gateway's link leads. It pairs with the origin that served the page, and no other. */
+/** The page behind a gateway's pairing link. It pairs only with the origin that served it. */
 @Component({
   selector: 'hf-pair-page',
   imports: [Page, RouterLink],
@@ -54,14 +54,14 @@ export default class PairPage {
   }
 
   protected pair(): Promise<void> {
-    // The page itself came this way, so a warning about plain HTTP would be too late.
+    // This page was loaded from the same address, so a warning about plain HTTP would be too late.
     const route = { baseUrl: this.baseUrl, headers: {}, allowCleartext: true };
     return this.pairing.run(async () => {
       const offer = await this.#signIn.probe(route);
       const server = await this.#signIn
         .signIn(route, offer, { code: this.code() })
         .catch((error: unknown) => {
-          // The same link again, from the history or a bookmark.
+          // A used link that is opened again, as from a bookmark, leads to the paired account.
           const paired = this.#servers.signedIn().find(({ baseUrl }) => baseUrl === this.baseUrl);
           if (!paired || !hasCause(error, 'bad_secret') || this.#status.needsSignIn(paired.id))
             throw error;

@@ -17,7 +17,7 @@ export class ConversationActions {
   readonly #conversations = inject(ConversationRepository);
   readonly #messages = inject(MessageRepository);
 
-  offer(conversation: Conversation): Promise<void> {
+  showMenu(conversation: Conversation): Promise<void> {
     const { id, pinned, title } = conversation;
     return this.#dialogs.choose(
       [

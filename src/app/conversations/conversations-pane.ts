@@ -14,8 +14,8 @@ import { ConversationList } from '../tasks/view/conversation-list';
 import { textOf } from '../tasks/reply/reply';
 import { ConversationRow } from './conversation-row';
 
-const PAGE = 50;
-const LEAD_CHARS = 16;
+const PAGE_SIZE = 50;
+const CHARS_BEFORE_MATCH = 16;
 
 /** The list of conversations, and the search through their messages. */
 @Component({
@@ -72,13 +72,13 @@ export class ConversationsPane {
 
   protected readonly icons = { createOutline, settingsOutline };
   protected readonly navigation = inject(Navigation);
-  /** One user's search must not greet the next, so it starts over when the accounts change. */
+  /** The search box clears when the accounts change, so that the next user does not see it. */
   protected readonly typed = linkedSignal({ source: this.#accounts, computation: () => '' });
   protected readonly query = toSignal(
     toObservable(computed(() => this.typed().trim())).pipe(debounceTime(200)),
     { initialValue: '' },
   );
-  protected readonly limit = signal(PAGE);
+  protected readonly limit = signal(PAGE_SIZE);
   protected readonly matching = computed(() =>
     this.#list
       .roots()
@@ -96,12 +96,14 @@ export class ConversationsPane {
           outcome ? `${message.text}\n${textOf(parts)}` : message.text,
         );
         const at = text.toLowerCase().indexOf(query.toLowerCase().split(/\s/)[0] ?? '');
-        const excerpt = titleOf(at > LEAD_CHARS ? `…${text.slice(at - LEAD_CHARS)}` : text);
+        const excerpt = titleOf(
+          at > CHARS_BEFORE_MATCH ? `…${text.slice(at - CHARS_BEFORE_MATCH)}` : text,
+        );
         return { conversationId, ordinal, excerpt };
       }),
   });
 
-  /** A hit goes with its conversation, when that is deleted or its user signs out. */
+  /** A result disappears when its conversation is deleted or its user signs out. */
   protected readonly hits = computed(() =>
     this.#found.hasValue()
       ? this.#found.value().flatMap((hit) => {
@@ -112,11 +114,11 @@ export class ConversationsPane {
   );
 
   protected more(): void {
-    this.limit.update((limit) => limit + PAGE);
+    this.limit.update((limit) => limit + PAGE_SIZE);
   }
 
-  /** On a phone the pane is a drawer, which closes behind anything that leads elsewhere. */
+  /** On a phone the pane is a drawer, which must close when a tap opens another page. */
   protected onClick({ target }: Event): void {
-    if ((target as Element).closest('a, .leads')) void this.#menu.close();
+    if ((target as Element).closest('a, .navigates')) void this.#menu.close();
   }
 }

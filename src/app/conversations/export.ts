@@ -6,7 +6,7 @@ import type { Message } from '../storage/records';
 import type { AskPart, ReplyPart } from '../storage/reply-part';
 import { partsOf, textOf } from '../tasks/reply/reply';
 
-/** A fence that no run of backticks in the text can close. */
+/** Wraps text in a code fence that is longer than any run of backticks inside it. */
 function fenced(text: string): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, { length }) => Math.max(most, length), 2);
   const fence = '`'.repeat(longest + 1);
@@ -47,7 +47,7 @@ function blocksOf(part: ReplyPart): string[] {
   }
 }
 
-/** What ends a user's message's round: the unfinished reply and why, and what came too late. */
+/** What follows a user's message: any unfinished reply, why it ended, and any late action. */
 function endingBlocks({ parts, outcome, late }: Message): string[] {
   const ending = outcome && [outcomeHeadline(outcome), outcomeCause(outcome)].filter(Boolean);
   return [

@@ -2,11 +2,11 @@ import MarkdownItClass, { type MarkdownIt, type Token } from 'markdown-it';
 
 const LONGEST_ADDRESS = 4000;
 
-/** Where the sentence goes on with no space: punctuation outside ASCII, a mark, or CJK after Latin. */
+/** An address ends at a space, a markdown mark, non-ASCII punctuation, or CJK text after Latin. */
 const ADDRESS_END =
   /\s|`|\*\*|(?![\0-~·・])\p{P}|(?<=[A-Za-z\d][,.;!)]?)[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/u;
 
-/** Links addresses that stand in the text. File names such as `main.py` are not addresses. */
+/** Turns plain web addresses into links. File names such as `main.py` are left alone. */
 export function parseBareAddresses(md: MarkdownIt): void {
   const standard = new MarkdownItClass().linkify;
   const validate = (text: string, at: number): number => {
@@ -16,17 +16,17 @@ export function parseBareAddresses(md: MarkdownIt): void {
   md.linkify.set({ fuzzyLink: false }).add('//', null);
   md.linkify.add('http:', { validate }).add('https:', { validate });
 
-  md.core.ruler.after('linkify', 'false_mail', ({ tokens }) => {
+  md.core.ruler.after('linkify', 'mistaken_emails', ({ tokens }) => {
     for (const token of tokens) {
       token.children &&= token.children.filter(
-        (_, at, all) => !opensFalseMail(all, at) && !opensFalseMail(all, at - 2),
+        (_, at, all) => !opensMistakenEmail(all, at) && !opensMistakenEmail(all, at - 2),
       );
     }
   });
 }
 
-/** As in `react@18.2.0`, `icon@2x.png` and `git@github.com:a/b.git`. */
-function opensFalseMail(tokens: Token[], at: number): boolean {
+/** Whether a link only looks like an e-mail address, as `react@18.2.0` and `icon@2x.png` do. */
+function opensMistakenEmail(tokens: Token[], at: number): boolean {
   const open = tokens[at];
   if (open?.type !== 'link_open' || open.markup !== 'linkify') return false;
   const href = String(open.attrGet('href'));

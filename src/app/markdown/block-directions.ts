@@ -1,7 +1,7 @@
 import type { MarkdownIt, Token } from 'markdown-it';
 import { directionOf, RIGHT_TO_LEFT, type Direction } from './direction';
 
-/** Gives `dir` to each block that runs against the one around it. */
+/** Sets `dir` on each block whose writing direction differs from its parent's. */
 export function parseDirections(md: MarkdownIt): void {
   md.core.ruler.push('directions', ({ src, tokens }) => {
     if (!RIGHT_TO_LEFT.test(src)) return;
@@ -18,7 +18,7 @@ export function parseDirections(md: MarkdownIt): void {
   });
 }
 
-/** A list or a quote runs as its first words do, and a table as its head does. */
+/** A list or a quote takes the direction of its first words, and a table that of its header. */
 function directionsOf(tokens: Token[]): Map<Token, Direction> {
   const directions = new Map<Token, Direction>();
   const open: Token[] = [];

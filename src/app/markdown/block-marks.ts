@@ -1,11 +1,11 @@
 import type { MarkdownIt, StateCore } from 'markdown-it';
 import { standardRule } from './standard-rule';
 
-/** Reads the marks that say what a block is: a task's box, an alert's kind, a heading's underline. */
+/** Adds task-list checkboxes and GitHub's alerts, and limits underlined headings to one line. */
 export function parseBlockMarks(md: MarkdownIt): void {
   md.core.ruler.after('inline', 'task_lists', markTasks);
   md.core.ruler.before('inline', 'alerts', markAlerts);
-  // Under several lines, a model's `---` is a rule, and does not make a heading of them all.
+  // A model that writes `---` under several lines means a horizontal rule, not a heading.
   const underlined = standardRule('lheading');
   md.block.ruler.at('lheading', (state, start, end, silent) =>
     underlined(state, start, Math.min(end, start + 2), silent),
@@ -24,7 +24,7 @@ function markTasks({ tokens, Token }: StateCore): void {
   }
 }
 
-/** GitHub's `> [!NOTE]`. */
+/** Shows the marker of a GitHub alert, such as `> [!NOTE]`, as a bold word. */
 function markAlerts({ tokens }: StateCore): void {
   for (const [at, { type }] of tokens.entries()) {
     const first = type === 'blockquote_open' ? tokens[at + 2] : undefined;

@@ -3,7 +3,7 @@ export type Direction = 'ltr' | 'rtl';
 export const RIGHT_TO_LEFT =
   /[\p{sc=Hebrew}\p{sc=Arabic}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
 
-/** A paragraph's direction is judged by this much of its start. */
+/** Only this many characters at the start of a paragraph decide its direction. */
 const SAMPLE_CHARS = 600;
 
 /**

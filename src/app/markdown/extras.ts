@@ -1,17 +1,17 @@
-/** What a reply may need besides markdown. Each is loaded when a reply first needs it. */
+/** An optional renderer, which is loaded when a reply first needs it. */
 export type Extra = 'code' | 'maths';
 
 interface Renderers {
-  /** Undefined for a language that it does not know. */
+  /** Returns highlighted HTML, or undefined for an unknown language. */
   code?: (code: string, language: string) => string | undefined;
   /** Throws on bad TeX. */
   maths?: (tex: string, display: boolean) => string;
 }
 
-/** In TeX these would start a comment or end the formula. Models mean a percentage and a price. */
+/** Models write `%` and `$5` literally, but TeX would start a comment or end the formula there. */
 const MEANT_LITERALLY = /(?<!\\)(?:%|\$(?=\d))/g;
 
-/** Those that have been loaded. */
+/** The renderers that have been loaded so far. */
 export const renderers: Renderers = {};
 
 export async function loadExtra(extra: Extra): Promise<void> {

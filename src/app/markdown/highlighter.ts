@@ -76,7 +76,7 @@ const LANGUAGES = {
   yaml,
 };
 
-/** Builds the grammars one at a time. The library's own bundle of them holds up the page for 50 ms. */
+/** Registers the grammars one at a time, because the library's own bundle blocks the page for 50 ms. */
 async function load(): Promise<(code: string, language: string) => string | undefined> {
   for (const [name, grammar] of Object.entries(LANGUAGES)) {
     hljs.registerLanguage(name, grammar);

@@ -5,10 +5,10 @@ const WEB = /^https?:\/\//i;
 const MAIL = /^mailto:/i;
 const PATH = /^(?:file:|\.{0,2}\/|[\w.~-]+\/\S*\.[a-z])/i;
 
-/** In parentheses, which may hold spaces and two more levels of parentheses. */
+/** Matches a link's target in parentheses. It may hold spaces and two more levels of parentheses. */
 const TARGET = /\([^()\n]*(?:\([^()\n]*(?:\([^()\n]*\)[^()\n]*)*\)[^()\n]*)*\)/y;
 
-/** Makes links of web addresses. Any other target, such as a file on the agent's machine, leaves only its label. */
+/** Only web and mail addresses become links. Any other target, such as a file, shows just its label. */
 export function parseLinks(md: MarkdownIt): void {
   md.validateLink = (url) => WEB.test(url) || MAIL.test(url) || PATH.test(url);
   md.inline.ruler.after('image', 'loose_link', looseLink);
@@ -20,7 +20,7 @@ export function parseLinks(md: MarkdownIt): void {
   });
 }
 
-/** A link or an image that markdown-it has refused, for its scheme or for a space in its target. */
+/** Parses a link or an image that markdown-it rejected for its scheme or for a space in its target. */
 function looseLink(state: StateInline, silent: boolean): boolean {
   const { src, pos, posMax } = state;
   const image = src[pos] === '!';
@@ -55,7 +55,7 @@ function looseLink(state: StateInline, silent: boolean): boolean {
   return true;
 }
 
-/** `handlers[name](event)` and `[&](int x)` are code, and must keep their arguments. */
+/** Whether this is code such as `handlers[name](event)` or `[&](int x)`, and not a link. */
 function isCall(before: string, label: string, target: string): boolean {
   if (label === target || /^#|^[a-z-]+:|:\d+$|[/\\].*\.\w/i.test(target)) return false;
   if (/[A-Za-z\d\]]/.test(before)) return true;
@@ -63,7 +63,7 @@ function isCall(before: string, label: string, target: string): boolean {
   return !/\.\w+(?:#\S+)?$/.test(target) && (/\s/.test(target) || !/[\p{L}\d]/u.test(label));
 }
 
-/** Models list sources as `[1]: https://…`, which markdown would hide even if nothing links to them. */
+/** Shows sources listed as `[1]: https://…` that nothing cites, which markdown would hide. */
 function showUncitedSources(state: StateCore): void {
   if (!state.tokens.some(({ type }) => type === 'reference_definition')) return;
   const cited = new Set(

@@ -33,9 +33,9 @@ export class Markdown {
   readonly #host = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
   readonly #sharing = inject(Sharing);
   readonly #renderer = new StreamingRenderer(this.#host);
-  /** A command's output can be the reply, with its colours and its progress bars. */
+  /** A reply can be a command's raw output, with colour codes and progress bars. */
   readonly #terminal = new Terminal();
-  /** Rises when there is a reason to render the same text again. */
+  /** Incrementing this renders the same text again. */
   readonly #revision = signal(0);
   readonly #loading = new Set<string>();
 
@@ -47,7 +47,7 @@ export class Markdown {
       if (this.streaming() || (streamed && this.#holdsSelection())) {
         streamed = true;
         this.#renderer.stream(text, this.#terminal.unsettled);
-        // The last pass may replace nodes, so it waits until the user has let go of them.
+        // The final render may replace nodes, so it waits until the user's selection is gone.
         if (!this.streaming()) onCleanup(this.#whenDeselected());
       } else {
         streamed = false;
@@ -62,7 +62,7 @@ export class Markdown {
     if (!button) return;
     const { source: src, alt } = button.dataset;
     if (src) return button.replaceWith(Object.assign(new Image(), { src, alt }));
-    // While it streams, a long block of code stands in several pieces.
+    // While a long code block streams it is split into pieces, which are copied together.
     const pieces = [...this.#host.querySelectorAll('.code')];
     const rest = pieces.slice(pieces.findIndex((piece) => piece.contains(button)));
     const last = rest.findIndex((piece) => !piece.classList.contains('continues'));
@@ -70,7 +70,7 @@ export class Markdown {
     this.#sharing.copy(texts.join('').replace(/\n$/, ''));
   }
 
-  /** Takes the steps a few at a time, so that the end of a long reply does not hold up the page. */
+  /** Runs the steps a few at a time, so that finishing a long reply does not block the page. */
   #inSlices(steps: (() => void)[]): () => void {
     const slice = (): void => {
       const until = performance.now() + SLICE_MS;
@@ -99,7 +99,7 @@ export class Markdown {
       this.#loading.add(extra);
       loadExtra(extra).then(
         () => this.#revision.update((n) => n + 1),
-        // Offline, the plain rendering stays.
+        // If it cannot be loaded, as when offline, the plain rendering stays.
         () => undefined,
       );
     }

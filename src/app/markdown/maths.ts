@@ -4,7 +4,7 @@ import { formulaAt, isProse, type Formula } from './formula';
 const MOST_LINES = 60;
 const OPENING = /^(?:\$\$|\\\[|\\begin\{(?:equation|align|gather)\*?\})/;
 
-/** Finds TeX, as `maths` tokens. `markup` says whether one is displayed, and `info` is its source. */
+/** Parses TeX into `maths` tokens, whose `markup` is `display` or `inline` and `info` is the source. */
 export function parseMaths(md: MarkdownIt): void {
   md.inline.ruler.before('escape', 'maths', inlineMaths);
   md.block.ruler.before('fence', 'maths_block', blockMaths, { alt: ['paragraph'] });
@@ -20,7 +20,7 @@ function inlineMaths(state: StateInline, silent: boolean): boolean {
   return true;
 }
 
-/** A formula of several lines, in which a line that starts with `=` or `-` is not markdown. */
+/** Parses a formula of several lines, so that a line starting with `=` or `-` is not read as markdown. */
 function blockMaths(state: StateBlock, start: number, end: number, silent: boolean): boolean {
   const line = (at: number): string =>
     state.src.slice((state.bMarks[at] ?? 0) + (state.tShift[at] ?? 0), state.eMarks[at]).trimEnd();

@@ -2,7 +2,7 @@ import type { MarkdownIt } from 'markdown-it';
 
 const MARKDOWN_FENCE = /^```\s*(?:markdown|md)$/i;
 
-/** Lets a fence of markdown hold other fences. Models give it three backticks, like those inside it. */
+/** Lets a `markdown` code fence hold other fences, which models write with the same three backticks. */
 export function parseNestedFences(md: MarkdownIt): void {
   md.block.ruler.before('fence', 'markdown_fence', (state, start, end) => {
     const line = (at: number): string => state.getLines(at, at + 1, 0, false).trim();
@@ -24,14 +24,14 @@ export function parseNestedFences(md: MarkdownIt): void {
   });
 }
 
-/** Whether the start of a fence of markdown ends within an inner fence. */
+/** Whether an unfinished `markdown` fence currently ends inside one of its inner fences. */
 export function endsInInnerFence(source: string): boolean {
   const lines = source.split('\n').map((line) => line.trim());
   if (!MARKDOWN_FENCE.test(lines.find(Boolean) ?? '')) return false;
   return lines.reduce((depth, line) => depth + depthChange(line), 0) > 1;
 }
 
-/** An inner fence can be told from the outer one's end only by its language. */
+/** A fence line with a language opens an inner fence, and a bare one closes a fence. */
 function depthChange(line: string): number {
   if (/^`{3,}$/.test(line)) return -1;
   return /^`{3,}[^`]+$/.test(line) ? 1 : 0;

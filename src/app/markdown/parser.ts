@@ -9,19 +9,19 @@ import { parseMaths } from './maths';
 import { parseNestedFences } from './nested-fences';
 import { parseTables } from './tables';
 
-/** Longer code is not highlighted: some grammars are far from linear. */
+/** Longer code is not highlighted, because some grammars become very slow on it. */
 const HIGHLIGHT_CHARS = 20_000;
 
 /** A longer formula may be wider than a phone, so it gets a line that scrolls. */
 const INLINE_TEX_CHARS = 80;
 
-/** What one reply's parses and renders share. */
+/** The state that all parses and renders of one reply share. */
 export interface Context {
   [key: string | symbol]: unknown;
-  /** What a render had to do without. */
+  /** The optional renderers that were needed but not loaded yet. */
   missing: Set<Extra>;
   /** The render will be replaced at the next delta, so it should be cheap. */
-  fleeting?: boolean;
+  temporary?: boolean;
 }
 
 /** GitHub-flavoured markdown for untrusted text: no raw HTML, no script URL, and no image until a tap. */
@@ -74,7 +74,7 @@ function code({ info, content }: Token, context: Context): string {
   const colour = language && content.length <= HIGHLIGHT_CHARS;
   if (colour && !renderers.code) context.missing.add('code');
   const html =
-    (colour && !context.fleeting && renderers.code?.(content, language)) || escape(content);
+    (colour && !context.temporary && renderers.code?.(content, language)) || escape(content);
   const copy = `<button class="copy" aria-label="${$localize`Copy code`}" data-label="${$localize`Copy`}"></button>`;
   return `<div class="code" dir="ltr" data-language="${escape(language)}">${copy}<pre tabindex="0"><code>${html}</code></pre></div>\n`;
 }
@@ -95,7 +95,7 @@ rule('maths', ({ content, info, markup, block }, context) => {
   return `<${tag} class="maths" dir="ltr" tabindex="0">${html}</${tag}>`;
 });
 
-/** The tokens of each top-level block. */
+/** Parses a source, and groups its tokens by top-level block. */
 export function blocksOf(source: string, context: Context): Token[][] {
   const blocks: Token[][] = [];
   for (const token of parser.parse(source, context)) {

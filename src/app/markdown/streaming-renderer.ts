@@ -1,10 +1,10 @@
 import type { Token } from 'markdown-it';
-import { findCut, lineStarts } from './cut';
+import { findSplit, lineStarts } from './split-block';
 import type { Extra } from './extras';
 import { blocksOf, render, type Context } from './parser';
 
 /** Finished blocks are kept in groups of this many, each of which the browser lays out on its own. */
-const GROUP = 16;
+const GROUP_SIZE = 16;
 
 /**
  * Renders growing markdown at a cost that does not grow with it. Finished blocks are frozen and
@@ -18,14 +18,14 @@ export class StreamingRenderer {
   /** How much of the text is frozen. */
   #offset = 0;
   #blocks = 0;
-  /** Set while the tail continues a block that was cut: what reopens it, and its next item's number. */
+  /** Set after a block was split: the text that reopens it, and a list's next item number. */
   #open?: { prefix: string; number?: number };
 
   constructor(host: HTMLElement) {
     this.#host = host;
   }
 
-  /** What was rendered plainly because it is not loaded. */
+  /** The optional renderers that were needed but not loaded yet. */
   get missing(): ReadonlySet<Extra> {
     return this.#context.missing;
   }
@@ -39,7 +39,8 @@ export class StreamingRenderer {
     let source = (this.#open?.prefix ?? '') + whole.slice(this.#offset);
     let blocks = blocksOf(source, this.#context);
 
-    // A block is final once the first two lines of the next are whole: a second line can change a first.
+    // A block is final once the next one has two whole lines, because a second line can change how the
+    // first is parsed.
     const starts = lineStarts(source);
     const startOf = (at: number): number => blocks[at]?.[0]?.map?.[0] ?? Infinity;
     let final = 0;
@@ -52,15 +53,15 @@ export class StreamingRenderer {
       blocks = blocksOf(source, this.#context);
     }
 
-    const cut = blocks.length === 1 && blocks[0] ? findCut(source, blocks[0]) : undefined;
-    if (cut) {
-      const head = source.slice(0, cut.at);
+    const split = blocks.length === 1 && blocks[0] ? findSplit(source, blocks[0]) : undefined;
+    if (split) {
+      const head = source.slice(0, split.at);
       const tokens = blocksOf(head, this.#context).flat();
       if (head.endsWith(' ')) restoreSpace(tokens);
       const number = this.#freeze(tokens, true);
-      this.#open = { prefix: cut.prefix, number };
-      this.#offset = whole.length - (source.length - cut.at);
-      blocks = blocksOf(cut.prefix + source.slice(cut.at), this.#context);
+      this.#open = { prefix: split.prefix, number };
+      this.#offset = whole.length - (source.length - split.at);
+      blocks = blocksOf(split.prefix + source.slice(split.at), this.#context);
     }
     if (unsettled)
       blocks = blocksOf((this.#open?.prefix ?? '') + text.slice(this.#offset), this.#context);
@@ -68,8 +69,8 @@ export class StreamingRenderer {
   }
 
   /**
-   * Shows a whole text. The end of it is shown at once. Each step that it returns checks one
-   * earlier group, and after the last the DOM is exactly what one parse gives.
+   * Shows a finished text. Its end is rendered at once, and each returned step renders one earlier
+   * group again. After the last step the DOM is exactly what a single parse gives.
    */
   finish(text: string): (() => void)[] {
     this.#context = { missing: new Set() };
@@ -77,10 +78,12 @@ export class StreamingRenderer {
     this.#tail.remove();
     const blocks = blocksOf(text, this.#context);
     const old = [...this.#host.children];
-    const count = Math.ceil(blocks.length / GROUP);
+    const count = Math.ceil(blocks.length / GROUP_SIZE);
     const settle = (at: number): void => {
       const group = newGroup();
-      group.append(this.#fragment(blocks.slice(at * GROUP, (at + 1) * GROUP).flat(), false));
+      group.append(
+        this.#fragment(blocks.slice(at * GROUP_SIZE, (at + 1) * GROUP_SIZE).flat(), false),
+      );
       const before = old[at];
       if (!before) this.#host.append(group);
       else if (!before.isEqualNode(group)) before.replaceWith(group);
@@ -98,9 +101,9 @@ export class StreamingRenderer {
     this.#host.replaceChildren(this.#tail);
   }
 
-  /** Returns the number that follows, if it is an ordered list. */
+  /** Adds a block to the frozen content. For an ordered list it returns the next item's number. */
   #freeze(tokens: Token[], continues: boolean): number | undefined {
-    if (!this.#open && this.#blocks++ % GROUP === 0) this.#tail.before(newGroup());
+    if (!this.#open && this.#blocks++ % GROUP_SIZE === 0) this.#tail.before(newGroup());
     const fragment = this.#fragment(tokens, false);
     const last = fragment.lastElementChild;
     if (continues) last?.classList.add('continues');
@@ -109,10 +112,10 @@ export class StreamingRenderer {
     return last instanceof HTMLOListElement ? last.start + last.children.length : undefined;
   }
 
-  #fragment(tokens: Token[], fleeting: boolean): DocumentFragment {
+  #fragment(tokens: Token[], temporary: boolean): DocumentFragment {
     const template = document.createElement('template');
-    template.innerHTML = render(tokens, { ...this.#context, fleeting });
-    // Without the line ends between blocks, which would count as the reply's text.
+    template.innerHTML = render(tokens, { ...this.#context, temporary });
+    // Drop the line feeds between blocks, which would otherwise count as the reply's text.
     template.content.replaceChildren(...template.content.children);
     const first = template.content.firstElementChild;
     if (this.#open) first?.classList.add('continued');
@@ -121,7 +124,7 @@ export class StreamingRenderer {
   }
 }
 
-/** The parser trims the space at which a line was cut, and it still parts two words. */
+/** Puts back the space at which a line was split. The parser trims it, which would join two words. */
 function restoreSpace(tokens: Token[]): void {
   const last = tokens.findLast(({ type }) => type === 'inline')?.children?.at(-1);
   if (last?.type === 'text') last.content += ' ';

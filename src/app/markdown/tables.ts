@@ -2,7 +2,7 @@ import type { MarkdownIt, StateBlock, StateCore, Token } from 'markdown-it';
 import { formulaAt } from './formula';
 import { standardRule } from './standard-rule';
 
-/** Stands for a pipe that parts no cells. markdown-it has taken this character out of the source. */
+/** Replaces a `|` that does not separate cells. markdown-it removes NULs first, so none can clash. */
 const KEPT_PIPE = '\0';
 const PIPE = /(?<!\\)\|/g;
 const LINE_BREAK = /\s*<br\s*\/?>\s*/i;
@@ -39,7 +39,7 @@ function maskPipes(line: string): string {
   return result + line.slice(result.length);
 }
 
-/** Gives the kept pipes back, and gives a row's last cell the surplus ones, which would be dropped. */
+/** Restores the masked pipes, and adds a row's surplus cells to its last, or they would be dropped. */
 function restoreCells({ src, bMarks, tShift, eMarks }: StateBlock, tokens: Token[]): void {
   let cells: Token[] = [];
   let line = 0;
@@ -57,7 +57,7 @@ function restoreCells({ src, bMarks, tShift, eMarks }: StateBlock, tokens: Token
   }
 }
 
-/** A cell that holds nothing but `<br>` is about the tag, and keeps it. */
+/** Turns `<br>` in a cell into a line break. A cell with nothing else shows the tag as text. */
 function breakLinesInCells({ tokens, Token }: StateCore): void {
   for (const [at, cell] of tokens.entries()) {
     if (!/^t[dh]_open$/.test(tokens[at - 1]?.type ?? '')) continue;

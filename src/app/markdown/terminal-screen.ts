@@ -1,6 +1,6 @@
 /** The cursor cannot move further up than this, so the lines above are final. */
 const ROWS = 200;
-/** Nor can it move further right than this, or than the end of its line. */
+/** The cursor can move right as far as this, or to the end of a longer line. */
 const COLUMNS = 300;
 
 /** The lines that a terminal shows, and its cursor. */
@@ -11,7 +11,7 @@ export class TerminalScreen {
   #row = 0;
   #column = 0;
   #saved = { row: 0, column: 0 };
-  /** The most lines, counted from the last, that have been drawn again. */
+  /** How many lines up from the bottom the output has gone back to redraw. */
   #redrawn = 0;
 
   get text(): string {
@@ -23,7 +23,7 @@ export class TerminalScreen {
     return this.#redrawn && textOf(this.#rows.slice(-this.#redrawn)).length;
   }
 
-  /** A line that is written again from its start loses its old end, which would only be litter. */
+  /** Writes at the cursor. Rewriting a line from its start clears it, so no old text is left over. */
   write(text: string): void {
     const line = this.#lineToChange();
     if (this.#column === 0) line.length = 0;
@@ -31,7 +31,7 @@ export class TerminalScreen {
     for (const character of text) line[this.#column++] = character;
   }
 
-  /** Obeys a control character or a short escape. */
+  /** Applies a control character or a short escape sequence. */
   control(code: string): void {
     if ('\n\v\f'.includes(code)) this.#nextLine();
     else if (code === '\r') this.#column = 0;
@@ -42,7 +42,7 @@ export class TerminalScreen {
     else if (code === '\x1bc') this.#freshLine();
   }
 
-  /** Obeys a control sequence, given its last letter and its first number. */
+  /** Applies a control sequence, given its last letter and its first number. */
   command(letter: string, value: number): void {
     const count = value || 1;
     switch (letter) {
@@ -60,7 +60,7 @@ export class TerminalScreen {
         return this.#move(this.#row - count, 0);
       case 'G':
         return this.#move(this.#row, count - 1);
-      // The size of the program's screen is unknown, so a place on it becomes a new line.
+      // The program's screen size is unknown, so a move to an absolute position starts a new line.
       case 'H':
       case 'f':
         return this.#freshLine();

@@ -11,7 +11,7 @@ import { ChatStreamCoordinator } from '../tasks/engine/chat-stream-coordinator';
 import { ChatStreamLauncher } from '../tasks/engine/chat-stream-launcher';
 import type { Milestone } from '../tasks/engine/milestones';
 
-/** How a notification names its conversation. The Android host knows some only by their session. */
+/** Identifies a notification's conversation. The Android host may know only the session's id. */
 interface Target {
   readonly conversationId?: string;
   readonly serverId?: string;
@@ -29,7 +29,7 @@ export function headline({ kind }: Milestone): string {
   return words[kind];
 }
 
-/** Asks for the permission, follows taps, and notifies from a hidden tab. On Android the host notifies. */
+/** Asks for permission, handles taps, and notifies from a hidden tab. Android's host notifies itself. */
 @Injectable({ providedIn: 'root' })
 export class Notifications {
   readonly #launcher = inject(ChatStreamLauncher);
@@ -40,7 +40,7 @@ export class Notifications {
   readonly #denied = signal(false);
   #lastId = 0;
 
-  /** On Android, where it means that an ask goes unseen while the phone is in a pocket. */
+  /** Whether notifications are off on Android, where the user would then miss an agent's question. */
   readonly denied = this.#denied.asReadonly();
 
   constructor() {
@@ -84,8 +84,9 @@ export class Notifications {
 
   async #notify(milestone: Milestone): Promise<void> {
     const conversation = this.conversationOf(milestone);
-    const minor = conversation?.parentSessionId !== undefined && milestone.kind !== 'asking';
-    if (this.#visibility.foreground() || !conversation || minor) return;
+    const isSubagentEnding =
+      conversation?.parentSessionId !== undefined && milestone.kind !== 'asking';
+    if (this.#visibility.foreground() || !conversation || isSubagentEnding) return;
     if ((await this.#check()) !== 'granted') return;
     const title = `${headline(milestone)}: ${conversation.title}`;
     const extra = { conversationId: conversation.id };

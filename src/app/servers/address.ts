@@ -4,7 +4,7 @@ import { exposureOf } from '../../protocol/cleartext';
 export interface Address {
   /** Origin and path prefix, ending in a slash. */
   readonly baseUrl: string;
-  /** From a pasted pairing link. */
+  /** The pairing code, if the address was a pairing link. */
   readonly code?: string;
 }
 
@@ -29,7 +29,7 @@ export function parseAddress(input: string): Address | undefined {
   }
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password) return undefined;
   if (url.hostname.includes('%')) return undefined;
-  // With no scheme, plain HTTP is meant only for a nearby address with a port of its own.
+  // With no scheme typed, HTTPS is assumed, except for a private address with an explicit port.
   if (bare && (exposureOf(url) === 'forbidden' || !url.port || url.port === '443'))
     url.protocol = 'https:';
   const prefix = url.pathname

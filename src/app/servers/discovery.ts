@@ -15,10 +15,10 @@ import { Servers } from './servers';
 /** What kind of server is at an address. */
 export type Offer = Pick<Server, 'name' | 'protocols' | 'features'>;
 
-/** The answers of a server that is there, but has no such route. */
+/** The failures that mean that the server is reachable but does not have the route. */
 const NO_ROUTE = ['not_found', 'unsupported', 'sign_in', 'refused_call', 'proxy_login'] as const;
 
-/** How a task server usually turns down an empty message. */
+/** The statuses with which a task server usually refuses an empty message. */
 const BAD_MESSAGE = [400, 422];
 
 const agentPath = (agent: string): string => `agents/${encodeURIComponent(agent)}`;
@@ -27,7 +27,7 @@ function statusOf(error: unknown): number | undefined {
   return error instanceof ServerProblem ? error.status : undefined;
 }
 
-function orElse<T>(fallback: T): (error: unknown) => T {
+function ifNoRoute<T>(fallback: T): (error: unknown) => T {
   return (error) => {
     if (hasCause(error, ...NO_ROUTE)) return fallback;
     throw error;
@@ -41,11 +41,11 @@ export class Discovery {
   readonly #servers = inject(Servers);
   readonly #refused = signal<ReadonlySet<string>>(new Set());
 
-  /** The accounts that were turned away at their last test, by the server or by a proxy. */
+  /** The accounts that the server, or a proxy, refused at their last connection test. */
   readonly refused = this.#refused.asReadonly();
 
   async offer(serverId: string): Promise<Offer> {
-    const info = await this.#rest.call(serverId, 'info', ServerInfo).catch(orElse(undefined));
+    const info = await this.#rest.call(serverId, 'info', ServerInfo).catch(ifNoRoute(undefined));
     const protocols = (['task', 'session'] as Protocol[]).filter((each) =>
       info?.protocols.includes(each),
     );
@@ -53,10 +53,10 @@ export class Discovery {
 
     const mao = await this.#rest
       .api(serverId, 'auth/features', z.object({}))
-      .catch(orElse(undefined));
+      .catch(ifNoRoute(undefined));
     if (mao) return { name: 'Mao', protocols: ['session'], features: ['password'] };
 
-    await this.#knock(serverId).catch((error: unknown) => {
+    await this.#postEmptyMessage(serverId).catch((error: unknown) => {
       // Some servers answer a missing token with 403.
       if (!hasCause(error, 'sign_in') && statusOf(error) !== 403) throw error;
     });
@@ -68,9 +68,9 @@ export class Discovery {
     if (!protocols.includes('task'))
       return (await this.#rest.api(serverId, 'users/me', SessionUser)).username;
     const me = features.length
-      ? await this.#rest.call(serverId, 'me', Identity).catch(orElse(undefined))
+      ? await this.#rest.call(serverId, 'me', Identity).catch(ifNoRoute(undefined))
       : undefined;
-    if (!me) await this.#knock(serverId);
+    if (!me) await this.#postEmptyMessage(serverId);
     return me?.user ?? '';
   }
 
@@ -83,12 +83,12 @@ export class Discovery {
     const agents = await this.#rest.api(serverId, 'agents', listOf(SessionAgent));
     const model = await this.#rest
       .api(serverId, 'models/default', DefaultModel)
-      .catch(orElse(undefined));
+      .catch(ifNoRoute(undefined));
     const accepts = model && (model.supportsVision ? MAO_IMAGE_TYPES : []);
     return agents.map(({ id, name, isDefault }) => ({ id, name, default: isDefault, accepts }));
   }
 
-  /** The connection test. It also brings a stored account up to date with its server. */
+  /** Tests the connection, and updates the stored account's features and agents. */
   async test(serverId: string): Promise<void> {
     this.#refused.update((all) => new Set([...all].filter((id) => id !== serverId)));
     await this.#refresh(serverId).catch((error: unknown) => {
@@ -103,7 +103,7 @@ export class Discovery {
     await this.user(serverId, offer);
     const agents = await this.agents(serverId, offer);
     const server = this.#servers.get(serverId);
-    // A proxy that hides `/info` for a while must not take Stop away.
+    // An empty list is not stored: a proxy may be hiding `/info`, and Stop needs the `cancel` feature.
     if (!server || server.signedOut || offer.features.length === 0) return;
     const current = { ...server, features: offer.features, protocols: offer.protocols, agents };
     if (JSON.stringify(current) !== JSON.stringify(server)) await this.#servers.save(current);
@@ -118,15 +118,15 @@ export class Discovery {
     return this.#rest.call(serverId, `${agentPath(agent)}/sessions`, listOf(AgentSession));
   }
 
-  /** Posts an empty message, which a task server refuses without running anything. */
-  async #knock(serverId: string): Promise<void> {
+  /** Checks for a task server by posting an empty message, which it refuses without running anything. */
+  async #postEmptyMessage(serverId: string): Promise<void> {
     await this.#rest.call(serverId, 'message', z.unknown(), {}).catch(async (error: unknown) => {
       if (hasCause(error, 'not_found')) throw new ServerProblem('unsupported');
       if (!(error instanceof ServerProblem) || error.reason !== 'refused_call') throw error;
       const { status = 0, fromServer } = error;
       if (fromServer && BAD_MESSAGE.includes(status)) return;
       if (status === 403 || (!fromServer && !BAD_MESSAGE.includes(status))) throw error;
-      // A proxy that turns the caller away gives every route the same answer.
+      // If another route gives the same status, the refusal came from a proxy.
       const other = await this.#rest.call(serverId, 'info', z.unknown()).catch(statusOf);
       if (other === status) throw error;
     });

@@ -2,7 +2,7 @@ import { inject, Injectable, signal } from '@angular/core';
 import type { HostState } from '../stream-host/host-state';
 import { STREAM_HOST } from '../stream-host/stream-host';
 
-/** The host's state as a signal. It is read afresh on each hint, so a missed hint costs nothing. */
+/** The stream host's state as a signal. Each change rereads all of it, so a missed event is harmless. */
 @Injectable({ providedIn: 'root' })
 export class HostStatus {
   readonly #host = inject(STREAM_HOST);

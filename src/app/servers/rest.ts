@@ -62,7 +62,7 @@ function causeOf(status: number): Cause {
 export class Rest {
   readonly #host = inject(STREAM_HOST);
 
-  /** A route of the task protocol. With a body it is a POST. */
+  /** Calls a route of the task protocol. With a body, the default method is POST. */
   async call<T>(
     serverId: string,
     path: string,
@@ -87,7 +87,7 @@ export class Rest {
     return value;
   }
 
-  /** A route of the session protocol, whose errors may arrive inside HTTP 200. */
+  /** Calls a route of the session protocol, whose errors may arrive with HTTP 200. */
   async api<T>(
     serverId: string,
     path: string,

@@ -30,7 +30,8 @@ export class Servers {
     const stored = new Map<string, number>();
     effect(() => {
       for (const [id, { tokenRevision }] of Object.entries(this.#status.state().accounts)) {
-        if (tokenRevision !== (stored.get(id) ?? 0) && this.get(id)) void this.#keepTokens(id);
+        if (tokenRevision !== (stored.get(id) ?? 0) && this.get(id))
+          void this.#saveRefreshedTokens(id);
         stored.set(id, tokenRevision);
       }
     });
@@ -45,7 +46,7 @@ export class Servers {
     return [...this.#opened];
   }
 
-  /** Gives the host every signed-in account. */
+  /** Loads the accounts, and configures the stream host with each one that is signed in. */
   async open(): Promise<void> {
     await this.#load();
     for (const server of this.signedIn())
@@ -81,7 +82,7 @@ export class Servers {
     this.#opened.add(server.id);
   }
 
-  async #keepTokens(serverId: string): Promise<void> {
+  async #saveRefreshedTokens(serverId: string): Promise<void> {
     const { headers } = await this.#secrets.get(serverId);
     await this.#secrets.set(serverId, { headers, ...(await this.#host.getTokens({ serverId })) });
   }

@@ -35,17 +35,17 @@ export class SignIn {
 
   /** Finds out what is at an address, with no token. */
   probe(route: Route): Promise<Offer> {
-    return this.#visit(route, {}, (id) => this.#discovery.offer(id));
+    return this.#withTemporaryAccount(route, {}, (id) => this.#discovery.offer(id));
   }
 
   /**
-   * Signs in, to the account that this user already has on the server if there is one. Where the
-   * server cannot name the user, that is `expectedId` or the account with the same token.
+   * Signs in, reusing the account that this user already has on the server. If the server cannot
+   * name its users, it reuses the account `expectedId` or the one with the same token.
    */
   async signIn(route: Route, offer: Offer, proof: Proof, expectedId?: string): Promise<Server> {
-    const { tokens, user } = await this.#prove(route, offer, proof);
-    // A code is spent by now, so nothing that can wait may fail the sign-in.
-    const agents = await this.#visit(route, tokens, (id) =>
+    const { tokens, user } = await this.#authenticate(route, offer, proof);
+    // The pairing code is used up by now, so a failure to list the agents must not fail the sign-in.
+    const agents = await this.#withTemporaryAccount(route, tokens, (id) =>
       this.#discovery.agents(id, offer),
     ).catch(() => []);
     const { baseUrl, headers, allowCleartext } = route;
@@ -72,14 +72,14 @@ export class SignIn {
     return server;
   }
 
-  async #prove(
+  async #authenticate(
     route: Route,
     offer: Offer,
     proof: Proof,
   ): Promise<{ tokens: Tokens; user: string }> {
     if ('username' in proof) {
       const body = { ...proof, username: proof.username.trim() };
-      const login = await this.#visit(route, {}, (id) =>
+      const login = await this.#withTemporaryAccount(route, {}, (id) =>
         this.#rest.api(id, 'auth/login', Login, body),
       );
       const tokens = { token: login.accessToken, refreshToken: login.refreshToken };
@@ -88,22 +88,24 @@ export class SignIn {
     try {
       if ('code' in proof) {
         const body = { code: tidy(proof.code) };
-        const { token, user } = await this.#visit(route, {}, (id) =>
+        const { token, user } = await this.#withTemporaryAccount(route, {}, (id) =>
           this.#rest.call(id, 'pair', Pairing, body),
         );
         return { tokens: { token }, user };
       }
       const token = tidy(proof.secret.replace(/^\s*bearer\s+/i, '')).replace(/.*#pair=/, '');
       if (!/^[!-~]+$/.test(token)) throw new ServerProblem('bad_secret');
-      return await this.#visit(route, { token }, (id) => this.#discovery.user(id, offer)).then(
+      return await this.#withTemporaryAccount(route, { token }, (id) =>
+        this.#discovery.user(id, offer),
+      ).then(
         (user) => ({ tokens: { token }, user }),
         (error: unknown) => {
           if (!hasCause(error, 'sign_in') || !offer.features.includes('pair')) throw error;
-          return this.#prove(route, offer, { code: token });
+          return this.#authenticate(route, offer, { code: token });
         },
       );
     } catch (error) {
-      // Only the pairing route's own refusal is about the secret. Any other keeps its cause.
+      // Only a refusal from the server itself means a bad secret. Other failures keep their cause.
       const refused =
         hasCause(error, 'refused_call') && error instanceof ServerProblem && error.fromServer;
       throw ('code' in proof && refused) || hasCause(error, 'sign_in')
@@ -112,8 +114,8 @@ export class SignIn {
     }
   }
 
-  /** Works on a throw-away account, so that a failed attempt leaves nothing behind. */
-  async #visit<T>(
+  /** Runs `work` on a temporary account, so that a failed attempt leaves nothing behind. */
+  async #withTemporaryAccount<T>(
     route: Route,
     { token }: Tokens,
     work: (serverId: string) => Promise<T>,

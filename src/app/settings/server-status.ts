@@ -3,7 +3,7 @@ import { Discovery } from '../servers/discovery';
 import { HostStatus } from '../servers/host-status';
 import type { Server } from '../storage/records';
 
-/** Says how a server is doing, as far as the app has had reason to find out. */
+/** Describes a server's connection from what the app already knows. It makes no request. */
 @Injectable({ providedIn: 'root' })
 export class ServerStatus {
   readonly #host = inject(HostStatus);
@@ -19,7 +19,8 @@ export class ServerStatus {
     if (this.#discovery.refused().has(id)) return $localize`Refused at the last test`;
     if (account?.socket === 'open') return $localize`Connected`;
     if (!online) return $localize`Waiting for a network.`;
-    const away = protocol === 'session' || links.includes('lost') || links.includes('reconnecting');
-    return away ? $localize`Reconnecting…` : $localize`Signed in`;
+    const disconnected =
+      protocol === 'session' || links.includes('lost') || links.includes('reconnecting');
+    return disconnected ? $localize`Reconnecting…` : $localize`Signed in`;
   }
 }

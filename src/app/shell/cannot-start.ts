@@ -1,7 +1,7 @@
 import { Component, input, output } from '@angular/core';
 import type { StartupState } from '../lifecycle/startup';
 
-/** Says why the app shows nothing else. */
+/** Explains why the app could not start. */
 @Component({
   selector: 'hf-cannot-start',
   template: `

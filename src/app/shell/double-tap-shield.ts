@@ -30,10 +30,10 @@ export class DoubleTapShield {
       width: `${SHIELD_PX}px`,
       height: `${SHIELD_PX}px`,
     });
-    // Not taking the focus keeps the keyboard up.
+    // The shield does not take the focus, so the on-screen keyboard stays open.
     shield.addEventListener('mousedown', (event) => event.preventDefault());
     this.#document.body.append(shield);
-    // An animation's time starts with the next frame, so a busy page does not use it up.
+    // Unlike a timer, an animation starts at the next frame, so a busy page cannot use up its time.
     shield.animate(null, SHIELD_MS).onfinish = () => shield.remove();
   }
 

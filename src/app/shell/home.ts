@@ -2,7 +2,7 @@ import { Component, inject } from '@angular/core';
 import { Router } from '@angular/router';
 import { Navigation } from '../common/navigation';
 
-/** Has no screen of its own: it leads to a new chat, or to the first-run screen. */
+/** The root route. It redirects to a new chat, or to the connect page on a first run. */
 @Component({ selector: 'hf-home', template: '' })
 export class Home {
   constructor() {

@@ -8,11 +8,11 @@ import { ConversationsPane } from '../conversations/conversations-pane';
 import { Notifications } from '../notifications/notifications';
 import { Servers } from '../servers/servers';
 import { Startup } from '../lifecycle/startup';
-import { AndroidEntries } from './android-entries';
+import { AndroidEvents } from './android-events';
 import { CannotStart } from './cannot-start';
 import { DoubleTapShield } from './double-tap-shield';
 
-/** The frame around every page. It shows none until the stored work has been taken back. */
+/** The frame around every page. No page is shown until unfinished tasks have been restored. */
 @Component({
   selector: 'hf-shell',
   imports: [CannotStart, ConversationsPane, IonMenu, IonSplitPane, RouterOutlet],
@@ -43,7 +43,7 @@ export class Shell {
     await this.startup.start();
     if (this.startup.state() !== 'ready') return;
     await this.#injector.get(Notifications).start();
-    await this.#injector.get(AndroidEntries).start();
+    await this.#injector.get(AndroidEvents).start();
     // A browser gets the app from the server, so fetch the rest while that can be reached.
     if (!Capacitor.isNativePlatform()) await this.#injector.get(Dialogs).preload();
   }

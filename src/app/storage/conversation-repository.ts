@@ -15,13 +15,13 @@ export function newConversation(
   return { ...start, id, protocol, title, updatedAt: Date.now(), ...marks };
 }
 
-/** Every conversation, kept in memory as well: the list shows them all. */
+/** Stores conversations, and keeps them all in memory because the list shows them all. */
 @Injectable({ providedIn: 'root' })
 export class ConversationRepository {
   readonly #db = inject(Database);
   readonly #all = signal<ReadonlyMap<string, Conversation>>(new Map());
 
-  /** By id: pinned first, then newest first. */
+  /** The conversations by id, with the pinned ones first and then the newest first. */
   readonly all = this.#all.asReadonly();
 
   constructor() {

@@ -38,9 +38,12 @@ export class UnusableDatabase extends Error {
 const OPEN_MS = 15_000;
 
 /** The drivers cut text at a NUL, drop a BOM and mangle a lone surrogate, so these are escaped. */
-const FRAGILE = /[\0\ufeff\uffff\p{Cs}]/gu;
+const UNSAFE_CHARACTERS = /[\0\ufeff\uffff\p{Cs}]/gu;
 const escape = (text: string): string =>
-  text.replace(FRAGILE, (char) => `\uffff${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  text.replace(
+    UNSAFE_CHARACTERS,
+    (char) => `\uffff${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 const unescape = (text: string): string =>
   text.replace(/\uffff([0-9a-f]{4})/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
 const escaped = ({ statement, values }: Statement): { statement: string; values: Value[] } => ({
@@ -48,7 +51,7 @@ const escaped = ({ statement, values }: Statement): { statement: string; values:
   values: values.map((value) => (typeof value === 'string' ? escape(value) : (value ?? null))),
 });
 
-/** The app's SQLite database: one queue, in which every write is one durable transaction. */
+/** The app's SQLite database. Calls run one at a time, and each write is one durable transaction. */
 @Injectable({ providedIn: 'root' })
 export class Database {
   readonly #connection = { database: inject(DATABASE_NAME), readonly: false };
@@ -108,11 +111,11 @@ export class Database {
     const affected = [...this.#observers].filter(({ pattern }) =>
       statements.some(({ statement }) => pattern.test(statement)),
     );
-    // The write has happened, so a failure to read it back must not say otherwise.
+    // The write has succeeded, so an observer's failure must not be reported as a failed write.
     await Promise.allSettled(affected.map(({ refresh }) => refresh()));
   }
 
-  /** Calls `refresh` after each write that names a table, until the result is called. */
+  /** Calls `refresh` after each write that names the table. It returns a function that unsubscribes. */
   observe(table: string, refresh: () => Promise<unknown>): () => void {
     const observer = { pattern: new RegExp(`\\b${table}\\b`), refresh };
     this.#observers.add(observer);
@@ -137,7 +140,7 @@ export class Database {
     try {
       await CapacitorSQLite.saveToStore(this.#connection);
     } catch (error) {
-      // Back to the stored copy, or the next save would carry a write that was reported as failed.
+      // Reload the stored copy, or the next save would include a write that was reported as failed.
       await CapacitorSQLite.open(this.#connection);
       throw error;
     }

@@ -8,7 +8,7 @@ export class DraftRepository {
   readonly #db = inject(Database);
   readonly #newChats = signal<ReadonlyMap<string, string>>(new Map());
 
-  /** The server of each chat that has only a draft so far, by the chat's id, newest first. */
+  /** Maps each chat that has only a draft so far to its server's id, newest first. */
   readonly newChats = this.#newChats.asReadonly();
 
   constructor() {

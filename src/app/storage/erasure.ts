@@ -28,8 +28,8 @@ const ERASED_SESSIONS = `
   (server_id, session_id) IN (SELECT server_id, session_id FROM conversations WHERE erased)`;
 
 /**
- * Removes all that erased conversations no longer need. What delivers a Stop stays until the server
- * confirms it. A session keeps its ids, or the server's list would bring it back.
+ * Deletes what is left of erased conversations. A pending Stop stays until the server confirms it.
+ * A session's conversation keeps its ids, because the server's list would otherwise bring it back.
  */
 export const SWEEP: readonly Statement[] = [
   sql(

@@ -5,7 +5,7 @@ import { DRAFTS, MESSAGES } from './tables';
 
 const MOST_MATCHES = 100;
 
-/** SQLite's own matching folds case only in ASCII, so each letter becomes a class of its two cases. */
+/** Builds a pattern that ignores case, such as `*[aA]*`, because SQLite does so only for ASCII. */
 function globOf(text: string): string {
   const classes = [...text].map((char) => {
     const cases = new Set(
@@ -16,7 +16,7 @@ function globOf(text: string): string {
   return `*${classes.join('')}*`;
 }
 
-/** A message's text, and under a user's message the text of its unfinished reply. */
+/** The text to search: the message's own, plus that of any unfinished reply stored with it. */
 const SEARCHED = `CASE WHEN outcome IS NULL THEN text ELSE text || ' ' || (
   SELECT coalesce(group_concat(json_extract(value, '$.text'), ''), '') FROM json_each(parts)
   WHERE json_extract(value, '$.kind') = 'text') END`;
@@ -26,7 +26,7 @@ const SEARCHED = `CASE WHEN outcome IS NULL THEN text ELSE text || ' ' || (
 export class MessageRepository {
   readonly #db = inject(Database);
 
-  /** The newest `count` before an ordinal, oldest first. */
+  /** Returns the last `count` messages before an ordinal, oldest first. */
   async page(
     conversationId: string,
     count: number,
@@ -36,13 +36,13 @@ export class MessageRepository {
     return (await this.#read(MESSAGES.select(clause, conversationId, before, count))).reverse();
   }
 
-  /** All from an ordinal on, oldest first. */
+  /** Returns every message from an ordinal on, oldest first. */
   from(conversationId: string, ordinal = 0): Promise<Message[]> {
     const clause = 'WHERE conversation_id = ? AND ordinal >= ? ORDER BY ordinal';
     return this.#read(MESSAGES.select(clause, conversationId, ordinal));
   }
 
-  /** The newest messages that hold every word, anywhere and in any case. Chinese needs no spaces. */
+  /** Finds the newest messages with every word, in any case. Parts of words match, as Chinese needs. */
   search(query: string): Promise<Message[]> {
     const words = query.slice(0, 200).split(/\s+/).filter(Boolean);
     if (words.length === 0) return Promise.resolve([]);

@@ -5,7 +5,7 @@ import type { Refusal } from '../stream-host/host-state';
 import type { Answer } from '../stream-host/journal-entry';
 import type { ReplyPart } from './reply-part';
 
-/** What every row of `pending_tasks` holds: the least that is needed to take a running task back. */
+/** What every row of `pending_tasks` holds, which is enough to resume the task after a restart. */
 export interface PendingMessage {
   readonly requestId: string;
   readonly conversationId: string;
@@ -32,9 +32,9 @@ export interface PendingPost extends PendingMessage {
   readonly taskId?: string;
   /** If this event comes again, the server has started the stream over. */
   readonly firstEventId?: string;
-  /** The cursor that `draft` covers. */
+  /** The id of the last event that `draft` includes. */
   readonly lastEventId?: string;
-  /** Events were missed, so the draft is frozen until the host attaches at its cursor again. */
+  /** Events were missed, so the draft is frozen until the host reconnects from `lastEventId`. */
   readonly needsSync: boolean;
   /** The answers that the server does not have yet. */
   readonly answers: readonly Answer[];
@@ -50,7 +50,7 @@ export interface PendingSend extends PendingMessage {
 
 export type PendingTask = PendingPost | PendingSend;
 
-/** A session's reply while it streams. It is only shown, because stored messages come from REST. */
+/** A session's reply while it streams. It is only for display: stored messages are fetched by REST. */
 export interface SessionRun {
   readonly executionId?: string;
   readonly parts: readonly ReplyPart[];
@@ -58,14 +58,14 @@ export interface SessionRun {
   readonly messageId?: number;
   /** Where in `parts` the model's current step begins. */
   readonly stepStart?: number;
-  /** The text seen before a gap. It is shown again if the run is cut short, since Mao keeps none. */
+  /** The text from before events were missed. It is shown if the run fails, since Mao keeps none. */
   readonly beforeGap?: readonly ReplyPart[];
   readonly outcome?: RunOutcome;
   /** Unfinished runs before it, whose text has not been stored yet. */
   readonly earlier?: readonly SessionRun[];
-  /** Its start was missed. */
+  /** The app joined after the run had started. */
   readonly partial: boolean;
-  /** It stays on screen until its messages have been fetched. */
+  /** The run is over, but stays on screen until its messages have been fetched. */
   readonly ended: boolean;
   /** It waits for an approval that only the user's computer can give. */
   readonly waitsElsewhere?: boolean;
@@ -83,7 +83,7 @@ export interface StoredSession {
   readonly todos: readonly PlanItem[];
   readonly queue: readonly QueuedMessage[];
   readonly activities: readonly Activity[];
-  /** Above zero while it must be fetched. It is a count, so that a fetch can tell if it was outdated. */
+  /** Above zero while the session needs a fetch. It counts, so a fetch can tell if more changed since. */
   readonly needsSync: number;
   /** A Stop that the server has not confirmed yet. */
   readonly stop?: { readonly executionId?: string };

@@ -13,28 +13,28 @@ export interface Server {
   readonly name: string;
   /** Empty when the server cannot say whose token it is. */
   readonly user: string;
-  /** What new conversations use. `session` on a server with both is "share conversations between devices". */
+  /** The protocol for new conversations. On a server with both, `session` turns on sharing. */
   readonly protocol: Protocol;
   readonly protocols: readonly Protocol[];
   readonly features: readonly string[];
-  /** As last fetched, so that a conversation can be started offline. */
+  /** The agents as last fetched, so that a conversation can be started offline. */
   readonly agents: readonly AgentInfo[];
   readonly allowCleartext: boolean;
   /** Its conversations and unfinished tasks are kept, hidden, until the same user signs in again. */
   readonly signedOut: boolean;
 }
 
-/** What a conversation is set up with. */
+/** Where a conversation runs: its server, its agent and its folder. */
 export interface ConversationStart {
   readonly serverId: string;
   readonly agent?: string;
   readonly folder?: string;
   readonly agentSession?: string;
-  /** Whether its model on Mao can see, once that is known. */
+  /** Whether its model on Mao accepts images, once that is known. */
   readonly takesImages?: boolean;
 }
 
-/** A new chat's start while it is being chosen. */
+/** A new chat's settings while the user is still choosing them. */
 export interface DraftStart extends ConversationStart {
   readonly agentSessionTitle?: string;
 }
@@ -55,7 +55,7 @@ export interface Conversation extends ConversationStart {
   readonly sessionId?: number;
   /** Set for a sub-agent. */
   readonly parentSessionId?: number;
-  /** As its session server last listed it. */
+  /** The phase that its session server last listed. */
   readonly phase?: Phase;
   /** Its session server may have messages older than the stored ones. */
   readonly hasEarlier: boolean;
@@ -81,7 +81,7 @@ export type Outcome =
 export type LateAction = 'stop' | 'withdrawal' | 'answer';
 
 export interface Message {
-  /** A message sent from here has its request id, and its reply `replyId` of that. */
+  /** For a message sent from this device, the request id. Its reply has `replyId(requestId)`. */
   readonly id: string;
   readonly conversationId: string;
   /** Orders the conversation. Fractions place a message between two others. */
@@ -89,11 +89,11 @@ export interface Message {
   readonly role: 'user' | 'assistant';
   readonly text: string;
   readonly createdAt: number;
-  /** A reply's parts, unless it is only text. Under a user's message with an outcome, the unfinished reply. */
+  /** A reply's parts, unless it is only text. A user's message keeps its unfinished reply here. */
   readonly parts: readonly ReplyPart[];
   readonly attachments: readonly Attachment[];
   readonly outcome?: Outcome;
-  /** On a user's message only. */
+  /** On a user's message: the action on its task that came too late. */
   readonly late?: LateAction;
   /** A session server's id for it. */
   readonly remoteId?: number;

@@ -52,20 +52,20 @@ export interface AskPart {
   readonly form: 'task' | 'approval' | 'questions';
   /** On the session protocol: the options have our gateway's ids, which an answer may name. */
   readonly hasOptionIds?: boolean;
-  /** One, except in a session server's `questions`. */
+  /** There is one question, unless the form is `questions`. */
   readonly questions: readonly Question[];
-  /** `answered` here and not confirmed yet; `closed` by any answer, or withdrawn. */
+  /** `answered` awaits the server's confirmation. `closed` means answered anywhere, or withdrawn. */
   readonly status: 'open' | 'answered' | 'closed';
-  /** One for each question, when known. */
+  /** The answer to each question, when it is known. */
   readonly choices?: readonly Choice[];
   /** What was chosen on this device, if that came too late to count. */
   readonly lateChoices?: readonly Choice[];
 }
 
-/** A word about the reply, not from the agent. */
+/** A notice about the reply that does not come from the agent. */
 export interface NoticePart {
   readonly kind: 'notice';
-  /** `cut_off` and `fresh_session` have words of the app's own. Any other shows `text`. */
+  /** The app has its own words for `cut_off` and `fresh_session`. Any other code shows `text`. */
   readonly code?: string;
   readonly text: string;
 }

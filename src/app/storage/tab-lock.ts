@@ -1,5 +1,5 @@
 const LOCK = 'holdfast-owner';
-const PATIENCE_MS = 500;
+const BUSY_AFTER_MS = 500;
 
 /**
  * Makes one tab the owner of the database, because two would overwrite each other's saves. It is a
@@ -9,23 +9,23 @@ export class TabLock {
   readonly #channel = new BroadcastChannel(LOCK);
   #release?: () => void;
 
-  /** `resign` runs when another tab takes over, and must stop all writing. */
-  constructor(resign: () => Promise<void>) {
+  /** `stopWriting` runs when another tab takes over, and must stop all writing. */
+  constructor(stopWriting: () => Promise<void>) {
     this.#channel.onmessage = () => {
       const release = this.#release;
       this.#release = undefined;
-      if (release) void resign().finally(release);
+      if (release) void stopWriting().finally(release);
     };
   }
 
   /** Resolves when this tab is the owner. `onBusy` is called if another tab keeps it waiting. */
   async acquire(onBusy: () => void): Promise<void> {
-    const timer = setTimeout(onBusy, PATIENCE_MS);
+    const timer = setTimeout(onBusy, BUSY_AFTER_MS);
     this.#release = await (isSecureContext ? webLock() : connectionLock());
     clearTimeout(timer);
   }
 
-  /** Asks the owner to resign. */
+  /** Asks the owning tab to give up the lock. */
   takeOver(): void {
     this.#channel.postMessage('resign');
   }
@@ -37,7 +37,7 @@ function webLock(): Promise<() => void> {
   });
 }
 
-/** A delete waits for every open connection, and the open behind it waits for the delete. */
+/** Uses IndexedDB as a lock: a delete waits for all open connections, and the next open waits for it. */
 function connectionLock(): Promise<() => void> {
   indexedDB.deleteDatabase(LOCK);
   const request = indexedDB.open(LOCK);

@@ -31,7 +31,7 @@ export class Table<T extends object> {
     this.#fields = Object.keys(codecs) as Field<T>[];
   }
 
-  /** `clause` follows the table's name. */
+  /** Selects whole rows. `clause` is the SQL that follows the table's name. */
   select(clause = '', ...values: Value[]): Statement {
     return sql(`SELECT * FROM ${this.name} ${clause}`, ...values);
   }
@@ -51,7 +51,7 @@ export class Table<T extends object> {
     return sql(statement, ...this.#values({ ...this.defaults, ...record }, this.#fields));
   }
 
-  /** Sets the fields of `changes` on the row whose key it also holds, if there is one. */
+  /** Updates one row, if it exists. `changes` holds both the row's key and its new values. */
   update(changes: Partial<T>): Statement {
     const fields = this.#fields.filter((field) => field in changes && !this.key.includes(field));
     const statement = `UPDATE ${this.name} SET ${assign(fields, ', ')} WHERE ${assign(this.key, ' AND ')}`;

@@ -92,7 +92,7 @@ export const PENDING_TASKS = new Table<PendingTask>(
     sessionId: 'plain',
     afterMessageId: 'plain',
   },
-  // These columns take no NULL, and only the task protocol uses them.
+  // Only the task protocol uses these columns, but they are NOT NULL, so they need defaults.
   { needsSync: false, answers: [] },
 );
 

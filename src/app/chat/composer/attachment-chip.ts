@@ -13,7 +13,7 @@ import { closeOutline, documentOutline } from 'ionicons/icons';
 import type { Attachment } from '../../stream-host/definitions';
 import { Attachments } from './attachments';
 
-/** A file of a message: its name, with a thumbnail if it is a picture. Another host's loads only on a tap. */
+/** A file's name, with a thumbnail for a picture. A picture on another host loads only on a tap. */
 @Component({
   selector: 'hf-attachment-chip',
   imports: [IonIcon],
@@ -72,7 +72,7 @@ export class AttachmentChip {
   protected readonly icons = { closeOutline, documentOutline };
   protected readonly tapped = signal(false);
   protected readonly waitsForTap = computed(
-    () => !this.tapped() && this.#attachments.isElsewhere(this.attachment()),
+    () => !this.tapped() && this.#attachments.isOnOtherHost(this.attachment()),
   );
   protected readonly thumbnail = resource({
     params: () => {

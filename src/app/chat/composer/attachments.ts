@@ -12,7 +12,7 @@ import { STREAM_HOST } from '../../stream-host/stream-host';
 /** Each piece crosses the native bridge as one message. */
 const PIECE_BYTES = 512 * 1024;
 
-/** Systems give these no type, or a wrong one: `.ts` is video to some, and `.csv` a spreadsheet. */
+/** Systems give these text files no type or a wrong one: some call `.ts` video, for example. */
 const PLAIN_TEXT =
   /\.(md|txt|log|csv|tsv|ya?ml|toml|ini|sh|py|rb|go|rs|java|kt|c|h|cpp|sql|diff|patch|[jt]sx?)$/i;
 
@@ -24,7 +24,7 @@ export function mediaTypeOf({ name, type }: { name: string; type: string }): str
     : type || 'application/octet-stream';
 }
 
-/** Why an agent cannot be sent this file beside `count` others, if it cannot. */
+/** Says why a file cannot join a message that already has `count` files. Undefined if it can. */
 export function refusalOf(
   file: Omit<Attachment, 'id'>,
   count: number,
@@ -33,20 +33,20 @@ export function refusalOf(
 ): FileRefusal | undefined {
   if (file.size > LIMITS.attachmentBytes) return 'too_large';
   if (count >= LIMITS.attachmentsPerMessage) return 'too_many';
-  const taken = server && accepts(typesTaken(server, agent, takesImages), mediaTypeOf(file));
-  return taken ? undefined : 'unsupported';
+  const accepted = server && accepts(acceptedTypes(server, agent, takesImages), mediaTypeOf(file));
+  return accepted ? undefined : 'unsupported';
 }
 
-function typesTaken(server: Server, agentId?: string, takesImages?: boolean): readonly string[] {
+function acceptedTypes(server: Server, agentId?: string, takesImages?: boolean): readonly string[] {
   const agent = agentOf(server, agentId);
   if (server.protocols.includes('task'))
     return server.features.includes('attachments') ? (agent?.accepts ?? ['*/*']) : [];
-  // On Mao a session's own model decides, and until there is a session the default model does.
+  // On Mao this depends on the session's model, or on the default model before there is a session.
   if (takesImages === undefined) return agent?.accepts ?? MAO_IMAGE_TYPES;
   return takesImages ? MAO_IMAGE_TYPES : [];
 }
 
-/** Puts files in the host's keeping, where they outlast the page. */
+/** Stores attached files with the stream host, so that they survive a reload of the page. */
 @Injectable({ providedIn: 'root' })
 export class Attachments {
   readonly #host = inject(STREAM_HOST);
@@ -62,8 +62,8 @@ export class Attachments {
     return { id, name: file.name, type: mediaTypeOf(file), size: file.size };
   }
 
-  /** Whether showing a picture would call on a host that is none of the user's servers. */
-  isElsewhere({ url }: Attachment): boolean {
+  /** Whether showing a picture would contact a host that is not one of the user's servers. */
+  isOnOtherHost({ url }: Attachment): boolean {
     if (!url || url.startsWith('data:')) return false;
     return !this.#servers.signedIn().some(({ baseUrl }) => url.startsWith(baseUrl));
   }

@@ -28,7 +28,7 @@ export class ComposerDraft {
     inject(DestroyRef).onDestroy(() => this.#flush());
   }
 
-  /** `suggested` is the start of a new chat that has no draft. */
+  /** Loads a conversation's draft. A new chat with no draft starts from `suggested`. */
   async open(conversationId: string, suggested: DraftStart): Promise<void> {
     this.#flush();
     this.#opening = conversationId;
@@ -56,7 +56,7 @@ export class ComposerDraft {
     this.#saveAfter(0);
   }
 
-  /** Hands the draft to `send`, and clears what was sent only once that has stored it. */
+  /** Passes the draft to `send`. The sent text and files are cleared only after `send` succeeds. */
   async submit(send: (draft: Draft) => Promise<unknown>): Promise<void> {
     const draft = this.#current();
     if (!draft) return;
@@ -90,7 +90,7 @@ export class ComposerDraft {
     const draft = this.#timer === undefined ? undefined : this.#current();
     clearTimeout(this.#timer);
     this.#timer = undefined;
-    // It is still on screen, and Send reports a full disk.
+    // A failed save is only logged: the draft is still on screen, and Send reports a full disk.
     if (draft) this.#drafts.save(draft).catch((error: unknown) => console.error(error));
   }
 }

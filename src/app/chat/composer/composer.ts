@@ -45,8 +45,8 @@ export class Composer {
   readonly conversationId = input.required<string>();
   /** Where the message goes. */
   readonly start = input.required<ConversationStart>();
-  /** Whether `start` is this conversation's yet. */
-  readonly settled = input(true);
+  /** False while `start` still belongs to the conversation that was open before. */
+  readonly startLoaded = input(true);
   readonly stoppable = input(false);
   readonly stopped = output();
 
@@ -57,7 +57,7 @@ export class Composer {
   /** How many sends and files are being stored. */
   protected readonly storing = signal(0);
   protected readonly ready = computed(
-    () => this.settled() && this.draft.conversationId() === this.conversationId(),
+    () => this.startLoaded() && this.draft.conversationId() === this.conversationId(),
   );
   protected readonly sendable = computed(
     () =>
@@ -77,7 +77,7 @@ export class Composer {
       this.problems.set([]);
       if (!this.touch) this.box().nativeElement.focus();
     });
-    // Not a binding, which would miss a clear that follows typing within one frame.
+    // A `[value]` binding would miss a clear that comes in the same frame as the last key.
     effect(() => {
       const box = this.box().nativeElement;
       if (box.value !== this.draft.text()) box.value = this.draft.text();
@@ -91,18 +91,18 @@ export class Composer {
     });
   }
 
-  /** Enter sends from a keyboard with a pointer beside it; on a touch screen, Ctrl+Enter does. */
+  /** Enter sends on a device with a mouse. On a touch screen it adds a line, and Ctrl+Enter sends. */
   protected onKey(event: KeyboardEvent): void {
     const composing = event.isComposing || event.keyCode === 229;
-    const meant = event.ctrlKey || event.metaKey || (!this.touch && !event.shiftKey);
-    if (event.key !== 'Enter' || composing || !meant) return;
+    const sends = event.ctrlKey || event.metaKey || (!this.touch && !event.shiftKey);
+    if (event.key !== 'Enter' || composing || !sends) return;
     event.preventDefault();
     void this.send();
   }
 
   protected onPaste(event: ClipboardEvent): void {
     const { files, types = [] } = event.clipboardData ?? {};
-    // Spreadsheets put a picture of their cells beside the text.
+    // Text wins over files, because a spreadsheet also copies a picture of its cells.
     if (!files?.length || types.includes('text/plain')) return;
     event.preventDefault();
     void this.#add([...files]);
@@ -121,7 +121,7 @@ export class Composer {
     if (!this.sendable()) return;
     // The agent may have been changed since the files were chosen.
     this.problems.set([]);
-    if (!this.draft.attachments().every((file, count) => this.#admit(file, count))) return;
+    if (!this.draft.attachments().every((file, count) => this.#checkFile(file, count))) return;
     try {
       await this.#whileStoring(() => this.draft.submit((draft) => this.#launcher.send(draft)));
     } catch (error) {
@@ -134,9 +134,9 @@ export class Composer {
     this.problems.set(refused.map((name) => describeRefusal('unreadable', name)));
     if (text) this.draft.type([this.draft.text(), text].filter(Boolean).join('\n\n'));
     for (const file of attachments) {
-      const held = this.draft.attachments().filter(({ id }) => id !== file.id);
-      if (this.#admit(file, held.length))
-        this.draft.attach([...held, { ...file, type: mediaTypeOf(file) }]);
+      const others = this.draft.attachments().filter(({ id }) => id !== file.id);
+      if (this.#checkFile(file, others.length))
+        this.draft.attach([...others, { ...file, type: mediaTypeOf(file) }]);
     }
     this.box().nativeElement.focus();
   }
@@ -146,7 +146,7 @@ export class Composer {
     this.problems.set([]);
     await this.#whileStoring(async () => {
       for (const file of files) {
-        if (!this.#admit(file, this.draft.attachments().length)) continue;
+        if (!this.#checkFile(file, this.draft.attachments().length)) continue;
         const stored = await this.#attachments.store(file).catch(() => undefined);
         if (id !== this.conversationId()) return;
         if (stored) this.draft.attach([...this.draft.attachments(), stored]);
@@ -155,7 +155,7 @@ export class Composer {
     });
   }
 
-  #admit(file: Omit<Attachment, 'id'>, count: number): boolean {
+  #checkFile(file: Omit<Attachment, 'id'>, count: number): boolean {
     const refusal = refusalOf(file, count, this.#servers.get(this.start().serverId), this.start());
     if (refusal) this.#report(describeRefusal(refusal, file.name));
     return !refusal;

@@ -1,7 +1,7 @@
 import type { AskOption } from '../../../protocol/task-events';
 import type { Choice, Question } from '../../storage/reply-part';
 
-/** The agent's own label. Mao sends none, so its verdicts get the app's words. */
+/** Returns the agent's label for an option. Mao sends none, so the app has its own as a fallback. */
 export function optionLabel({ label, kind }: AskOption): string {
   const words = {
     allow: $localize`Allow`,

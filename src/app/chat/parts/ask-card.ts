@@ -8,7 +8,7 @@ import { revealed } from './revealed';
 
 const NO_CHOICE: Choice = { optionIds: [] };
 
-/** A question or a request for approval. One single choice is answered by a tap; anything more, by a form. */
+/** A question or a request for approval. One simple choice takes a tap, and anything more a form. */
 @Component({
   selector: 'hf-ask-card',
   imports: [AskSubject],
@@ -63,15 +63,15 @@ export class AskCard {
   }
 
   /** What was answered to one question, if that is known. */
-  protected given(at: number, choices?: readonly Choice[]): string {
+  protected answerTo(at: number, choices?: readonly Choice[]): string {
     return answerWords(this.ask().questions[at], choices?.[at]);
   }
 
   protected pick(at: number, id: string): void {
     if (this.oneTap()) return this.submit([{ optionIds: [id] }]);
-    const { optionIds: held } = this.choice(at);
-    const kept = this.ask().questions[at]?.multiple ? held.filter((each) => each !== id) : [];
-    this.change(at, { optionIds: held.includes(id) ? kept : [...kept, id] });
+    const { optionIds: picked } = this.choice(at);
+    const kept = this.ask().questions[at]?.multiple ? picked.filter((each) => each !== id) : [];
+    this.change(at, { optionIds: picked.includes(id) ? kept : [...kept, id] });
   }
 
   protected change(at: number, change: Partial<Choice>): void {

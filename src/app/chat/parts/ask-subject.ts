@@ -3,11 +3,11 @@ import type { Question } from '../../storage/reply-part';
 import { HunksView } from './hunks-view';
 import { revealed } from './revealed';
 
-/** Past either of these the box scrolls. A phone shows no scroll bar, so a hint says so. */
+/** Past either limit the box scrolls. A hint says so, because a phone shows no scroll bar. */
 const LINES_IN_VIEW = 10;
 const CHARS_IN_VIEW = 400;
 
-/** All that a question is about: the command, the change and the other details. */
+/** Shows what the user is asked to approve: the command, the change and any other details. */
 @Component({
   selector: 'hf-ask-subject',
   imports: [HunksView],

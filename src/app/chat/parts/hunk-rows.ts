@@ -6,12 +6,12 @@ const BLOCK_ROWS = 100;
 /** In a unified diff, this follows a line that does not end in a line feed. */
 export const NO_NEWLINE = '\\ No newline at end of file';
 
-/** One line of a diff. A `note` is about the lines, and is not in the file. */
+/** One row of a diff. A `note` is a remark about the lines, and is not part of the file. */
 export interface Row {
   readonly kind: 'added' | 'removed' | 'same' | 'note';
-  /** In the old file for a removed line, and otherwise in the new one. */
+  /** The line number: in the old file for a removed line, and otherwise in the new file. */
   readonly number?: number;
-  /** A line of the file starts with its sign. */
+  /** For a line of the file, this starts with `+`, `-` or a space. */
   readonly text: string;
 }
 
@@ -22,7 +22,7 @@ export interface FileRows {
   readonly removed: number;
   /** The length of the longest line number. */
   readonly digits: number;
-  /** Its rows, in runs that are laid out as they near the screen. */
+  /** The rows, in blocks that the browser lays out only as they come near the screen. */
   readonly blocks: readonly (readonly Row[])[];
 }
 

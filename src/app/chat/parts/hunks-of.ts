@@ -4,7 +4,7 @@ import { NO_NEWLINE } from './hunk-rows';
 
 const CONTEXT_LINES = 3;
 
-/** The search for the smallest diff costs the square of this. */
+/** The time to find the smallest diff grows with the square of its edits, so it gives up here. */
 const MOST_EDITS = 2000;
 
 /** Compares a file's two sides. An unchanged file has no hunks. */
@@ -22,7 +22,7 @@ export function hunksOf({ path, old_text: before = '', new_text: after }: FileDi
   }));
 }
 
-/** Shows everything from the first changed line to the last as replaced. */
+/** The fallback for a huge change: all from the first changed line to the last counts as replaced. */
 function asOneHunk(path: string, before: string[], after: string[]): Hunk {
   const shorter = Math.min(before.length, after.length);
   let head = 0;
@@ -39,7 +39,7 @@ function asOneHunk(path: string, before: string[], after: string[]): Hunk {
   return { path, old_start: start + 1, new_start: start + 1, lines };
 }
 
-/** Each line keeps its line feed. */
+/** Splits a text into lines that keep their line feeds. */
 function linesOf(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }

@@ -74,7 +74,7 @@ import { fileRowsOf, type Row } from './hunk-rows';
       content-visibility: auto;
       contain-intrinsic-block-size: auto calc(var(--rows) * 1lh);
     }
-    /* A wrapped line hangs clear of the signs, so that its rest cannot pass for another line. */
+    /* The rest of a wrapped line is indented past the sign, so that it cannot look like a new line. */
     .block > div {
       position: relative;
       min-height: 1lh;
@@ -108,7 +108,7 @@ export class HunksView {
   readonly hunks = input.required<readonly Hunk[]>();
 
   protected readonly files = computed(() => fileRowsOf(this.hunks()));
-  /** The blocks that have been near the screen. Each of the others is one cheap node of text. */
+  /** The blocks that have come near the screen. The others stay one text node each, which is cheap. */
   protected readonly reached = new WeakSet<Element>();
 
   protected onNear(block: Element, event: Event): void {

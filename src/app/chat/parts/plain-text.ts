@@ -1,13 +1,13 @@
 import { Component, computed, input } from '@angular/core';
 import { directionOf, RIGHT_TO_LEFT, type Direction } from '../../markdown/direction';
 
-/** Neighbouring lines that run the same way. */
+/** Neighbouring lines that have the same writing direction. */
 interface Run {
   readonly direction: Direction;
   text: string;
 }
 
-/** Text exactly as it was written. Each line runs in its own direction, and code from left to right. */
+/** Shows text as written. Each line gets its own writing direction, and code is left to right. */
 @Component({
   selector: 'hf-plain-text',
   template: `
@@ -26,7 +26,7 @@ export class PlainText {
 
   protected readonly runs = computed(() => runsOf(this.text()));
 
-  /** Prose and code by turns. Within right-to-left prose, code would have its punctuation moved. */
+  /** Splits out code and URLs, at the odd indexes. Right-to-left text would move their punctuation. */
   protected piecesOf({ direction, text }: Run): string[] {
     return direction === 'rtl' ? text.split(/(`[^`\n]+`|https?:\/\/[!-~]*[\w/])/) : [text];
   }

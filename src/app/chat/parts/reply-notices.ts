@@ -3,7 +3,7 @@ import type { ReplyPart } from '../../storage/reply-part';
 import { isCutOff } from '../../tasks/reply/reply';
 import { noticeWords } from '../status/ending-words';
 
-/** What the server said about a reply. It stands above the reply, apart from the agent's words. */
+/** The server's notices about a reply. They sit above it, apart from the agent's own words. */
 @Component({
   selector: 'hf-reply-notices',
   template: `

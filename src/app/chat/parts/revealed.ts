@@ -1,7 +1,7 @@
-/** Characters that have no shape of their own, pass for a plain space, or reorder their neighbours. */
+/** Characters that are invisible, look like a plain space, or reorder the text around them. */
 const UNSEEN = /(?![\t\n \u3000])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}]/u;
 
-/** A selector or a joiner that only shapes an emoji. */
+/** A variation selector or a joiner inside an emoji is harmless, so it is left alone. */
 const PART_OF_EMOJI =
   /(?<=\p{Extended_Pictographic})\ufe0f|(?<=\p{Extended_Pictographic}[\ufe0f\p{Emoji_Modifier}]?)\u200d(?=\p{Extended_Pictographic})/u;
 
@@ -14,7 +14,7 @@ export function revealed(text: string): string {
   return text.replace(HIDDEN, escapeOf);
 }
 
-/** The same for a text that must not pass for several lines. */
+/** Like `revealed`, but it also writes out line feeds, so that one line cannot look like several. */
 export function revealedLine(text: string): string {
   return revealed(text).replaceAll('\n', escapeOf);
 }

@@ -1,7 +1,7 @@
 import { Component, computed, input, signal } from '@angular/core';
 import { PlainText } from './plain-text';
 
-/** A pasted log would otherwise bury the conversation, and take long to lay out. */
+/** Longer text waits behind "Show all", because a pasted log would bury the conversation. */
 const SHOWN_CHARS = 5000;
 
 /** What the user wrote, exactly as written. */

@@ -1,6 +1,6 @@
 import { Component, effect, ElementRef, inject, input } from '@angular/core';
 
-/** Long enough for a screen reader to have taken the text. */
+/** How long the text stays in the page, so that a screen reader has time to pick it up. */
 const LINGER_MS = 1000;
 
 interface Notifying {

@@ -4,7 +4,7 @@ import { Notifications } from '../../notifications/notifications';
 import { HostStatus } from '../../servers/host-status';
 import { ChatStreamExecutor } from '../../tasks/engine/chat-stream-executor';
 
-/** What stands in the way of the promise on this device, if anything does. */
+/** Warns of anything on this device that could keep a reply or a notification from arriving. */
 @Component({
   selector: 'hf-banners',
   imports: [RouterLink],

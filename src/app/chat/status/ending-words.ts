@@ -2,7 +2,7 @@ import { plainTerminalText } from '../../markdown/terminal-text';
 import type { LateAction, Outcome } from '../../storage/records';
 import type { NoticePart } from '../../storage/reply-part';
 
-/** Names how a task ended with no whole reply. */
+/** Says how a task ended when it has no complete reply. */
 export function outcomeHeadline({ kind }: Outcome): string {
   const words = {
     stopped: $localize`Stopped`,

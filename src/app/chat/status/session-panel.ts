@@ -4,7 +4,7 @@ import type { SharedView } from '../../tasks/engine/task-view';
 import type { ConversationView } from '../../tasks/view/conversation-view';
 import { PlanList } from '../parts/plan-list';
 
-/** What a session has besides its messages: its plan, its sub-agents and what it has done. */
+/** Shows a session's plan, sub-agents and activity log. */
 @Component({
   selector: 'hf-session-panel',
   imports: [ConversationRow, PlanList],

@@ -6,7 +6,7 @@ import type { TaskView } from '../../tasks/engine/task-view';
 import { statusWords } from './status-words';
 import { TraceId } from './trace-id';
 
-/** Says how unfinished work is doing, and offers what would move it on. */
+/** Shows the status of an unfinished task, with buttons to retry, resume or discard it. */
 @Component({
   selector: 'hf-status-line',
   imports: [TraceId],
@@ -24,7 +24,7 @@ import { TraceId } from './trace-id';
       }
       @if (status.action === 'sign_in') {
         <div><button class="button small" (click)="signIn()" i18n>Sign in</button></div>
-      } @else if (status.action && ours()) {
+      } @else if (status.action && sentFromHere()) {
         <div class="button-row">
           @switch (status.action) {
             @case ('resume') {
@@ -57,8 +57,8 @@ export class StatusLine {
   protected readonly controls = inject(TaskControls);
   protected readonly toneClasses = { live: 'hint', waiting: 'notice', problem: 'notice danger' };
   protected readonly words = computed(() => statusWords(this.task()));
-  /** Whether it was sent from here. */
-  protected readonly ours = computed(() => sessionOf(this.task().stream) === undefined);
+  /** A run that another device started cannot be retried or discarded here. */
+  protected readonly sentFromHere = computed(() => sessionOf(this.task().stream) === undefined);
   readonly #router = inject(Router);
 
   protected signIn(): void {

@@ -10,12 +10,12 @@ export interface StatusWords {
   readonly action?: 'resume' | 'retry' | 'resend' | 'sign_in';
 }
 
-/** The truth about unfinished work: first what needs the user, then the connection, then the agent. */
+/** Describes an unfinished task. What needs the user comes first, then the connection, then progress. */
 export function statusWords({ progress, link, stopping }: TaskView): StatusWords {
   const accepted = progress !== 'unsent' && progress !== 'unconfirmed';
-  const known = knownWords(progress);
+  const disconnected = disconnectedWords(progress);
   if (progress === 'finishing') return { text: $localize`Finishing…`, tone: 'live' };
-  // A stored Stop always shows, or the user would press again and stop the follow-up too.
+  // A pending Stop is always shown, or the user would press again and stop the follow-up too.
   if (link.kind === 'needs_sign_in') {
     const need = $localize`Sign in again to continue`;
     const words = stopping ? { text: $localize`Stopping…`, detail: need } : { text: need };
@@ -23,16 +23,20 @@ export function statusWords({ progress, link, stopping }: TaskView): StatusWords
   }
   if (link.kind === 'refused') {
     const detail = link.error ?? describeStatus(link.status);
-    // A bare status may be a proxy's, and says nothing of a message that went out before it.
+    // A status with no error text may come from a proxy, so an earlier attempt may have arrived.
     const mayRun = accepted || (progress === 'unconfirmed' && !link.error);
-    const refused = mayRun ? known : $localize`Failed`;
+    const refused = mayRun ? disconnected : $localize`Failed`;
     const text = stopping ? $localize`Stopping…` : refused;
     return { text, tone: 'problem', detail, traceId: link.traceId, action: 'retry' };
   }
   if (stopping) {
-    const away = ['lost', 'offline', 'reconnecting'].includes(link.kind);
+    const unreachable = ['lost', 'offline', 'reconnecting'].includes(link.kind);
     const detail = $localize`The server will be told as soon as it can be reached.`;
-    return { text: $localize`Stopping…`, tone: 'waiting', detail: away ? detail : undefined };
+    return {
+      text: $localize`Stopping…`,
+      tone: 'waiting',
+      detail: unreachable ? detail : undefined,
+    };
   }
   switch (link.kind) {
     case 'unconfirmed':
@@ -51,13 +55,13 @@ export function statusWords({ progress, link, stopping }: TaskView): StatusWords
       return { text: $localize`Uploading… ${percent}:percent:%`, tone: 'live' };
     }
     case 'reconnecting':
-      return { text: accepted ? $localize`Reconnecting…` : known, tone: 'waiting' };
+      return { text: accepted ? $localize`Reconnecting…` : disconnected, tone: 'waiting' };
     case 'lost':
     case 'offline': {
       const cause = link.kind === 'lost' && link.cause !== 'unreachable' ? link.cause : undefined;
       const detail =
         link.kind === 'offline' ? $localize`Waiting for a network.` : cause && describeCause(cause);
-      return { text: known, tone: 'waiting', detail, action: 'resume' };
+      return { text: disconnected, tone: 'waiting', detail, action: 'resume' };
     }
   }
   const words = {
@@ -73,8 +77,8 @@ export function statusWords({ progress, link, stopping }: TaskView): StatusWords
   return { text: words[progress], tone: waits ? 'waiting' : 'live' };
 }
 
-/** All that can be said of a task while its server is out of reach. */
-function knownWords(progress: Progress): string {
+/** Says only what is known about a task while its server cannot be reached. */
+function disconnectedWords(progress: Progress): string {
   if (progress === 'unsent') return $localize`Not sent yet`;
   return progress === 'unconfirmed'
     ? $localize`Not confirmed. It may have reached the server`

@@ -9,12 +9,12 @@ import { Navigation } from '../common/navigation';
 import { parseAddress } from '../servers/address';
 import { STREAM_HOST } from '../stream-host/stream-host';
 
-/** Below Ionic's overlays and menu, which close first. */
+/** This is lower than the priority of Ionic's overlays and menu, so that Back closes those first. */
 const BACK_PRIORITY = 1;
 
-/** What reaches the app from Android: links, shares and Back. None of them sends or pairs by itself. */
+/** Handles Android's links, shares and Back button. A link or a share never sends or pairs by itself. */
 @Injectable({ providedIn: 'root' })
-export class AndroidEntries {
+export class AndroidEvents {
   readonly #host = inject(STREAM_HOST);
   readonly #router = inject(Router);
   readonly #location = inject(Location);

@@ -5,14 +5,14 @@ const SEGMENT_LINES = 12;
 const SEGMENT_CHARS = 3000;
 
 /** Where an unfinished block can be split, so that its start need not be parsed again. */
-export interface Cut {
-  /** In the source. */
+export interface Split {
+  /** The offset of the split in the source. */
   readonly at: number;
-  /** What makes the rest parse as the same kind of block: a fence's opening, or a table's head. */
+  /** The text that makes the rest parse as the same kind of block: an opening fence or a table's head. */
   readonly prefix: string;
 }
 
-/** Where each line of a text starts. */
+/** Returns the offset at which each line starts. */
 export function lineStarts(source: string): number[] {
   const starts = [0];
   for (let at = source.indexOf('\n'); at >= 0; at = source.indexOf('\n', at + 1))
@@ -20,8 +20,8 @@ export function lineStarts(source: string): number[] {
   return starts;
 }
 
-/** Finds a cut in a source that is one block, if it has grown long enough to need one. */
-export function findCut(source: string, block: readonly Token[]): Cut | undefined {
+/** Finds where to split a source that is a single block. A short block needs no split. */
+export function findSplit(source: string, block: readonly Token[]): Split | undefined {
   const starts = lineStarts(source);
   if (starts.length <= SEGMENT_LINES + 2 && source.length <= SEGMENT_CHARS) return undefined;
   const [first = 0, end = 0] = block[0]?.map ?? [];
@@ -29,7 +29,8 @@ export function findCut(source: string, block: readonly Token[]): Cut | undefine
   const head = type === 'fence' ? 1 : type === 'table_open' ? 2 : 0;
   const prefix = source.slice(starts[first], starts[first + head]);
 
-  // A list is cut before its newest item. Anything else keeps its last whole line, which may close it.
+  // A list splits before its newest item. Other blocks keep their last whole line, which may be the
+  // one that closes them.
   const items = block.filter(({ type, level }) => type === 'list_item_open' && level === 1);
   const line =
     items.length > 1 ? (items.at(-1)?.map?.[0] ?? 0) : Math.min(end - 1, starts.length - 2);
@@ -39,7 +40,7 @@ export function findCut(source: string, block: readonly Token[]): Cut | undefine
     return { at: starts[line] ?? 0, prefix };
   if (source.length - prefix.length <= SEGMENT_CHARS) return undefined;
 
-  // One endless line.
+  // What is left is one very long line. It splits at a space, or else between two characters.
   const space = source.lastIndexOf(' ', source.length - 2) + 1;
   if (space > source.length / 2) return { at: space, prefix };
   const lastIsPair = (source.codePointAt(source.length - 2) ?? 0) > 0xffff;
