@@ -90,12 +90,16 @@ export class Discovery {
 
   /** Tests the connection, and updates the stored account's features and agents. */
   async test(serverId: string): Promise<void> {
-    this.#refused.update((all) => new Set([...all].filter((id) => id !== serverId)));
+    this.forgetRefusal(serverId);
     await this.#refresh(serverId).catch((error: unknown) => {
       if (hasCause(error, 'refused_call', 'proxy_login', 'sign_in'))
         this.#refused.update((all) => new Set([...all, serverId]));
       throw error;
     });
+  }
+
+  forgetRefusal(serverId: string): void {
+    this.#refused.update((all) => new Set([...all].filter((id) => id !== serverId)));
   }
 
   async #refresh(serverId: string): Promise<void> {

@@ -69,6 +69,7 @@ export class SignIn {
       signedOut: false,
     };
     await this.#servers.save(server, { headers, refreshToken: undefined, ...tokens });
+    this.#discovery.forgetRefusal(server.id);
     return server;
   }
 

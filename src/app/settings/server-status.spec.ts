@@ -1,0 +1,31 @@
+import { TestBed } from '@angular/core/testing';
+import { FakeServer } from '../../testing/fake-server';
+import { Pipeline } from '../../testing/pipeline';
+import { Discovery } from '../servers/discovery';
+import { HostStatus } from '../servers/host-status';
+import { Servers } from '../servers/servers';
+import { SignIn } from '../servers/sign-in';
+import { ServerStatus } from './server-status';
+
+describe('ServerStatus', () => {
+  const app = new Pipeline();
+  afterEach(() => app.kill());
+
+  it('forgets a refused test once the user has signed in again', async () => {
+    const real = window.fetch;
+    spyOn(window, 'fetch').and.callFake(async (url, init) => {
+      if (!String(url).startsWith(FakeServer.URL)) return real(url, init);
+      const accepted = new Headers(init?.headers).get('authorization') === 'Bearer fresh';
+      return Response.json({ error: 'No' }, { status: accepted ? 400 : 401 });
+    });
+    await app.boot();
+    await expectAsync(TestBed.inject(Discovery).test('s')).toBeRejected();
+
+    const route = { baseUrl: FakeServer.URL, headers: {}, allowCleartext: false };
+    const offer = { name: '', protocols: ['task'], features: [] } as const;
+    await TestBed.inject(SignIn).signIn(route, offer, { secret: 'fresh' }, 's');
+    await TestBed.inject(HostStatus).refresh();
+
+    expect(TestBed.inject(ServerStatus).of(TestBed.inject(Servers).get('s')!)).toBe('Signed in');
+  });
+});
