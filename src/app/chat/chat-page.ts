@@ -22,6 +22,7 @@ import { arrowDownOutline, arrowUpOutline, ellipsisVertical, menuOutline } from 
 import { Attempt } from '../common/attempt';
 import { Navigation } from '../common/navigation';
 import { ConversationActions } from '../conversations/conversation-actions';
+import { plainTerminalText } from '../markdown/terminal-text';
 import { headline, Notifications } from '../notifications/notifications';
 import { Servers } from '../servers/servers';
 import { ConversationRepository } from '../storage/conversation-repository';
@@ -143,9 +144,8 @@ export class ChatPage {
       .milestones$.pipe(takeUntilDestroyed())
       .subscribe((milestone) => {
         if (notifications.conversationOf(milestone)?.id !== this.id()) return;
-        this.announcement.set(
-          `${headline(milestone)}. ${milestone.text.slice(0, ANNOUNCED_CHARS)}`,
-        );
+        const text = plainTerminalText(milestone.text.slice(0, ANNOUNCED_CHARS));
+        this.announcement.set(`${headline(milestone)}. ${text}`);
       });
   }
 

@@ -57,7 +57,7 @@ export class MessageActions {
       this.#sharing.canShare && {
         text: $localize`Share`,
         icon: shareSocialOutline,
-        run: () => this.#sharing.share(text),
+        run: () => this.#sharing.share(role === 'user' ? text : plainTerminalText(text)),
       },
       role === 'user' && {
         text: $localize`Edit and send again`,

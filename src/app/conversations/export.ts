@@ -38,7 +38,10 @@ function blocksOf(part: ReplyPart): string[] {
       return [quoted(noticeWords(part))];
     case 'tool': {
       const texts = [part.input, plainTerminalText(part.output ?? '')];
-      return [`**${part.title}**`, ...texts.flatMap((text) => (text ? fenced(text) : []))];
+      return [
+        `**${plainTerminalText(part.title)}**`,
+        ...texts.flatMap((text) => (text ? fenced(text) : [])),
+      ];
     }
     case 'plan':
       return [part.items.map(checklistLine).join('\n')];

@@ -4,6 +4,7 @@ import { LocalNotifications } from '@capacitor/local-notifications';
 import { take } from 'rxjs';
 import { titleOf } from '../../protocol/title';
 import { Navigation } from '../common/navigation';
+import { plainTerminalText } from '../markdown/terminal-text';
 import { ConversationRepository } from '../storage/conversation-repository';
 import type { Conversation } from '../storage/records';
 import { AppVisibility } from '../lifecycle/app-visibility';
@@ -89,9 +90,10 @@ export class Notifications {
     if (this.#visibility.foreground() || !conversation || isSubagentEnding) return;
     if ((await this.#check()) !== 'granted') return;
     const title = `${headline(milestone)}: ${conversation.title}`;
+    const body = titleOf(plainTerminalText(milestone.text), 140);
     const extra = { conversationId: conversation.id };
     await LocalNotifications.schedule({
-      notifications: [{ id: ++this.#lastId, title, body: titleOf(milestone.text, 140), extra }],
+      notifications: [{ id: ++this.#lastId, title, body, extra }],
     });
   }
 }
