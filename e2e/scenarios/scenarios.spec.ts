@@ -95,7 +95,8 @@ async function play(host: DrivenHost, { config, probes, steps }: Scenario) {
     if (step.reattach) await host.call('reattach', { request: { ...REQUEST, ...step.reattach } });
     if (step.call) {
       const result = host.call(step.call, { serverId, ...step.with });
-      if (step.rejects) await expect(result).rejects.toThrow(step.rejects);
+      if (step.unawaited) void result;
+      else if (step.rejects) await expect(result).rejects.toThrow(step.rejects);
       else expect(pick(await result, step.gives ?? {})).toEqual(step.gives ?? {});
     }
     for (const what of ['online', 'foreground', 'skip'] as const)

@@ -74,7 +74,9 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
     const { endpoint } = this.#account(serverId);
     endpoint.checkPath(call.path);
     try {
-      const { response, text } = await endpoint.call(call);
+      // OkHttp cannot send such a call without a body, and the two hosts must send the same.
+      const body = call.method === 'GET' ? undefined : (call.body ?? '{}');
+      const { response, text } = await endpoint.call({ ...call, body });
       return { status: statusOf(response), contentType: contentTypeOf(response), body: text };
     } catch (error) {
       const failure = failureOf(error);

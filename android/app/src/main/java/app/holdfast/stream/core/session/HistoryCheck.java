@@ -17,7 +17,7 @@ record HistoryCheck(Long messageId, boolean absent) {
    * {@code others}. Mao gives some texts back changed, so a message that does not match may still
    * be this one.
    */
-  static HistoryCheck of(Json page, String text, Long afterId, Set<Long> others) {
+  static HistoryCheck checkHistory(Json page, String text, Long afterId, Set<Long> others) {
     // Without a `sending` entry, the message may have gone to a session whose id was lost.
     if (afterId == null) {
       return new HistoryCheck(null, false);

@@ -320,7 +320,9 @@ public final class SessionSend extends HeldRequest {
         attempt,
         page -> {
           if (delivery == Delivery.IN_DOUBT) {
-            decide(HistoryCheck.of(page, message.text(), afterMessageId, others), underItsId);
+            decide(
+                HistoryCheck.checkHistory(page, message.text(), afterMessageId, others),
+                underItsId);
           }
           attempt.done();
         });
