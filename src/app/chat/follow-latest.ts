@@ -19,6 +19,10 @@ export class FollowLatest {
 
   readonly #scroller = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
   #lastTop = 0;
+  /** How far it could scroll when `#lastTop` was read. */
+  #lastRange = 0;
+  /** Whether a wheel or a finger has moved since the last scroll event. */
+  #gestured = false;
 
   constructor() {
     const observer = new ResizeObserver(() => this.following() && this.jump());
@@ -28,12 +32,15 @@ export class FollowLatest {
     inject(DestroyRef).onDestroy(() => observer.disconnect());
     // An Angular host listener would run change detection on every scroll.
     this.#scroller.addEventListener('scroll', () => this.#onScroll(), { passive: true });
+    for (const type of ['wheel', 'touchmove'])
+      this.#scroller.addEventListener(type, () => (this.#gestured = true), { passive: true });
   }
 
   jump(): void {
     this.following.set(true);
     this.#scroller.scrollTop = this.#scroller.scrollHeight;
     this.#lastTop = this.#scroller.scrollTop;
+    this.#lastRange = this.#scroller.scrollHeight - this.#scroller.clientHeight;
   }
 
   /** Call this before adding rows above. A browser keeps the user's place only below the very top. */
@@ -45,10 +52,13 @@ export class FollowLatest {
   #onScroll(): void {
     const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
     const up = scrollTop < this.#lastTop;
-    this.#lastTop = scrollTop;
-    const below = scrollHeight - scrollTop - clientHeight;
+    const range = scrollHeight - clientHeight;
+    // The browser also scrolls up when the content shrinks, even if it has grown again since.
+    const byUser = this.#gestured || range === this.#lastRange;
+    [this.#lastTop, this.#lastRange, this.#gestured] = [scrollTop, range, false];
+    const below = range - scrollTop;
     if (below < (up ? 2 : NEAR_PX)) this.following.set(true);
-    else if (up) this.following.set(false);
+    else if (up && byUser) this.following.set(false);
     if (up && !this.following() && scrollTop < clientHeight) this.reachedStart.emit();
   }
 }
