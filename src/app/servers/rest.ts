@@ -32,6 +32,8 @@ export class ServerProblem extends Error {
     readonly fromServer = false,
     /** The `code` of the session protocol's envelope. */
     readonly apiCode?: number,
+    /** The `code` of the task protocol's error, such as `bad_code`. */
+    readonly taskCode?: string,
   ) {
     super(reason);
   }
@@ -76,11 +78,12 @@ export class Rest {
     if ('failure' in result) throw new ServerProblem(result.failure);
     if (result.status >= 300) {
       const { status, body } = result;
-      const { error, message } = fieldsOf(body);
+      const { error, message, code } = fieldsOf(body);
       const apiCode = apiCodeOf(body);
       const detail = idOf(error) ?? idOf(message) ?? `HTTP ${status}`;
       const fromServer = apiCode !== undefined || typeof error === 'string';
-      throw new ServerProblem(causeOf(status), detail, status, fromServer, apiCode);
+      const taskCode = typeof code === 'string' ? code : undefined;
+      throw new ServerProblem(causeOf(status), detail, status, fromServer, apiCode, taskCode);
     }
     const value = decodeJson(schema, result.body);
     if (value === undefined) throw new ServerProblem('unsupported');

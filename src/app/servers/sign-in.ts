@@ -106,9 +106,9 @@ export class SignIn {
         },
       );
     } catch (error) {
-      // Only a refusal from the server itself means a bad secret. Other failures keep their cause.
+      // A proxy's refusal has no error code and says nothing of the secret, so it keeps its cause.
       const refused =
-        hasCause(error, 'refused_call') && error instanceof ServerProblem && error.fromServer;
+        hasCause(error, 'refused_call') && error instanceof ServerProblem && error.taskCode;
       throw ('code' in proof && refused) || hasCause(error, 'sign_in')
         ? new ServerProblem('bad_secret')
         : error;
