@@ -1,5 +1,5 @@
 import { TestBed } from '@angular/core/testing';
-import { FakeServer } from '../../testing/fake-server';
+import { FakeServer, until } from '../../testing/fake-server';
 import { Pipeline } from '../../testing/pipeline';
 import { Discovery } from '../servers/discovery';
 import { HostStatus } from '../servers/host-status';
@@ -8,7 +8,8 @@ import { SignIn } from '../servers/sign-in';
 import { ServerStatus } from './server-status';
 
 describe('ServerStatus', () => {
-  const app = new Pipeline();
+  let app: Pipeline;
+  beforeEach(() => void (app = new Pipeline()));
   afterEach(() => app.kill());
 
   it('forgets a refused test once the user has signed in again', async () => {
@@ -27,5 +28,15 @@ describe('ServerStatus', () => {
     await TestBed.inject(HostStatus).refresh();
 
     expect(TestBed.inject(ServerStatus).of(TestBed.inject(Servers).get('s')!)).toBe('Signed in');
+  });
+
+  it('says that the server refuses a message', async () => {
+    await app.boot();
+    spyOn(window, 'fetch').and.callFake(async () => new Response('', { status: 403 }));
+    const id = await app.send('Hello');
+    const host = TestBed.inject(HostStatus);
+    await until(() => host.state().accounts['s']?.requests[id]?.kind === 'refused');
+
+    expect(TestBed.inject(ServerStatus).of(TestBed.inject(Servers).get('s')!)).toBe('Refused.');
   });
 });

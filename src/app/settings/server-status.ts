@@ -12,9 +12,12 @@ export class ServerStatus {
   of({ id, signedOut, protocol }: Server): string {
     const { online, accounts } = this.#host.state();
     const account = accounts[id];
-    const links = Object.values(account?.requests ?? {}).map(({ kind }) => kind);
+    const requests = Object.values(account?.requests ?? {});
+    const links = requests.map(({ kind }) => kind);
     if (signedOut) return $localize`Signed out`;
     if (account?.needsSignIn) return $localize`Sign in again to continue`;
+    if (requests.some((link) => link.kind === 'refused' && link.status === 403))
+      return $localize`Refused.`;
     if (links.includes('live') && protocol === 'task') return $localize`Connected`;
     if (this.#discovery.refused().has(id)) return $localize`Refused at the last test`;
     if (account?.socket === 'open') return $localize`Connected`;
