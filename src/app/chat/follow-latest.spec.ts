@@ -32,6 +32,8 @@ describe('FollowLatest', () => {
     resize(50);
     expect(scroller.scrollTop).toBe(0);
     resize(400);
+    // A browser may report the scroll before or after the resize. Before is the hard case.
+    scroller.dispatchEvent(new Event('scroll'));
     await twoFrames();
     expect(scroller.scrollTop).toBe(300);
   });
