@@ -58,7 +58,7 @@ export class StopSender extends RetryingOperation {
     } catch (error) {
       const failure = failureOf(error);
       if (failure.kind !== 'refused') throw error;
-      this.inDoubt ||= this.state.kind === 'lost';
+      this.inDoubt ||= this.is('lost');
       if (!failure.code || (failure.status !== 404 && failure.status !== 405)) throw error;
       return void (this.#withdrawFirst.shift() ?? this.#task.abandon());
     }
