@@ -59,7 +59,7 @@ export default class ConnectPage {
   /** These reset on a new link, so that one server's secrets are never sent to another. */
   protected readonly headers = linkedSignal({ source: this.url, computation: () => '' });
   protected readonly username = linkedSignal({ source: this.url, computation: () => '' });
-  protected readonly password = linkedSignal({ source: this.url, computation: () => '' });
+  protected readonly password = linkedSignal({ source: this.address, computation: () => '' });
   /** The consent and the server's offer reset when the address changes. */
   protected readonly consent = linkedSignal({ source: this.address, computation: () => false });
   protected readonly offer = linkedSignal<string, Offer | undefined>({
