@@ -1,5 +1,5 @@
 /** A request that the gateway turns down. Its message is for the user. */
-export class Refusal extends Error {
+export class HttpError extends Error {
   readonly status: number;
   readonly code: string;
 

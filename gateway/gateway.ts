@@ -6,9 +6,9 @@ import files from '@fastify/static';
 import Fastify, { LogController, type FastifyInstance, type FastifyServerOptions } from 'fastify';
 import { SESSION_API } from '../src/protocol/session-api.ts';
 import type { AgentRegistry } from './agents/agent-registry.ts';
-import { codeOf, messageOf, Refusal, SetupError } from './errors.ts';
+import { codeOf, messageOf, HttpError, SetupError } from './errors.ts';
 import { Authenticator } from './http/authenticator.ts';
-import { refusalOf } from './http/refusals.ts';
+import { httpErrorOf } from './http/http-errors.ts';
 import { validateWithZod } from './http/validation.ts';
 import { GATEWAY_LIMITS } from './limits.ts';
 import type { Services } from './services.ts';
@@ -119,12 +119,12 @@ async function registerRoutes(
     });
   });
   server.setErrorHandler((error, request, reply) => {
-    const { status, code, message } = refusalOf(error, request.log);
+    const { status, code, message } = httpErrorOf(error, request.log);
     if (status === 429 && !reply.hasHeader('retry-after')) reply.header('retry-after', 30);
     return reply.status(status).send({ error: message, code, trace_id: request.id });
   });
   server.setNotFoundHandler(() => {
-    throw new Refusal(404, 'not_found', 'No such route');
+    throw new HttpError(404, 'not_found', 'No such route');
   });
   if (origins.length > 0) {
     await server.register(cors, {

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, isAbsolute, join, relative, sep } from 'node:path';
 import type { AgentInfo, AgentSession, Folder } from '../../src/protocol/task-api.ts';
-import { Refusal } from '../errors.ts';
+import { HttpError } from '../errors.ts';
 import type { Agent } from './agent.ts';
 import { missingFolderMessage, realFolder } from './folders.ts';
 
@@ -25,7 +25,7 @@ export class AgentRegistry {
 
   get(id?: string): NamedAgent {
     const found = id === undefined ? this.all[0] : this.all.find((agent) => agent.id === id);
-    if (!found) throw new Refusal(400, 'unknown_agent', `The server has no agent named ${id}`);
+    if (!found) throw new HttpError(400, 'unknown_agent', `The server has no agent named ${id}`);
     return found;
   }
 
@@ -47,7 +47,7 @@ export class AgentRegistry {
     const cause = missing
       ? missingFolderMessage(path)
       : `${path} is not one of the agent's folders`;
-    throw new Refusal(400, 'unknown_folder', cause);
+    throw new HttpError(400, 'unknown_folder', cause);
   }
 
   /** The agent's roots, or the visible subfolders of `path`. */

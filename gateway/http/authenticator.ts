@@ -1,5 +1,5 @@
 import type { FastifyRequest } from 'fastify';
-import { Refusal } from '../errors.ts';
+import { HttpError } from '../errors.ts';
 import type { Access, Device } from '../store/access.ts';
 import type { Caller } from '../tasks/task-service.ts';
 
@@ -29,7 +29,7 @@ export class Authenticator {
   /** Returns who is calling, or refuses the request with a 401. */
   requireCaller(request: FastifyRequest): Device & Caller {
     const device = this.deviceOf(request);
-    if (!device) throw new Refusal(401, 'unauthorized', 'Pair this device, or send its token');
+    if (!device) throw new HttpError(401, 'unauthorized', 'Pair this device, or send its token');
     return { ...device, traceId: request.id };
   }
 

@@ -1,30 +1,34 @@
 import type { FastifyBaseLogger } from 'fastify';
 import { z } from 'zod';
-import { codeOf, Refusal } from '../errors.ts';
+import { codeOf, HttpError } from '../errors.ts';
 
 const SQLITE_FULL = 13;
 const SQLITE_IOERR_WRITE = 778;
 const NO_SPACE: unknown[] = [SQLITE_FULL, SQLITE_IOERR_WRITE, 'ENOSPC', 'EDQUOT', 'EFBIG'];
 
 /** A 400 that names the first few fields that do not fit their schema. */
-export function invalidFields(issues: { path: PropertyKey[]; message?: string }[]): Refusal {
+export function invalidFields(issues: { path: PropertyKey[]; message?: string }[]): HttpError {
   const causes = issues.map(({ path, message }) => `${path.join('.') || 'body'}: ${message}`);
-  return new Refusal(400, 'bad_request', causes.slice(0, 5).join('; '));
+  return new HttpError(400, 'bad_request', causes.slice(0, 5).join('; '));
 }
 
 /** Turns anything that a route or a frame threw into what the client is told. */
-export function refusalOf(error: unknown, logger: FastifyBaseLogger): Refusal {
-  if (error instanceof Refusal) return error;
+export function httpErrorOf(error: unknown, logger: FastifyBaseLogger): HttpError {
+  if (error instanceof HttpError) return error;
   if (error instanceof z.ZodError) return invalidFields(error.issues);
   const { statusCode = 500, message = '' } = error as { statusCode?: number; message?: string };
   if (statusCode === 413) {
-    return new Refusal(413, 'too_large', 'The limit is 1 MB for a message and 25 MB for a file');
+    return new HttpError(413, 'too_large', 'The limit is 1 MB for a message and 25 MB for a file');
   }
   if (statusCode < 500) {
-    return new Refusal(statusCode, statusCode === 429 ? 'rate_limited' : 'bad_request', message);
+    return new HttpError(statusCode, statusCode === 429 ? 'rate_limited' : 'bad_request', message);
   }
   logger.error({ err: error }, 'Request failed');
   return NO_SPACE.includes(codeOf(error))
-    ? new Refusal(507, 'disk_full', 'The server’s disk is full')
-    : new Refusal(500, 'internal', 'The server failed. Its log has the cause under this trace id');
+    ? new HttpError(507, 'disk_full', 'The server’s disk is full')
+    : new HttpError(
+        500,
+        'internal',
+        'The server failed. Its log has the cause under this trace id',
+      );
 }

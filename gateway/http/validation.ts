@@ -1,6 +1,6 @@
 import { validatorCompiler, type FastifyPluginAsyncZod } from '@fastify/type-provider-zod';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { invalidFields } from './refusals.ts';
+import { invalidFields } from './http-errors.ts';
 
 /** A server whose handlers take their types from their routes' zod schemas. */
 export type ZodServer = Parameters<FastifyPluginAsyncZod>[0];

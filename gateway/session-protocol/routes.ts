@@ -1,8 +1,8 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { ApiCode } from '../../src/protocol/session-api.ts';
-import { Refusal } from '../errors.ts';
-import { refusalOf } from '../http/refusals.ts';
+import { HttpError } from '../errors.ts';
+import { httpErrorOf } from '../http/http-errors.ts';
 import { Id, optional, Path } from '../http/schemas.ts';
 import { findThenValidate, type ZodServer } from '../http/validation.ts';
 import type { Services } from '../services.ts';
@@ -43,8 +43,9 @@ const ok = (data: unknown): object => envelope(ApiCode.ok, 'ok', data);
 /** Finds a session, and refuses it unless it belongs to the user. */
 export function sessionOf({ store }: Services, user: string, id: number): Conversation {
   const session = store.conversations.byId(id);
-  if (!session) throw new Refusal(404, 'unknown_session', 'The server does not know this session');
-  if (session.user !== user) throw new Refusal(403, 'forbidden', 'This session is not yours');
+  if (!session)
+    throw new HttpError(404, 'unknown_session', 'The server does not know this session');
+  if (session.user !== user) throw new HttpError(403, 'forbidden', 'This session is not yours');
   return session;
 }
 
@@ -53,7 +54,7 @@ export async function sessionRoutes(server: ZodServer, services: Services): Prom
   const { authenticator, registry, store } = services;
   const presenter = new Presenter(services);
   server.setErrorHandler((error, request, reply) => {
-    const { status, code, message } = refusalOf(error, request.log);
+    const { status, code, message } = httpErrorOf(error, request.log);
     const [http, api] = CODES[code] ?? [status, status < 500 ? ApiCode.badParameter : UNEXPECTED];
     return reply.status(http).send(envelope(api, message));
   });

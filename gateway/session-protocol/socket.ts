@@ -4,8 +4,8 @@ import type { FastifyBaseLogger, FastifyInstance, FastifyRequest } from 'fastify
 import * as z from 'zod/mini';
 import { decodeJson, lenient } from '../../src/protocol/lenient.ts';
 import { NumericId, SESSION_SOCKET } from '../../src/protocol/session-api.ts';
-import { Refusal } from '../errors.ts';
-import { refusalOf } from '../http/refusals.ts';
+import { HttpError } from '../errors.ts';
+import { httpErrorOf } from '../http/http-errors.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Services } from '../services.ts';
 import type { Device } from '../store/access.ts';
@@ -38,7 +38,7 @@ export async function sessionSocket(
     const { origin, host, 'x-forwarded-host': forwarded } = headers;
     const own = [host, forwarded].map((name) => URL.parse(`http://${name}`)?.hostname);
     if (origin && !origins.includes(origin) && !own.includes(URL.parse(origin)?.hostname ?? '')) {
-      throw new Refusal(403, 'forbidden', 'Pages on other origins may not connect');
+      throw new HttpError(403, 'forbidden', 'Pages on other origins may not connect');
     }
   };
   server.get(`/${SESSION_SOCKET}`, { websocket: true, preValidation }, (socket, request) => {
@@ -132,7 +132,10 @@ class Connection {
       });
       for (const reply of replies) this.#send(reply);
     } catch (error) {
-      const { message, code } = refusalOf(error, this.#logger.child({ trace_id: caller.traceId }));
+      const { message, code } = httpErrorOf(
+        error,
+        this.#logger.child({ trace_id: caller.traceId }),
+      );
       this.#send(encode(['error', { message, code, trace_id: caller.traceId }], frame.sessionId));
     }
   }

@@ -1,5 +1,5 @@
 import { titleOf } from '../../src/protocol/title.ts';
-import { Refusal } from '../errors.ts';
+import { HttpError } from '../errors.ts';
 import type { AgentSessions } from './agent-sessions.ts';
 import type { Database } from './database.ts';
 
@@ -47,7 +47,7 @@ export class Conversations {
   create(start: NewConversation): Conversation {
     const { user, agent, agentSession } = start;
     if (agentSession && !this.#agentSessions.belongsTo(user, agent, agentSession)) {
-      throw new Refusal(400, 'unknown_agent_session', 'The agent has no such session of yours');
+      throw new HttpError(400, 'unknown_agent_session', 'The agent has no such session of yours');
     }
     return this.#db.get(
       `INSERT INTO conversations (user, agent, key, parent_id, title, folder, agent_session, created_at, updated_at)

@@ -3,7 +3,7 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { LIMITS, type Feature, type ServerInfo } from '../../src/protocol/task-api.ts';
-import { messageOf, Refusal } from '../errors.ts';
+import { messageOf, HttpError } from '../errors.ts';
 import { limitedBody } from '../http/limited-body.ts';
 import { AttachmentIds, Id, optional, Path } from '../http/schemas.ts';
 import { findThenValidate, type ZodServer } from '../http/validation.ts';
@@ -51,7 +51,7 @@ export async function publicRoutes(
   const config = { rateLimit: { max: GATEWAY_LIMITS.pairingsPerMinute } };
   server.post('/pair', { schema: { body: PairingCode }, config, bodyLimit: 4096 }, ({ body }) => {
     const pairing = access.pair(body.code);
-    if (!pairing) throw new Refusal(403, 'bad_code', 'This code is wrong, used or expired');
+    if (!pairing) throw new HttpError(403, 'bad_code', 'This code is wrong, used or expired');
     return pairing;
   });
 }
@@ -117,7 +117,7 @@ export async function taskRoutes(server: ZodServer, services: Services): Promise
     const { user } = authenticator.requireCaller(request);
     const agent = registry.get(request.params.id).id;
     const sessions = await registry.listSessions(agent).catch((error: unknown) => {
-      throw new Refusal(424, 'agent_failed', messageOf(error));
+      throw new HttpError(424, 'agent_failed', messageOf(error));
     });
     return sessions.filter(({ id }) => store.agentSessions.belongsTo(user, agent, id));
   });

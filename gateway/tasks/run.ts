@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { AgentEvent, AgentResult, Answer, Question } from '../agents/agent.ts';
-import { Refusal } from '../errors.ts';
+import { HttpError } from '../errors.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import { errorEnding, type Ending, type Task } from '../store/tasks.ts';
 import type { EventLog } from './event-log.ts';
@@ -75,7 +75,7 @@ export class Run {
     const text = answer && 'text' in answer ? answer.text : undefined;
     const { options, free_text } = ask.question;
     const offered = text === undefined ? options.some(({ id }) => id === option_id) : free_text;
-    if (!offered) throw new Refusal(400, 'bad_answer', 'The ask does not offer that answer');
+    if (!offered) throw new HttpError(400, 'bad_answer', 'The ask does not offer that answer');
     this.#eventLog.commit((write) =>
       write(this.task, { type: 'ask_done', ask_id: askId, option_id, text }),
     );

@@ -72,7 +72,7 @@ export class Scheduler {
         this.#eventLog.commit((write) => write(task, ending));
         return this.startNext(conversationId);
       }
-      // The task is stored as running before the agent gets it, so a crash cannot run it twice.
+      // Storing `typing` marks the task as running before the agent gets it, so a crash cannot repeat it.
       this.#eventLog.commit((write) => write(task, { type: 'typing' }));
       const run = new Run(task, this.#eventLog);
       this.#runs.set(conversationId, run);

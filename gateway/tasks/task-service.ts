@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { accepts } from '../../src/protocol/accepts.ts';
 import { LIMITS, type MessageBody } from '../../src/protocol/task-api.ts';
 import type { AgentRegistry } from '../agents/agent-registry.ts';
-import { Refusal } from '../errors.ts';
+import { HttpError } from '../errors.ts';
 import type { Conversation } from '../store/conversations.ts';
 import type { Store } from '../store/store.ts';
 import { errorEnding, type Ending, type Task } from '../store/tasks.ts';
@@ -36,7 +36,7 @@ export class TaskService {
   /** Finds a user's task. Another user's task is refused as if it did not exist. */
   get(user: string, taskId: string): Task {
     const task = this.#store.tasks.byId(user, taskId);
-    if (!task) throw new Refusal(404, 'unknown_task', 'The server does not know this task');
+    if (!task) throw new HttpError(404, 'unknown_task', 'The server does not know this task');
     return task;
   }
 
@@ -44,6 +44,7 @@ export class TaskService {
   submit(caller: Caller, body: MessageBody, session?: Conversation): Task {
     const named = body.task_id === undefined ? undefined : this.get(caller.user, body.task_id);
     const known = this.#store.tasks.byRequest(caller.user, body.request_id);
+    // A request with no fingerprint was cancelled before it arrived, and must never run.
     if (known?.fingerprint === null) return known;
 
     const asked = [
@@ -54,9 +55,9 @@ export class TaskService {
     ];
     const fingerprint = hash('sha256', JSON.stringify(asked));
     if ((named && named.id !== known?.id) || (known && known.fingerprint !== fingerprint)) {
-      throw new Refusal(409, 'request_conflict', 'This request id belongs to another message');
+      throw new HttpError(409, 'request_conflict', 'This request id belongs to another message');
     }
-    if (known?.expired) throw new Refusal(410, 'expired', 'The events of this task have expired');
+    if (known?.expired) throw new HttpError(410, 'expired', 'The events of this task have expired');
     return known ?? this.#create(caller, body, fingerprint, session);
   }
 
@@ -109,23 +110,24 @@ export class TaskService {
 
   #checkMessage(user: string, agentId: string, { text, attachments = [] }: MessageBody): void {
     if (Buffer.byteLength(text) > LIMITS.textBytes) {
-      throw new Refusal(413, 'too_large', 'The message is longer than 1 MB');
+      throw new HttpError(413, 'too_large', 'The message is longer than 1 MB');
     }
     if (!text.trim() && attachments.length === 0) {
-      throw new Refusal(400, 'bad_request', 'The message is empty');
+      throw new HttpError(400, 'bad_request', 'The message is empty');
     }
     const { name, agent } = this.#registry.get(agentId);
     for (const id of attachments) {
       const file = this.#store.attachments.get(user, id);
-      if (!file) throw new Refusal(400, 'unknown_attachment', `Attachment ${id} was not uploaded`);
+      if (!file)
+        throw new HttpError(400, 'unknown_attachment', `Attachment ${id} was not uploaded`);
       const refusal = accepts(agent.accepts, file.type)
         ? agent.refusalOf?.(file)
         : `${name} cannot take ${file.name}`;
-      if (refusal) throw new Refusal(415, 'unsupported_attachment', refusal);
+      if (refusal) throw new HttpError(415, 'unsupported_attachment', refusal);
     }
     if (this.#store.tasks.countUnfinished(user) >= LIMITS.unfinishedTasksPerUser) {
       const limit = LIMITS.unfinishedTasksPerUser;
-      throw new Refusal(429, 'too_many_tasks', `You already have ${limit} unfinished tasks`);
+      throw new HttpError(429, 'too_many_tasks', `You already have ${limit} unfinished tasks`);
     }
   }
 }

@@ -199,7 +199,7 @@ export interface StreamHostPlugin {
   /** Hands over what was shared to the app, once. */
   takeShared(): Promise<{ shared?: SharedContent }>;
 
-  /** An account's journal has new entries. At most ten a second, and one on return to the foreground. */
+  /** An account's journal has new entries. At most ten a second, and on Android one on return to the foreground. */
   addListener(
     event: 'journalAdvanced',
     listener: (account: AccountRef) => void,

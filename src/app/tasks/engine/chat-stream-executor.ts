@@ -45,6 +45,8 @@ export interface WorkTurn extends Work {
   /** Folds an account's journal, to its end or as far as `through`, and returns the effects. */
   read(serverId: string, through?: Position): Promise<Effect[]>;
   checkpoint(): Promise<void>;
+  /** Shows the work now. The end of the turn does that too. */
+  publish(): void;
 }
 
 /**
@@ -82,6 +84,7 @@ export class ChatStreamExecutor {
     remove: (matches) => this.#work.remove(matches),
     read: (serverId, through) => this.#read(serverId, through),
     checkpoint: () => this.#checkpoint(),
+    publish: () => this.#publish(),
   };
 
   /** The repairs and recoveries that each turn has asked for, at its end and without repeats. */
@@ -191,7 +194,7 @@ export class ChatStreamExecutor {
   async #checkpoint(): Promise<void> {
     const hasEnded = (each: object): boolean => 'ending' in each && each.ending !== undefined;
     // An ended task leaves with the checkpoint, so watchers must see it first. Anything else, such
-    // as a refusal, is shown only once it is stored.
+    // as a refusal, is normally shown after it has been stored.
     if ([...this.#work.tasks.values()].some(hasEnded)) this.#publish();
     this.#saving.next();
     const positions = [...this.#applied].filter(

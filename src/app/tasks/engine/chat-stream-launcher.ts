@@ -57,14 +57,15 @@ export class ChatStreamLauncher {
       const title = titleOf(text) || titleOf(attachments[0]?.name ?? '');
       const conversation =
         this.#conversations.all().get(conversationId) ?? this.#create(conversationId, title, start);
-      const [{ ordinal = 0 } = {}] = await this.#messages.page(conversationId, 1);
-      const message = { conversationId, ordinal, text, attachments, createdAt: Date.now() };
+      const [newest] = await this.#messages.page(conversationId, 1);
+      const message = { conversationId, text, attachments, createdAt: Date.now() };
       const { serverId } = conversation;
       const task = this.#adapters
         .of(conversation)
         .createTask(
           { ...message, requestId: uuid(), serverId, state: 'unsent', draft: [], stopped: false },
           conversation,
+          newest?.ordinal ?? 0,
         );
 
       await this.#db.write([
@@ -81,6 +82,7 @@ export class ChatStreamLauncher {
         ...(fromComposer ? [DRAFTS.delete({ conversationId })] : []),
       ]);
       work.apply({ tasks: [task] });
+      work.publish();
       // The message is safe now. If the host fails here, the next recovery hands it over.
       await this.#dispatcher
         .send(work, conversationId)

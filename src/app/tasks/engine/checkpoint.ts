@@ -30,7 +30,9 @@ export function checkpointStatements(
   );
   return [
     ...tasks.flatMap((task) =>
-      task.ending ? adapters.of(task).settle(task, isSeen(task.conversationId)) : progress(task),
+      task.ending
+        ? adapters.of(task).resultStatements(task, isSeen(task.conversationId))
+        : draftStatements(task),
     ),
     ...streams.flatMap((stream) => adapters.of(stream).sharing?.store(stream) ?? []),
     ...(touchesErased ? SWEEP : []),
@@ -42,7 +44,7 @@ function changedSince<T>(before: ReadonlyMap<string, T>, now: ReadonlyMap<string
 }
 
 /** A draft is stored together with the cursor that it covers. */
-function progress({ text, attachments, ...task }: LiveTask): Statement[] {
+function draftStatements({ text, attachments, ...task }: LiveTask): Statement[] {
   return [PENDING_TASKS.update(task)];
 }
 
@@ -56,11 +58,13 @@ export function endStatements(task: LiveTask, started: boolean, seen: boolean): 
   // A repair may have stored the unfinished reply already, and an empty draft must not erase it.
   const unfinished = draft.length ? { parts: atRest(draft) } : {};
   statements.push(MESSAGES.update({ conversationId, id, outcome: ending, ...unfinished }));
-  return ending?.kind === 'failed' ? [...statements, announce(conversationId, seen)] : statements;
+  return ending?.kind === 'failed'
+    ? [...statements, bumpConversation(conversationId, seen)]
+    : statements;
 }
 
 /** Moves a conversation that has a new result to the top of the list. */
-export function announce(id: string, seen: boolean): Statement {
+export function bumpConversation(id: string, seen: boolean): Statement {
   return CONVERSATIONS.update({ id, updatedAt: Date.now(), unread: !seen });
 }
 

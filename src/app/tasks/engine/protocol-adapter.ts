@@ -18,13 +18,16 @@ import {
   type Work,
 } from './work-state';
 
+/** A message that has no place in its conversation yet. */
+export type NewMessage = Omit<PendingMessage, 'ordinal'>;
+
 /** All that the engine needs to know of a wire protocol. */
 export interface ProtocolAdapter<Row extends PendingTask = PendingTask> {
   readonly protocol: Row['protocol'];
   /** Present if the server keeps conversations, so that other devices take part in them. */
   readonly sharing?: Sharing;
-  /** The pending row of a new message. The `ordinal` given is that of the newest message so far. */
-  createTask(message: PendingMessage, conversation: Conversation): Row;
+  /** The pending row of a new message. It goes after the message at `newestOrdinal`. */
+  createTask(message: NewMessage, conversation: Conversation, newestOrdinal: number): Row;
   /** What the host needs in order to send a task, or to take it back. */
   requestOf(task: LiveTask<Row>, base: RequestBase, work: Work): HostRequest;
   /** The body that answers an ask on a stream. */
@@ -32,7 +35,7 @@ export interface ProtocolAdapter<Row extends PendingTask = PendingTask> {
   /** What a journal entry changes for a task that has not ended. */
   foldTask(task: LiveTask<Row>, record: JournalRecord, work: Work): Change;
   /** What stores the result of a task that has ended. `seen` is true if its chat is on screen. */
-  settle(task: LiveTask<Row>, seen: boolean): Statement[];
+  resultStatements(task: LiveTask<Row>, seen: boolean): Statement[];
   /** Asks for the repairs that are due at a recovery. */
   recover(work: Work): Change;
   /** Gets what a stream has missed. Unsubscribing discards a result that has not been stored. */

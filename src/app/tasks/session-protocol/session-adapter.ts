@@ -3,14 +3,14 @@ import { concat, EMPTY, timer, type Observable } from 'rxjs';
 import { Servers } from '../../servers/servers';
 import { ConversationRepository } from '../../storage/conversation-repository';
 import type { Statement } from '../../storage/database';
-import type { PendingMessage, PendingSend } from '../../storage/pending';
+import type { PendingSend } from '../../storage/pending';
 import type { Conversation } from '../../storage/records';
 import type { RequestBase, SessionRequest } from '../../stream-host/definitions';
 import type { HostState } from '../../stream-host/host-state';
 import { sessionOf, sessionStream } from '../../stream-host/journal-entry';
 import { endStatements } from '../engine/checkpoint';
 import { newAsks, type Milestone } from '../engine/milestones';
-import type { ProtocolAdapter } from '../engine/protocol-adapter';
+import type { NewMessage, ProtocolAdapter } from '../engine/protocol-adapter';
 import { viewOfTask, type TaskView } from '../engine/task-view';
 import type { Change, StreamRef, Work } from '../engine/work-state';
 import { textOf } from '../reply/reply';
@@ -45,8 +45,8 @@ export class SessionAdapter implements ProtocolAdapter<PendingSend> {
   readonly foldTask = foldSend;
   readonly encodeAnswer = encodeAnswer;
 
-  createTask(message: PendingMessage, { sessionId }: Conversation): PendingSend {
-    return { ...message, protocol: 'session', ordinal: message.ordinal + UNSENT_STEP, sessionId };
+  createTask(message: NewMessage, { sessionId }: Conversation, newestOrdinal: number): PendingSend {
+    return { ...message, protocol: 'session', ordinal: newestOrdinal + UNSENT_STEP, sessionId };
   }
 
   requestOf(task: Send, base: RequestBase): SessionRequest {
@@ -57,7 +57,7 @@ export class SessionAdapter implements ProtocolAdapter<PendingSend> {
   }
 
   /** The reply is not stored here, since it comes from REST. To accept a message is to start it. */
-  settle(task: Send, seen: boolean): Statement[] {
+  resultStatements(task: Send, seen: boolean): Statement[] {
     return endStatements(task, task.state === 'accepted', seen);
   }
 

@@ -109,6 +109,7 @@ function foldEvent(
       };
     }
     default: {
+      // Any other known event, `typing` included, means that the agent has started.
       const change = replyEventOf(event);
       const draft = change ? foldReply(task.draft, change) : task.draft;
       // No cursor covers an event that has none, so a reconnect must start from the beginning.

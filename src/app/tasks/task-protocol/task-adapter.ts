@@ -2,17 +2,17 @@ import { inject, Injectable } from '@angular/core';
 import { defer, type Observable } from 'rxjs';
 import type { AnswerBody } from '../../../protocol/task-api';
 import type { Statement } from '../../storage/database';
-import type { PendingMessage, PendingPost } from '../../storage/pending';
-import { replyId } from '../../storage/records';
+import type { PendingPost } from '../../storage/pending';
+import { replyId, type Conversation } from '../../storage/records';
 import type { AskPart, Choice } from '../../storage/reply-part';
 import { MESSAGES } from '../../storage/tables';
 import type { RequestBase, TaskRequest } from '../../stream-host/definitions';
 import { STREAM_HOST } from '../../stream-host/stream-host';
 import { ChatStreamExecutor } from '../engine/chat-stream-executor';
-import { announce, endStatements } from '../engine/checkpoint';
+import { bumpConversation, endStatements } from '../engine/checkpoint';
 import { Dispatcher } from '../engine/dispatcher';
 import { newAsks, type Milestone } from '../engine/milestones';
-import type { ProtocolAdapter } from '../engine/protocol-adapter';
+import type { NewMessage, ProtocolAdapter } from '../engine/protocol-adapter';
 import { viewOfTask } from '../engine/task-view';
 import type { Change, StreamRef, Work } from '../engine/work-state';
 import { isCutOff, storedParts, textOf } from '../reply/reply';
@@ -30,8 +30,8 @@ export class TaskAdapter implements ProtocolAdapter<PendingPost> {
   readonly viewOf = viewOfTask;
 
   /** Messages take whole ordinals, and each reply goes halfway to the next. */
-  createTask(message: PendingMessage): PendingPost {
-    const ordinal = Math.floor(message.ordinal) + 1;
+  createTask(message: NewMessage, _: Conversation, newestOrdinal: number): PendingPost {
+    const ordinal = Math.floor(newestOrdinal) + 1;
     return { ...message, protocol: 'task', ordinal, needsSync: false, answers: [] };
   }
 
@@ -47,7 +47,7 @@ export class TaskAdapter implements ProtocolAdapter<PendingPost> {
     return option_id === undefined ? { ask_id, text: choice?.text ?? '' } : { ask_id, option_id };
   }
 
-  settle(task: Post, seen: boolean): Statement[] {
+  resultStatements(task: Post, seen: boolean): Statement[] {
     const { requestId, conversationId, ordinal, draft, state, ending } = task;
     const statements = endStatements(task, state === 'started', seen);
     if (ending?.kind !== 'completed') return statements;
@@ -61,7 +61,7 @@ export class TaskAdapter implements ProtocolAdapter<PendingPost> {
       attachments: [],
       createdAt: Date.now(),
     });
-    return [...statements, reply, announce(conversationId, seen)];
+    return [...statements, reply, bumpConversation(conversationId, seen)];
   }
 
   recover(work: Work): Change {

@@ -43,7 +43,7 @@ export abstract class HeldRequest<
   stop(): void {
     if (this.stopped) return;
     this.stopped = true;
-    this.journal({ kind: 'stop' });
+    this.record({ kind: 'stop' });
     this.restart();
   }
 
@@ -57,13 +57,13 @@ export abstract class HeldRequest<
     return false;
   }
 
-  protected journal(record: JournalRecord): void {
+  protected record(record: JournalRecord): void {
     this.account.journal.append(this.request.requestId, record);
   }
 
   /** Journals how it ended, and lets go of it. */
   protected end(record: JournalRecord): void {
-    this.journal(record);
+    this.record(record);
     this.account.release(this);
   }
 
@@ -73,7 +73,7 @@ export abstract class HeldRequest<
 
   protected override refused(failure: Refused): void {
     const { status, error, traceId, code } = failure;
-    if (!this.accepted) this.journal({ kind: 'refused', status, error, traceId });
+    if (!this.accepted) this.record({ kind: 'refused', status, error, traceId });
     super.refused(failure, (this.accepted && code === undefined) || undefined);
   }
 

@@ -79,7 +79,7 @@ export class FollowedSession {
     return this.#hold.pending;
   }
 
-  journal(record: JournalRecord): void {
+  record(record: JournalRecord): void {
     this.#account.journal.append(sessionStream(this.id), record);
   }
 
@@ -88,7 +88,7 @@ export class FollowedSession {
     if (this.#socket.state !== 'open') return;
     if (!this.#pendingSnapshots) {
       this.#pendingSnapshots = [];
-      this.journal({ kind: 'attached' });
+      this.record({ kind: 'attached' });
       this.requestSnapshot();
     }
     if (this.upToDate) this.#deliverStop();
@@ -119,7 +119,7 @@ export class FollowedSession {
   stop(executionId = this.run.kind === 'idle' ? undefined : this.run.executionId): void {
     if (this.#stop && this.#stop.executionId === executionId) return;
     this.#stop = { executionId, sent: false };
-    this.journal({ kind: 'stop', executionId });
+    this.record({ kind: 'stop', executionId });
     // Some servers' cancel names no run, so first check which run it would stop.
     this.requestSnapshot();
   }
@@ -193,7 +193,7 @@ export class FollowedSession {
     if (!stop || kind === 'starting') return;
     if (kind === 'idle' || (stop.executionId && executionId && stop.executionId !== executionId)) {
       this.#stop = undefined;
-      this.journal({ kind: 'stop_done' });
+      this.record({ kind: 'stop_done' });
     } else if (!stop.sent) {
       stop.sent = true;
       stop.executionId ??= executionId;

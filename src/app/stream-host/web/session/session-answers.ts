@@ -6,7 +6,7 @@ import type { SessionSocket } from './session-socket';
 
 /** A session, as its answers need it. */
 interface AskingSession {
-  journal(record: JournalRecord): void;
+  record(record: JournalRecord): void;
   requestSnapshot(then: (phase: Phase) => void): void;
 }
 
@@ -30,7 +30,7 @@ export class SessionAnswers {
     if (this.#seen.has(answer.askId)) return;
     this.#seen.add(answer.askId);
     this.#owed.set(answer.askId, { body: answer.body, sent: false, askedAgain: false });
-    this.#session.journal({ kind: 'answer', ...answer });
+    this.#session.record({ kind: 'answer', ...answer });
   }
 
   /** Sends those that have not gone out on this socket. */
@@ -70,6 +70,6 @@ export class SessionAnswers {
   }
 
   #done(askId: string): void {
-    if (this.#owed.delete(askId)) this.#session.journal({ kind: 'answer_done', askId });
+    if (this.#owed.delete(askId)) this.#session.record({ kind: 'answer_done', askId });
   }
 }

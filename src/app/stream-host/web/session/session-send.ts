@@ -179,7 +179,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
 
   async #createSession(signal: AbortSignal): Promise<void> {
     const sessionId = await this.#sessions.create(this.request, signal);
-    this.journal({ kind: 'session_created', sessionId });
+    this.record({ kind: 'session_created', sessionId });
     this.resetBackOff();
   }
 
@@ -200,7 +200,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
     const known = socket.idempotent ? [] : (await this.#fetchMessages(session, 1, signal)).messages;
     if (this.#delivery !== 'unsent') return;
     this.#afterMessageId = Math.max(0, ...known.map(({ id }) => id));
-    this.journal({ kind: 'sending', sessionId: session.id, afterMessageId: this.#afterMessageId });
+    this.record({ kind: 'sending', sessionId: session.id, afterMessageId: this.#afterMessageId });
     await this.account.journal.whenDurable();
     signal.throwIfAborted();
     if (!session.upToDate || !session.free || this.#delivery !== 'unsent') return;
@@ -278,7 +278,7 @@ export class SessionSend extends HeldRequest<SessionRequest> {
       this.#delivery === 'in_flight' && this.#wasInDoubt && this.#sessions.socket.idempotent;
     this.#delivery = 'accepted';
     this.#ack.clear();
-    this.journal({ kind: 'accepted', messageId });
+    this.record({ kind: 'accepted', messageId });
     // The server may have acknowledged a repeat whose run is long over.
     if (repeat) this.#forgetStart();
   }

@@ -1,7 +1,7 @@
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { AttemptError } from '../http/failure';
 
-/** The largest event that a host reads. */
+/** The largest event that a host reads. It is counted in characters here, and in bytes on Android. */
 export const FRAME_CHARS = 16 * 1024 * 1024;
 
 export interface StreamListener {

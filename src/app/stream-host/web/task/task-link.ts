@@ -44,7 +44,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
 
   answer(answer: Answer): void {
     if (!this.#answers.add(answer)) return;
-    this.journal({ kind: 'answer', ...answer });
+    this.record({ kind: 'answer', ...answer });
     this.#answers.restart();
   }
 
@@ -105,10 +105,11 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
   }
 
   protected step(): void {
+    // While a Stop is owed, attach only if its result is in doubt and attaching cannot be a submit.
     if (this.#owesCancel && !(this.#stop.inDoubt && this.accepted && this.taskId)) return;
     if (!this.accepted && this.queued) return this.setState({ kind: 'queued' });
     if (!this.accepted && this.upload()) return;
-    const ready = ['queued', 'uploading'].includes(this.state.kind);
+    const ready = this.is('queued', 'uploading');
     if (this.account.environment.slots.take(this)) {
       if (ready) this.setState({ kind: 'connecting' });
       this.attempt((signal) => this.#attach(signal));
@@ -179,6 +180,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
       ...(cursor && { 'last-event-id': headerValue(cursor) }),
     };
     const body = JSON.stringify(message);
+    // `fetch` cannot tell when the bytes leave, so this is earlier than on Android.
     this.#notePosting();
     const response = await account.endpoint.open({
       method: 'POST',
@@ -194,7 +196,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
     signal.throwIfAborted();
     this.taskId ??= response.headers.get('x-task-id') || undefined;
     this.accepted = true;
-    this.journal({ kind: 'attached', cursor, taskId: this.taskId });
+    this.record({ kind: 'attached', cursor, taskId: this.taskId });
     this.setState({ kind: 'live' });
     account.advance();
     return response.body;
@@ -205,7 +207,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
     // This throws for an address that the message may not go to.
     this.account.endpoint.resolve('message');
     this.#posted = true;
-    this.journal({ kind: 'posting' });
+    this.record({ kind: 'posting' });
   }
 
   #receive({ type, cursor, data, taskId }: SortedEvent): void {
@@ -213,7 +215,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
     this.resetBackOff();
     const record = { kind: 'event', type, cursor, data } as const;
     if (isTerminal(type)) return this.end(record);
-    this.journal(record);
+    this.record(record);
     if (type === 'ask_done') this.#answers.askClosed(idOf(fieldsOf(data)['ask_id']) ?? '');
     if (taskId && !this.taskId) {
       this.taskId = taskId;

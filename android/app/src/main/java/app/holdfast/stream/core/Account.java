@@ -15,7 +15,7 @@ import app.holdfast.stream.core.model.Notice;
 import app.holdfast.stream.core.model.ServerConfig;
 import app.holdfast.stream.core.model.UserAction;
 import app.holdfast.stream.core.notify.Notifier;
-import app.holdfast.stream.core.notify.Work;
+import app.holdfast.stream.core.notify.ServiceJob;
 import app.holdfast.stream.core.session.FollowedSession;
 import app.holdfast.stream.core.session.SessionLink;
 import app.holdfast.stream.core.session.SessionSend;
@@ -119,16 +119,16 @@ final class Account implements RequestKeeper {
   }
 
   /** Adds the work that needs the service. Requests that wait for the user do not need it. */
-  void addWork(List<Work> work) {
+  void addWork(List<ServiceJob> work) {
     if (needsSignIn) {
       return;
     }
     Set<String> stuck = new HashSet<>();
-    for (HeldRequest request : requests.values()) {
-      if (request.isWaitingForUser()) {
-        stuck.add(request.message.conversationId());
-      } else if (!(request.is("queued") && stuck.contains(request.message.conversationId()))) {
-        work.add(request.work());
+    for (HeldRequest held : requests.values()) {
+      if (held.isWaitingForUser()) {
+        stuck.add(held.request.conversationId());
+      } else if (!(held.is("queued") && stuck.contains(held.request.conversationId()))) {
+        work.add(held.work());
       }
     }
     sessions.addWork(work);
@@ -234,7 +234,7 @@ final class Account implements RequestKeeper {
 
   @Override
   public void requireSignIn() {
-    List<Work> work = new ArrayList<>();
+    List<ServiceJob> work = new ArrayList<>();
     addWork(work);
     if (!work.isEmpty()) {
       notifier.askToOpenApp(work.get(0).subject().target(), Notice.Reason.NEEDS_SIGN_IN);
@@ -261,7 +261,7 @@ final class Account implements RequestKeeper {
   }
 
   /** Runs after each job: takes the steps that are due, and schedules the flush. */
-  void settle() {
+  void runDueSteps() {
     boolean changed = due;
     while (due && !closed) {
       due = false;

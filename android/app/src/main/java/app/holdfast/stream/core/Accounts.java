@@ -6,7 +6,7 @@ import app.holdfast.stream.core.model.Environment;
 import app.holdfast.stream.core.model.ServerConfig;
 import app.holdfast.stream.core.model.UserAction;
 import app.holdfast.stream.core.notify.Notifier;
-import app.holdfast.stream.core.notify.Work;
+import app.holdfast.stream.core.notify.ServiceJob;
 import app.holdfast.stream.core.session.FollowedSession;
 import app.holdfast.stream.core.task.TaskLink;
 import java.io.File;
@@ -83,8 +83,8 @@ final class Accounts {
     return account != null;
   }
 
-  List<Work> work() {
-    List<Work> work = new ArrayList<>();
+  List<ServiceJob> work() {
+    List<ServiceJob> work = new ArrayList<>();
     all().forEach(account -> account.addWork(work));
     return work;
   }

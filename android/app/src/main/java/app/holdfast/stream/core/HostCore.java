@@ -36,7 +36,7 @@ public final class HostCore implements Host {
   }
 
   HostCore(File folder, Platform platform, Clock clock, Disk disk, OkHttpClient.Builder client) {
-    loop = new Loop(clock, platform, this::settle);
+    loop = new Loop(clock, platform, this::runDueSteps);
     environment =
         new Environment(
             loop,
@@ -150,10 +150,10 @@ public final class HostCore implements Host {
   }
 
   /** Runs after every job: accounts take their steps, and then the service follows their work. */
-  private void settle() {
+  private void runDueSteps() {
     for (boolean changed = true; changed; ) {
-      accounts.all().forEach(Account::settle);
-      governor.settle(accounts.work(), accounts::flush);
+      accounts.all().forEach(Account::runDueSteps);
+      governor.update(accounts.work(), accounts::flush);
       boolean suspended = !environment.foreground && !governor.isRunning();
       changed = suspended != environment.suspended;
       environment.suspended = suspended;
@@ -162,6 +162,6 @@ public final class HostCore implements Host {
         accounts.flush();
       }
     }
-    governor.settleAlarm();
+    governor.updateAlarm();
   }
 }

@@ -9,8 +9,8 @@ import app.holdfast.stream.core.model.ServiceNotification;
 import app.holdfast.stream.core.model.Target;
 import app.holdfast.stream.core.model.UserAction;
 import app.holdfast.stream.core.notify.RunSummary;
+import app.holdfast.stream.core.notify.ServiceJob;
 import app.holdfast.stream.core.notify.Subject;
-import app.holdfast.stream.core.notify.Work;
 import java.io.File;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -31,7 +31,7 @@ import okhttp3.RequestBody;
 public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   public final String id;
 
-  public final HostRequest.Base message;
+  public final HostRequest.Base request;
   protected boolean stopped;
 
   /** The attachments that no server has yet. */
@@ -39,13 +39,13 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
 
   private int uploaded;
 
-  protected HeldRequest(RequestKeeper account, HostRequest.Base message) {
-    super(account, refusalOf(message));
-    this.message = message;
-    id = message.requestId();
-    stopped = message.stopped();
+  protected HeldRequest(RequestKeeper account, HostRequest.Base request) {
+    super(account, refusalOf(request));
+    this.request = request;
+    id = request.requestId();
+    stopped = request.stopped();
     uploads =
-        message.attachments().stream()
+        request.attachments().stream()
             .filter(file -> file.url() == null)
             .collect(Collectors.toList());
   }
@@ -71,14 +71,14 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   }
 
   protected final Subject subject() {
-    return new Subject(new Target(account.id(), message.conversationId(), null), message.title());
+    return new Subject(new Target(account.id(), request.conversationId(), null), request.title());
   }
 
-  public final Work work() {
+  public final ServiceJob work() {
     String kind = state().string("kind", "");
     ServiceNotification.Status status =
-        Work.statusOf(stopped, summary().isAsking(), kind, isAccepted());
-    return new Work(
+        ServiceJob.statusOf(stopped, summary().isAsking(), kind, isAccepted());
+    return new ServiceJob(
         subject(), status, summary().step(), new UserAction(account.id(), id, null, null));
   }
 
@@ -126,7 +126,7 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   }
 
   protected final boolean isInConversationOf(HeldRequest other) {
-    return other.message.conversationId().equals(message.conversationId());
+    return other.request.conversationId().equals(request.conversationId());
   }
 
   /** Ends it as stopped before the server had started on it. */
@@ -148,7 +148,7 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   /** The ids of its attachments, or null if it has none. */
   protected final List<String> attachmentIds() {
     List<String> ids =
-        message.attachments().stream().map(Attachment::id).collect(Collectors.toList());
+        request.attachments().stream().map(Attachment::id).collect(Collectors.toList());
     return ids.isEmpty() ? null : ids;
   }
 
@@ -195,9 +195,9 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
     }
   }
 
-  private static Failure.Refused refusalOf(HostRequest.Base message) {
-    HostRequest.Refusal refusal = message.refusal();
-    return refusal == null || message.stopped()
+  private static Failure.Refused refusalOf(HostRequest.Base request) {
+    HostRequest.Refusal refusal = request.refusal();
+    return refusal == null || request.stopped()
         ? null
         : new Failure.Refused(refusal.status(), refusal.error(), refusal.traceId());
   }

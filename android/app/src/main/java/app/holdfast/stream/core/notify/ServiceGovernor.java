@@ -98,14 +98,14 @@ public final class ServiceGovernor {
   }
 
   /** Starts, updates or stops the service. {@code flush} runs before it stops. */
-  public void settle(List<Work> work, Runnable flush) {
+  public void update(List<ServiceJob> work, Runnable flush) {
     long now = environment.loop.clock.elapsed();
     Set<String> asking =
-        work.stream().filter(Work::isAsking).map(Work::tag).collect(Collectors.toSet());
+        work.stream().filter(ServiceJob::isAsking).map(ServiceJob::tag).collect(Collectors.toSet());
     if (!running) {
       environment.contact();
     }
-    if (!running || !work.stream().map(Work::tag).allMatch(asking::contains)) {
+    if (!running || !work.stream().map(ServiceJob::tag).allMatch(asking::contains)) {
       lastBusy = now;
     }
     long idleDeadline = Math.min(lastBusy, environment.lastContact) + IDLE_LIMIT_MS;
@@ -133,7 +133,7 @@ public final class ServiceGovernor {
   }
 
   /** Keeps the alarm at or before the next deadline, so that a sleeping CPU is woken for it. */
-  public void settleAlarm() {
+  public void updateAlarm() {
     long next =
         running && !environment.foreground ? environment.loop.nextDeadline() : Long.MAX_VALUE;
     if (next == Long.MAX_VALUE && alarm != Long.MAX_VALUE) {
@@ -185,11 +185,11 @@ public final class ServiceGovernor {
     }
   }
 
-  private static ServiceNotification describe(List<Work> work) {
-    Work lead = work.stream().filter(Work::isAsking).findFirst().orElse(work.get(0));
-    int count = (int) work.stream().map(Work::tag).distinct().count();
+  private static ServiceNotification describe(List<ServiceJob> work) {
+    ServiceJob lead = work.stream().filter(ServiceJob::isAsking).findFirst().orElse(work.get(0));
+    int count = (int) work.stream().map(ServiceJob::tag).distinct().count();
     List<UserAction> stops =
-        work.stream().map(Work::stop).filter(Objects::nonNull).collect(Collectors.toList());
+        work.stream().map(ServiceJob::stop).filter(Objects::nonNull).collect(Collectors.toList());
     return new ServiceNotification(
         count,
         lead.subject().target(),

@@ -9,7 +9,7 @@ import app.holdfast.stream.core.model.UserAction;
  * @param step its current tool or plan step, or null
  * @param stop what stops it, or null if there is nothing to stop
  */
-public record Work(
+public record ServiceJob(
     Subject subject, ServiceNotification.Status status, String step, UserAction stop) {
   boolean isAsking() {
     return status == ServiceNotification.Status.ASKING;

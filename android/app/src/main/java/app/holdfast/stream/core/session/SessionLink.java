@@ -8,7 +8,7 @@ import app.holdfast.stream.core.model.HostRequest;
 import app.holdfast.stream.core.model.Json;
 import app.holdfast.stream.core.model.UserAction;
 import app.holdfast.stream.core.notify.RunSummary;
-import app.holdfast.stream.core.notify.Work;
+import app.holdfast.stream.core.notify.ServiceJob;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -64,21 +64,21 @@ public final class SessionLink implements SessionSocket.Listener {
   }
 
   /** Makes a session for a message's conversation. */
-  void create(HostRequest.Base message, Attempt attempt, LongConsumer then) {
-    String agent = message.agent();
+  void create(HostRequest.Base request, Attempt attempt, LongConsumer then) {
+    String agent = request.agent();
     boolean numeric = agent != null && agent.matches("\\d{1,15}");
-    String key = account.endpoint().config.takesConversationId() ? message.conversationId() : null;
+    String key = account.endpoint().config.takesConversationId() ? request.conversationId() : null;
     Json body =
-        Json.of("conversationId", key, "title", message.title(), "workspace", message.folder())
+        Json.of("conversationId", key, "title", request.title(), "workspace", request.folder())
             .put("agentId", numeric ? Long.valueOf(agent) : agent)
-            .put("agentSession", message.agentSession());
+            .put("agentSession", request.agentSession());
     Consumer<Json> onCreated =
         session -> {
           Long id = session.number("id");
           if (id == null) {
             attempt.fail(new Failure.Transport(null));
           } else {
-            created.put(message.conversationId(), id);
+            created.put(request.conversationId(), id);
             then.accept(id);
           }
         };
@@ -110,7 +110,7 @@ public final class SessionLink implements SessionSocket.Listener {
   }
 
   /** Adds the runs that no held request covers, such as those begun on another device. */
-  public void addWork(List<Work> work) {
+  public void addWork(List<ServiceJob> work) {
     for (FollowedSession session : tracked) {
       boolean own = account.requests().containsKey(session.run.executionId());
       if (session.isBusy() && !own) {
@@ -120,9 +120,9 @@ public final class SessionLink implements SessionSocket.Listener {
             new UserAction(account.id(), session.stream(), session.run.executionId(), null);
         List<FollowedSession> line = withAncestors(session);
         work.add(
-            new Work(
+            new ServiceJob(
                 line.get(line.size() - 1).notifier.subject(),
-                Work.statusOf(session.isStopping(), summary.isAsking(), link, true),
+                ServiceJob.statusOf(session.isStopping(), summary.isAsking(), link, true),
                 summary.step(),
                 session.run.isIdle() ? null : stop));
       }

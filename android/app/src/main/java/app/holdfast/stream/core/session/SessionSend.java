@@ -204,7 +204,7 @@ public final class SessionSend extends HeldRequest {
   protected void step() {
     Long sessionId =
         requestedSessionId == null
-            ? sessions.created.get(message.conversationId())
+            ? sessions.created.get(request.conversationId())
             : requestedSessionId;
     if (delivery == Delivery.UNSENT && isQueued()) {
       setState("queued");
@@ -212,7 +212,7 @@ public final class SessionSend extends HeldRequest {
       createSession(attempt());
     } else {
       session = sessions.follow(sessionId);
-      session.notifier.name(message.conversationId(), message.title());
+      session.notifier.name(request.conversationId(), request.title());
       stepInSession();
     }
   }
@@ -236,7 +236,7 @@ public final class SessionSend extends HeldRequest {
 
   private void createSession(Attempt attempt) {
     sessions.create(
-        message,
+        request,
         attempt,
         sessionId -> {
           account.recordNow(id, Json.of("kind", "session_created", "sessionId", sessionId));
@@ -246,11 +246,11 @@ public final class SessionSend extends HeldRequest {
   }
 
   private void prepare(Attempt attempt) {
-    Json data = Json.of("content", message.text(), "eventId", id);
+    Json data = Json.of("content", request.text(), "eventId", id);
     if (socket.idempotent) {
       data.put("attachments", attachmentIds());
-    } else if (!message.attachments().isEmpty()) {
-      data.put("images", images.urlsOf(message.attachments()));
+    } else if (!request.attachments().isEmpty()) {
+      data.put("images", images.urlsOf(request.attachments()));
     }
     String frame =
         Json.of("type", "send_message", "sessionId", session.id, "data", data).toString();
@@ -321,7 +321,7 @@ public final class SessionSend extends HeldRequest {
         page -> {
           if (delivery == Delivery.IN_DOUBT) {
             decide(
-                HistoryCheck.checkHistory(page, message.text(), afterMessageId, others),
+                HistoryCheck.checkHistory(page, request.text(), afterMessageId, others),
                 underItsId);
           }
           attempt.done();

@@ -144,6 +144,7 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
 
   @Override
   protected void step() {
+    // While a Stop is owed, attach only if its result is in doubt and attaching cannot be a submit.
     if (owesCancel() && !(stop.inDoubt && accepted && taskId != null)) {
       return;
     } else if (!accepted && isQueued()) {
@@ -211,13 +212,13 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
       setState("connecting");
     }
     Json body =
-        Json.of("request_id", id, "text", message.text())
-            .put("conversation_id", message.conversationId())
-            .put("agent", message.agent())
+        Json.of("request_id", id, "text", request.text())
+            .put("conversation_id", request.conversationId())
+            .put("agent", request.agent())
             .put("task_id", taskId)
             .put("attachments", attachmentIds())
-            .put("folder", message.folder())
-            .put("agent_session", message.agentSession());
+            .put("folder", request.folder())
+            .put("agent_session", request.agentSession());
     Runnable onWrite = () -> account.environment().loop.post(this::notePosting);
     Request.Builder post = account.endpoint().to("message").header("Accept", "text/event-stream");
     post.post(Bodies.json(body.toString(), onWrite));
