@@ -73,7 +73,7 @@ test('Gradle and Maven name the same library versions', () => {
   const inMaven = [...read('android/jvm/pom.xml').matchAll(/<(\w+Version)>(.+)<\//g)].filter(
     ([, name]) => name !== 'modelVersion',
   );
-  assert.equal(inMaven.length, 3);
+  assert.equal(inMaven.length, 4);
   for (const [, name, version] of inMaven) {
     assert.ok(read('android/variables.gradle').includes(`${name} = '${version}'`), name);
     assert.ok(read('android/app/build.gradle').includes(`:$${name}"`), name);
