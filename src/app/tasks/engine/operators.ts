@@ -18,7 +18,7 @@ import {
 } from 'rxjs';
 
 /** How long a repair's first try may take, and how long it waits after a failure. */
-export const REPAIR_MS = 30_000;
+const REPAIR_MS = 30_000;
 
 /** Runs `work` for one request at a time. All requests that come meanwhile cause one more run. */
 export function oneAtATime<T>(
@@ -29,17 +29,9 @@ export function oneAtATime<T>(
   return pipe(throttle(untilDone, { leading: true, trailing: true }), ignoreElements());
 }
 
-/** Gives each key a pipeline of its own, so that a slow one holds back no other. */
-export function perKey<T, R>(
-  keyOf: (value: T) => string,
-  handle: (values$: Observable<T>) => Observable<R>,
-): OperatorFunction<T, R> {
-  return pipe(groupBy(keyOf), mergeMap(handle));
-}
-
 /**
- * Runs each stream's repairs one at a time, each until it succeeds. After a failure it waits for a
- * new request, or for half a minute and then for `allowed$`.
+ * Runs each stream's repairs one at a time, each until it succeeds, so a slow one holds back only
+ * its own stream. After a failure it waits for a new request, or for 30 s and then for `allowed$`.
  */
 export function repairs<T>(
   keyOf: (target: T) => string,
@@ -47,16 +39,15 @@ export function repairs<T>(
   allowed$: Observable<unknown>,
 ): OperatorFunction<T, never> {
   const later$ = timer(REPAIR_MS).pipe(mergeMap(() => allowed$));
-  return perKey(keyOf, (requests$) =>
-    requests$.pipe(
-      oneAtATime((target) => {
-        let tries = 0;
-        // Each try gets longer, so that a large history arrives in the end on a slow link.
-        return defer(() => repair(target).pipe(timeout(REPAIR_MS * ++tries))).pipe(
-          retry({ delay: () => race(requests$, later$) }),
-        );
-      }),
-    ),
+  const untilRepaired = (target: T, requests$: Observable<T>): Observable<unknown> => {
+    let tries = 0;
+    // Each try gets longer, so that a large history arrives in the end on a slow link.
+    const oneTry$ = defer(() => repair(target).pipe(timeout(REPAIR_MS * ++tries)));
+    return oneTry$.pipe(retry({ delay: () => race(requests$, later$) }));
+  };
+  return pipe(
+    groupBy(keyOf),
+    mergeMap((stream$) => stream$.pipe(oneAtATime((target) => untilRepaired(target, stream$)))),
   );
 }
 

@@ -1,6 +1,6 @@
 import { computed, DestroyRef, inject, Injectable } from '@angular/core';
 import { takeUntilDestroyed, toObservable } from '@angular/core/rxjs-interop';
-import { filter, map, merge, skip, Subject } from 'rxjs';
+import { filter, groupBy, map, merge, mergeMap, skip, Subject, type Observable } from 'rxjs';
 import { AppVisibility } from '../../lifecycle/app-visibility';
 import { HostStatus } from '../../servers/host-status';
 import { Servers } from '../../servers/servers';
@@ -8,7 +8,7 @@ import type { Position } from '../../stream-host/journal-entry';
 import { STREAM_HOST } from '../../stream-host/stream-host';
 import { ChatStreamExecutor } from './chat-stream-executor';
 import { Dispatcher } from './dispatcher';
-import { oneAtATime, perKey, repairs } from './operators';
+import { oneAtATime, repairs } from './operators';
 import { Adapters } from './protocol-adapter';
 import { streamKey, type StreamRef } from './work-state';
 
@@ -48,20 +48,15 @@ export class ResumeSync {
       ),
       // A hidden app may be killed at any moment, so it only saves.
     ).pipe(oneAtATime((visible) => logged(visible ? this.#recover() : this.#executor.commit())));
+    const repair = (at: StreamRef): Observable<unknown> => this.#adapters.of(at).repair(at);
     const repairs$ = effects$.pipe(
       filter((effect) => effect.kind === 'repair'),
       map(({ target }) => target),
-      repairs<StreamRef>(
-        streamKey,
-        (target) => this.#adapters.of(target).repair(target),
-        this.#foreground$,
-      ),
+      repairs<StreamRef>(streamKey, repair, this.#foreground$),
     );
     const pulls$ = this.#journalAdvanced.pipe(
-      perKey(
-        String,
-        oneAtATime((serverId) => logged(this.#executor.pull(serverId))),
-      ),
+      groupBy((serverId) => serverId),
+      mergeMap(oneAtATime((serverId) => logged(this.#executor.pull(serverId)))),
     );
     merge(recoveries$, repairs$, pulls$).pipe(takeUntilDestroyed(this.#destroyRef)).subscribe();
 
