@@ -47,6 +47,8 @@ export function framesOf(event: GatewayEvent, askOf: (id: string) => Ask | undef
       const cause: Frame[] = code === 'cancelled' ? [] : [['error', { message, code, trace_id }]];
       return [...cause, ...statusFrames(PHASES[statusAfter(event)])];
     }
+    default:
+      return [];
   }
 }
 

@@ -5,9 +5,8 @@ import type { Database } from './database.ts';
 /** A task's last event. It has a `text`, perhaps empty, if and only if the task had started. */
 export type Ending = Extract<TaskEvent, { type: 'end' | 'error' }>;
 
-/** An event in a task's log. Clients of the task protocol skip `subagent`. */
-export type GatewayEvent =
-  TaskEvent | { type: 'subagent'; session_id: number; title: string; task: string };
+/** An event in a task's log. */
+export type GatewayEvent = TaskEvent;
 
 export interface Task {
   /** Rises with each new task, across all users. */

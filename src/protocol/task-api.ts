@@ -1,4 +1,6 @@
 import * as z from 'zod/mini';
+import type { SettingValues } from './agent-options.ts';
+import type { FormValues } from './task-events.ts';
 
 const MB = 1024 * 1024;
 
@@ -19,7 +21,9 @@ export type Feature =
   | 'answers'
   | 'attachments'
   | 'folders'
-  | 'agent_sessions';
+  | 'agent_sessions'
+  | 'conversations'
+  | 'options';
 
 /** `GET /info`. `protocols` holds `task`, `session` or both. */
 export const ServerInfo = z.object({
@@ -34,8 +38,8 @@ export type ServerInfo = z.infer<typeof ServerInfo>;
 export const Pairing = z.object({ token: z.string(), user: z.string() });
 export type Pairing = z.infer<typeof Pairing>;
 
-/** `GET /me`: whose token this is. */
-export const Identity = z.object({ user: z.string() });
+/** `GET /me`: whose token this is. `gateway_id` stays the same when the server's address changes. */
+export const Identity = z.object({ user: z.string(), gateway_id: z.optional(z.string()) });
 
 /** One entry of `GET /agents`. */
 export const AgentInfo = z.object({
@@ -44,6 +48,8 @@ export const AgentInfo = z.object({
   default: z.catch(z.boolean(), false),
   /** The attachments it takes, as in HTML's `accept`: media types, `image/*`, or any. Absent: unknown. */
   accepts: z.optional(z.array(z.string())),
+  /** It can take a message in the middle of a turn. */
+  steer: z.optional(z.boolean()),
 });
 export type AgentInfo = z.infer<typeof AgentInfo>;
 
@@ -72,10 +78,20 @@ export interface MessageBody {
   folder?: string;
   /** The agent's own session to continue. A conversation keeps the one its first task named. */
   agent_session?: string;
+  /** Leaves large tool bodies out of the stream. */
+  view?: 'compact';
+  /** A request id. The task runs only if that one did not fail. */
+  after?: string;
+  /** Applied before the prompt. If the agent refuses one, the task fails unstarted. */
+  settings?: SettingValues;
+  /** Hands the message to the running turn, if the agent can take it. */
+  steer?: boolean;
 }
 
 /** The body of `POST /tasks/:task_id/answers`. */
-export type AnswerBody = { ask_id: string; option_id: string } | { ask_id: string; text: string };
+export type AnswerBody = { ask_id: string } & (
+  { option_id: string } | { text: string } | { values: FormValues }
+);
 
 /** The refusals that end a task. After any other, the client keeps the request and its id. */
 export const ENDING_CODES = ['unknown_task', 'expired', 'request_conflict'] as const;

@@ -1,4 +1,11 @@
-import type { AskOption, FileDiff, Hunk, PlanItem } from '../../protocol/task-events';
+import type {
+  AskOption,
+  DiffSummary,
+  FileDiff,
+  FileInfo,
+  Hunk,
+  PlanItem,
+} from '../../protocol/task-events';
 
 export interface TextPart {
   readonly kind: 'text' | 'thinking';
@@ -17,6 +24,13 @@ export interface ToolPart {
   readonly output?: string;
   readonly diff?: readonly FileDiff[];
   readonly truncated?: boolean;
+  readonly exitCode?: number;
+  readonly images?: readonly FileInfo[];
+  /** Its input, output and diff are on the server, and `ToolBodies` fetches them. */
+  readonly more?: boolean;
+  readonly diffSummary?: readonly DiffSummary[];
+  /** The end of that output, while the tool runs or if it failed. */
+  readonly outputTail?: string;
 }
 
 export interface PlanPart {

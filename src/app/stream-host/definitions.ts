@@ -39,6 +39,11 @@ export interface ServerConfig extends AccountRef, Tokens {
   readonly takesConversationId?: boolean;
   /** Whether to keep a session-protocol socket. */
   readonly sessions: boolean;
+  /**
+   * Whether the server has the `conversations` feature. The host then asks for the compact view,
+   * attaches with `GET` once it has a task id, and follows sub-agents.
+   */
+  readonly conversations?: boolean;
 }
 
 /** A file that the host stores. */
@@ -84,6 +89,19 @@ export interface TaskRequest extends RequestBase {
    * before it, because its end would start them.
    */
   readonly withdrawFirst?: readonly string[];
+  /** The server's id for the conversation, which is posted in place of `conversationId`. */
+  readonly remoteConversationId?: string;
+  /** The request that must not have failed. This one waits until the server has heard of that one. */
+  readonly after?: string;
+  /** A JSON object of more fields for the message, which the host posts without reading them. */
+  readonly extraFields?: string;
+  /** It is a sub-agent's task, whose success is not announced. */
+  readonly subagent?: boolean;
+  /**
+   * It is only a Stop, for `taskId` and all that this has spawned. It never attaches, and ends with
+   * `finished` once the server confirms.
+   */
+  readonly descendants?: boolean;
 }
 
 /** A message for `send_message`. Its request id is the frame's `eventId`. */
@@ -142,7 +160,7 @@ export interface StreamHostPlugin {
 
   /**
    * Takes on a request, behind the earlier ones of its conversation. If the host holds it already,
-   * only `stopped` and `answers` are taken over; if its end is journaled but not acknowledged, nothing
+   * only `stopped`, `answers` and a first `taskId` are taken over; if its end is journaled but not acknowledged, nothing
    * happens. `userInitiated` is true for a Send, which alone may start the service after a timeout.
    */
   submit(options: { request: HostRequest; userInitiated: boolean }): Promise<void>;
@@ -194,6 +212,8 @@ export interface StreamHostPlugin {
   }): Promise<void>;
   /** A `file:` or `blob:` URL, for `Capacitor.convertFileSrc`. Absent when the file is gone. */
   getAttachmentUrl(options: { id: string; type: string }): Promise<{ url?: string }>;
+  /** Stores a server's file as the attachment `id`. The call ends as `request` does, with no body on success. */
+  downloadAttachment(options: AccountRef & { id: string; path: string }): Promise<RestResult>;
   /** Deletes the attachments older than a day that are not listed. */
   pruneAttachments(options: { keep: readonly string[] }): Promise<void>;
   /** Hands over what was shared to the app, once. */

@@ -171,6 +171,10 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
     return { url: file && URL.createObjectURL(new Blob([file], { type })) };
   }
 
+  downloadAttachment(): Result<'downloadAttachment'> {
+    throw this.unimplemented();
+  }
+
   pruneAttachments({ keep }: Options<'pruneAttachments'>): Promise<void> {
     return this.files.prune(keep);
   }

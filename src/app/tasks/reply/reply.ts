@@ -1,4 +1,4 @@
-import type { TaskEvent } from '../../../protocol/task-events';
+import type { TaskEvent, Tool } from '../../../protocol/task-events';
 import type { Message } from '../../storage/records';
 import type { AskPart, NoticePart, ReplyPart, TextPart, ToolPart } from '../../storage/reply-part';
 import { askOf, askPartOf, closedAsk, closingOf, type AskClosing } from './asks';
@@ -29,17 +29,7 @@ export function foldReply(parts: Parts, event: ReplyEvent): Parts {
       const known = parts.find(
         (part): part is ToolPart => part.kind === 'tool' && part.id === event.tool_id,
       );
-      return put(parts, known, {
-        kind: 'tool',
-        id: event.tool_id,
-        title: event.title ?? known?.title ?? '',
-        status: event.status ?? known?.status ?? 'running',
-        category: event.kind ?? known?.category,
-        input: event.input ?? known?.input,
-        output: event.output ?? known?.output,
-        diff: event.diff ?? known?.diff,
-        truncated: event.truncated ?? known?.truncated,
-      });
+      return put(parts, known, toolPartOf(event, known));
     }
     case 'plan':
       return put(
@@ -56,6 +46,27 @@ export function foldReply(parts: Parts, event: ReplyEvent): Parts {
       return ask ? put(parts, ask, closedAsk(ask, event)) : parts;
     }
   }
+}
+
+/** A tool after an update. A field that the update lacks is kept, unless the body has been left out. */
+export function toolPartOf(event: Tool, known?: ToolPart): ToolPart {
+  const body = event.more ? undefined : known;
+  return {
+    kind: 'tool',
+    id: event.tool_id,
+    title: event.title ?? known?.title ?? '',
+    status: event.status ?? known?.status ?? 'running',
+    category: event.kind ?? known?.category,
+    input: event.input ?? body?.input,
+    output: event.output ?? body?.output,
+    diff: event.diff ?? body?.diff,
+    truncated: event.truncated ?? known?.truncated,
+    exitCode: event.exit_code ?? known?.exitCode,
+    images: event.images ?? known?.images,
+    more: event.more,
+    diffSummary: event.diff_summary,
+    outputTail: event.output_tail,
+  };
 }
 
 /** A task-protocol event as a change to the reply, if it is one. */

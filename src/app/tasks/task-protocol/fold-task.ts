@@ -67,7 +67,7 @@ function decodeAnswer(body: string): Choice[] {
   return [
     'option_id' in answer
       ? { optionIds: [answer.option_id] }
-      : { optionIds: [], text: answer.text },
+      : { optionIds: [], text: 'text' in answer ? answer.text : undefined },
   ];
 }
 
