@@ -47,6 +47,8 @@ function blocksOf(part: ReplyPart): string[] {
       return [part.items.map(checklistLine).join('\n')];
     case 'ask':
       return askBlocks(part);
+    case 'steer':
+      return [`## ${$localize`You`}`, part.text, `## ${$localize`Agent`}`];
   }
 }
 

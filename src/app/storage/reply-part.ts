@@ -3,6 +3,8 @@ import type {
   DiffSummary,
   FileDiff,
   FileInfo,
+  FormField,
+  FormValues,
   Hunk,
   PlanItem,
 } from '../../protocol/task-events';
@@ -45,6 +47,10 @@ export interface Question {
   readonly command?: string;
   /** The change that an approval would make. */
   readonly hunks?: readonly Hunk[];
+  /** A plan that waits for approval. */
+  readonly markdown?: string;
+  /** A form to fill in. The options are then the ways of not filling it in, such as "Skip". */
+  readonly fields?: readonly FormField[];
   /** Some of what an approval would grant is missing. */
   readonly truncated?: boolean;
   readonly options: readonly AskOption[];
@@ -57,6 +63,8 @@ export interface Question {
 export interface Choice {
   readonly optionIds: readonly string[];
   readonly text?: string;
+  /** What was filled in, if the question is a form. */
+  readonly values?: FormValues;
 }
 
 export interface AskPart {
@@ -84,5 +92,13 @@ export interface NoticePart {
   readonly text: string;
 }
 
+/** A user's message that the agent took in the middle of its turn. */
+export interface SteerPart {
+  readonly kind: 'steer';
+  /** The message's request id. */
+  readonly id: string;
+  readonly text: string;
+}
+
 /** A reply is a list of these, in the order that the agent produced them. */
-export type ReplyPart = TextPart | ToolPart | PlanPart | AskPart | NoticePart;
+export type ReplyPart = TextPart | ToolPart | PlanPart | AskPart | NoticePart | SteerPart;

@@ -1,6 +1,7 @@
-import type { Ask, AskDone } from '../../../protocol/task-events';
+import type { Ask, AskDone, FormValues } from '../../../protocol/task-events';
 import type { AskPart, Choice, ReplyPart } from '../../storage/reply-part';
 import type { Answer, JournalRecord } from '../../stream-host/journal-entry';
+import { choicesOf } from './answer-body';
 
 /** How an ask ended on the server. */
 export interface AskClosing {
@@ -12,24 +13,28 @@ export interface AskClosing {
 }
 
 export function askPartOf(ask: Ask): AskPart {
-  const { ask_id: id, title, command, hunks, options, truncated } = ask;
+  const { ask_id: id, title, command, hunks, markdown, options, truncated } = ask;
+  const fields = ask.fields?.length ? ask.fields : undefined;
   const question = {
     title,
-    // Beside a command or a change, `detail` only repeats them for older apps.
-    detail: command || hunks?.length ? ask.input : ask.detail,
+    // Beside a command, a change, a plan or a form, `detail` only repeats them for older apps.
+    detail: command || hunks?.length || markdown || fields ? ask.input : ask.detail,
     command,
     hunks,
+    markdown,
+    fields,
     truncated,
     options,
     multiple: false,
-    freeText: ask.free_text ?? options.length === 0,
+    freeText: !fields && (ask.free_text ?? options.length === 0),
   };
   return { kind: 'ask', id, form: 'task', questions: [question], status: 'open' };
 }
 
-export function closingOf({ ask_id: askId, option_id, text, withdrawn }: AskDone): AskClosing {
-  if (option_id !== undefined) return { askId, choices: [{ optionIds: [option_id] }] };
-  return text === undefined ? { askId, withdrawn } : { askId, choices: [{ optionIds: [], text }] };
+export function closingOf(done: AskDone): AskClosing {
+  const { ask_id: askId, withdrawn } = done;
+  const choices = choicesOf(done);
+  return choices ? { askId, choices } : { askId, withdrawn };
 }
 
 /** The ask after the user has answered it here. If it had closed already, the answer is late. */
@@ -71,8 +76,17 @@ export function withAnswers(
 
 function isSameAnswer(a: readonly Choice[] = [], b: readonly Choice[] = []): boolean {
   const keyOf = (choices: readonly Choice[]): string =>
-    JSON.stringify(choices.map(({ optionIds, text }) => [optionIds, text ?? '']));
+    JSON.stringify(
+      choices.map(({ optionIds, text, values }) => [optionIds, text ?? '', sorted(values)]),
+    );
   return keyOf(a) === keyOf(b);
+}
+
+/** A server may repeat a form's values in another order. */
+function sorted(values: FormValues = {}): unknown[] {
+  return Object.entries(values)
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([id, value]) => [id, Array.isArray(value) ? value.toSorted() : value]);
 }
 
 export function askOf(parts: readonly ReplyPart[], askId: string): AskPart | undefined {

@@ -1,13 +1,13 @@
 import type { TaskEvent, Tool } from '../../../protocol/task-events';
 import type { Message } from '../../storage/records';
-import type { AskPart, NoticePart, ReplyPart, TextPart, ToolPart } from '../../storage/reply-part';
-import { askOf, askPartOf, closedAsk, closingOf, type AskClosing } from './asks';
+import type { AskPart, NoticePart, ReplyPart, ToolPart } from '../../storage/reply-part';
+import { askPartOf, closedAsk, closingOf, type AskClosing } from './asks';
 
 type Parts = readonly ReplyPart[];
 
 /** What changes a reply. Both protocols are decoded into these. */
 export type ReplyEvent =
-  | Extract<TaskEvent, { type: 'delta' | 'thinking' | 'tool' | 'plan' | 'notice' }>
+  | Extract<TaskEvent, { type: 'delta' | 'thinking' | 'tool' | 'plan' | 'notice' | 'steer' }>
   | { readonly type: 'asked'; readonly ask: AskPart }
   | ({ readonly type: 'closed' } & AskClosing);
 
@@ -20,31 +20,96 @@ export function isCutOff(part: ReplyPart): boolean {
 
 /** The reply after one more event. */
 export function foldReply(parts: Parts, event: ReplyEvent): Parts {
+  const key = keyOfEvent(event);
+  const at = key ? parts.findIndex((part) => keyOfPart(part) === key) : placeOfText(parts, event);
+  const part = partAfter(event, parts[at]);
+  if (!part) return parts;
+  return at < 0 ? [...parts, part] : parts.with(at, part);
+}
+
+/**
+ * The reply that a task's events make, its last event included. This takes linear time, where
+ * `foldReply` would search and copy the parts for each event.
+ */
+export function replyOf(events: readonly TaskEvent[]): Parts {
+  const parts: ReplyPart[] = [];
+  const places = new Map<string, number>();
+  for (const event of events.flatMap((each) => replyEventOf(each) ?? [])) {
+    const key = keyOfEvent(event);
+    const known = key ? (places.get(key) ?? -1) : placeOfText(parts, event);
+    const part = partAfter(event, parts[known]);
+    if (!part) continue;
+    const at = known < 0 ? parts.length : known;
+    parts[at] = part;
+    if (key) places.set(key, at);
+  }
+  const last = events.at(-1);
+  return last?.type === 'end' || last?.type === 'error' ? endedReply(parts, last) : parts;
+}
+
+/** The reply after its task's last event. */
+export function endedReply(
+  parts: Parts,
+  event: Extract<TaskEvent, { type: 'end' | 'error' }>,
+): Parts {
+  const { text } = event;
+  // After a failure, the server's text may only add to what the user has seen.
+  if (event.type === 'error')
+    return text?.startsWith(textOf(parts)) ? withText(parts, text) : parts;
+  const whole = text === undefined ? parts : withText(parts, text);
+  return event.cut_off ? [...whole, CUT_OFF] : whole;
+}
+
+/** Names the part that an event is about, wherever in the reply that is. Text and notices have none. */
+function keyOfEvent(event: ReplyEvent): string | undefined {
+  switch (event.type) {
+    case 'tool':
+      return `tool:${event.tool_id}`;
+    case 'plan':
+      return 'plan';
+    case 'asked':
+      return `ask:${event.ask.id}`;
+    case 'closed':
+      return `ask:${event.askId}`;
+    case 'steer':
+      return `steer:${event.request_id}`;
+    default:
+      return undefined;
+  }
+}
+
+function keyOfPart(part: ReplyPart): string {
+  return 'id' in part ? `${part.kind}:${part.id}` : part.kind;
+}
+
+/** The index of the last part if the event continues its text, and otherwise -1. */
+function placeOfText(parts: Parts, { type }: ReplyEvent): number {
+  const kind = parts.at(-1)?.kind;
+  const continues = type === 'delta' ? kind === 'text' : type === 'thinking' && kind === type;
+  return continues ? parts.length - 1 : -1;
+}
+
+/** What an event makes of the part that it is about. Undefined if it changes nothing. */
+function partAfter(event: ReplyEvent, known?: ReplyPart): ReplyPart | undefined {
   switch (event.type) {
     case 'delta':
-      return appendText(parts, 'text', event.text);
-    case 'thinking':
-      return appendText(parts, 'thinking', event.text);
-    case 'tool': {
-      const known = parts.find(
-        (part): part is ToolPart => part.kind === 'tool' && part.id === event.tool_id,
-      );
-      return put(parts, known, toolPartOf(event, known));
+    case 'thinking': {
+      const kind = event.type === 'delta' ? 'text' : 'thinking';
+      const before = known?.kind === kind ? known.text : '';
+      return event.text ? { kind, text: before + event.text } : undefined;
     }
+    case 'tool':
+      return toolPartOf(event, known?.kind === 'tool' ? known : undefined);
     case 'plan':
-      return put(
-        parts,
-        parts.find(({ kind }) => kind === 'plan'),
-        { kind: 'plan', items: event.items },
-      );
+      return { kind: 'plan', items: event.items };
     case 'notice':
-      return [...parts, { kind: 'notice', code: event.code, text: event.text }];
+      return { kind: 'notice', code: event.code, text: event.text };
+    case 'steer':
+      return { kind: 'steer', id: event.request_id, text: event.text };
     case 'asked':
-      return askOf(parts, event.ask.id) ? parts : [...parts, event.ask];
-    case 'closed': {
-      const ask = askOf(parts, event.askId);
-      return ask ? put(parts, ask, closedAsk(ask, event)) : parts;
-    }
+      return known ? undefined : event.ask;
+    case 'closed':
+      return known?.kind === 'ask' ? closedAsk(known, event) : undefined;
   }
 }
 
@@ -77,6 +142,7 @@ export function replyEventOf(event: TaskEvent): ReplyEvent | undefined {
     case 'tool':
     case 'plan':
     case 'notice':
+    case 'steer':
       return event;
     case 'ask':
       return { type: 'asked', ask: askPartOf(event) };
@@ -96,10 +162,9 @@ export function textOf(parts: Parts): string {
 export function withText(parts: Parts, text: string): Parts {
   const known = textOf(parts);
   return text.startsWith(known)
-    ? appendText(parts, 'text', text.slice(known.length))
+    ? appendText(parts, text.slice(known.length))
     : appendText(
         parts.filter(({ kind }) => kind !== 'text'),
-        'text',
         text,
       );
 }
@@ -119,7 +184,7 @@ export function storedParts(parts: Parts): Parts {
 
 /** A stored reply's parts. */
 export function partsOf({ parts, text }: Message): Parts {
-  return parts.length ? parts : appendText([], 'text', text);
+  return parts.length ? parts : appendText([], text);
 }
 
 /** Whether the agent produced anything but thoughts. */
@@ -127,18 +192,10 @@ export function hasOutput(parts: Parts): boolean {
   return parts.some((part) =>
     part.kind === 'text'
       ? /\S/.test(part.text)
-      : part.kind !== 'thinking' && part.kind !== 'notice',
+      : !['thinking', 'notice', 'steer'].includes(part.kind),
   );
 }
 
-function appendText(parts: Parts, kind: TextPart['kind'], text: string): Parts {
-  if (!text) return parts;
-  const last = parts.at(-1);
-  return last?.kind === kind
-    ? parts.with(-1, { kind, text: last.text + text })
-    : [...parts, { kind, text }];
-}
-
-function put(parts: Parts, old: ReplyPart | undefined, part: ReplyPart): Parts {
-  return old ? parts.with(parts.indexOf(old), part) : [...parts, part];
+function appendText(parts: Parts, text: string): Parts {
+  return foldReply(parts, { type: 'delta', text });
 }
