@@ -2,6 +2,7 @@ import type { ContentBlock } from '@agentclientprotocol/sdk';
 import type { AgentSession } from '../../../src/protocol/task-api.ts';
 import type { Agent, AgentResult, AgentTask } from '../agent.ts';
 import { ACP_WAITS, AcpProcess, type AcpWaits } from './acp-process.ts';
+import type { AcpProgram } from './acp-program.ts';
 import { AcpTurn } from './acp-turn.ts';
 import { isUnknownSession } from './errors.ts';
 import { listSessions, openSession } from './sessions.ts';
@@ -19,8 +20,8 @@ export class AcpAgent implements Agent {
   /** At most one process takes new work. Any others are retired, and are finishing theirs. */
   #processes: AcpProcess[] = [];
 
-  constructor(command: string, cwd: string, waits: Partial<AcpWaits> = {}) {
-    this.#command = command;
+  constructor(program: AcpProgram | string, cwd: string, waits: Partial<AcpWaits> = {}) {
+    this.#command = typeof program === 'string' ? program : program.command;
     this.#cwd = cwd;
     this.#waits = { ...ACP_WAITS, ...waits };
   }
