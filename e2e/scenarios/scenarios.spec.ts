@@ -2,6 +2,7 @@
 import { expect, test } from '@playwright/test';
 import { globSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { exposureOf } from '../../src/protocol/cleartext.ts';
 import cleartextCases from './cleartext-cases.json' with { type: 'json' };
 import { HOSTS, type DrivenHost } from './hosts.ts';
@@ -55,6 +56,7 @@ async function play(host: DrivenHost, { config, probes, steps }: Scenario) {
     host.call('configure', { ...CONFIG, baseUrl: `${server.url}base/`, ...config, ...more });
   const read = () => host.call('readJournal', { serverId });
   await configure();
+  let unawaited: Promise<unknown> | undefined;
 
   const run = async (step: any) => {
     if (step.expect) {
@@ -74,10 +76,11 @@ async function play(host: DrivenHost, { config, probes, steps }: Scenario) {
     const { response } = named.get(step.on ?? step.as ?? 'http') ?? {};
     const { socket } = named.get('socket') ?? {};
     if (step.answer) {
-      const { status = 200, headers, body = {}, text } = step.answer;
+      const { status = 200, headers, body = {}, text = JSON.stringify(body), gzip } = step.answer;
+      const encoding = gzip && { 'content-encoding': 'gzip' };
       response!
-        .writeHead(status, { 'content-type': 'application/json', ...headers })
-        .end(text ?? JSON.stringify(body));
+        .writeHead(status, { 'content-type': 'application/json', ...encoding, ...headers })
+        .end(gzip ? gzipSync(text) : text);
     }
     if (step.open)
       response!
@@ -95,10 +98,11 @@ async function play(host: DrivenHost, { config, probes, steps }: Scenario) {
     if (step.reattach) await host.call('reattach', { request: { ...REQUEST, ...step.reattach } });
     if (step.call) {
       const result = host.call(step.call, { serverId, ...step.with });
-      if (step.unawaited) void result;
+      if (step.unawaited) void (unawaited = result).catch(() => undefined);
       else if (step.rejects) await expect(result).rejects.toThrow(step.rejects);
       else expect(pick(await result, step.gives ?? {})).toEqual(step.gives ?? {});
     }
+    if (step.result) expect(pick(await unawaited, step.result)).toEqual(step.result);
     for (const what of ['online', 'foreground', 'skip'] as const)
       if (what in step) await host.tell(what, step[what]);
     if (step.journal) {
@@ -117,9 +121,10 @@ async function play(host: DrivenHost, { config, probes, steps }: Scenario) {
         .toEqual(step.state);
     }
     if (step.quiet) {
-      // Two whole calls later, anything that the host had begun to send has arrived.
+      // Two whole calls later, anything that the host had begun to send has arrived. As long polls,
+      // they wait behind no fetch.
       for (const method of ['GET', 'GET'])
-        await host.call('request', { serverId, method, path: 'barrier' });
+        await host.call('request', { serverId, method, path: 'barrier?wait=0' });
       expect(server.arrivals.map(({ line }) => line)).toEqual([]);
     }
   };
@@ -130,6 +135,7 @@ async function play(host: DrivenHost, { config, probes, steps }: Scenario) {
 for (const file of globSync(`${import.meta.dirname}/{task,session}-*.json`)) {
   for (const scenario of JSON.parse(readFileSync(file, 'utf8'))) {
     for (const [name, start] of Object.entries(HOSTS)) {
+      if (scenario.only && scenario.only !== name) continue;
       test(`${basename(file, '.json')}: ${scenario.name} (${name})`, async () => {
         await using host = await start();
         await play(host, scenario);

@@ -20,7 +20,7 @@ export async function scriptedServer(probes = false) {
   const arrivals: Arrival[] = [];
   const server = createServer(async (request, response) => {
     response.shouldKeepAlive = false;
-    if (request.url!.endsWith('/barrier')) return void response.end();
+    if (request.url!.includes('/barrier')) return void response.end();
     if (request.url!.endsWith('/info') && !probes) return void response.destroy();
     const body = await text(request).catch(() => '');
     const json = request.headers['content-type']?.startsWith('application/json');

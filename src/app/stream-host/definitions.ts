@@ -99,7 +99,7 @@ export interface TaskRequest extends RequestBase {
   readonly subagent?: boolean;
   /**
    * It is only a Stop, for `taskId` and all that this has spawned. It never attaches, and ends with
-   * `finished` once the server confirms.
+   * `finished` once the server confirms, or says that it does not know the task.
    */
   readonly descendants?: boolean;
 }
@@ -155,7 +155,11 @@ export interface StreamHostPlugin {
   getTokens(account: AccountRef): Promise<Tokens>;
   /** Closes an account's connections, drops its work and tokens, and wipes its journal. */
   forget(account: AccountRef): Promise<void>;
-  /** One call with the account's token and headers, no redirect and no resend. A session server's 401 refreshes once. */
+  /**
+   * One call with the account's token and headers, no redirect and no resend. A session server's
+   * 401 refreshes once. A `GET` fails at once when the network changes. With `conversations`, a
+   * browser makes an origin's calls one at a time, except long polls, which have a `wait` parameter.
+   */
   request(call: RestCall): Promise<RestResult>;
 
   /**
@@ -164,7 +168,10 @@ export interface StreamHostPlugin {
    * happens. `userInitiated` is true for a Send, which alone may start the service after a timeout.
    */
   submit(options: { request: HostRequest; userInitiated: boolean }): Promise<void>;
-  /** Repairs a task: attaches again from `request.cursor`, even if the host has seen its end. */
+  /**
+   * Follows a task from `request.cursor`, even if the host has seen its end. If the host holds it
+   * already, it takes over what `submit` would.
+   */
   reattach(options: { request: TaskRequest }): Promise<void>;
   /** Stops a request, or a session's run (`executionId`, when known). Kept until the server confirms. */
   stop(options: AccountRef & { stream: StreamId; executionId?: string }): Promise<void>;
@@ -212,8 +219,13 @@ export interface StreamHostPlugin {
   }): Promise<void>;
   /** A `file:` or `blob:` URL, for `Capacitor.convertFileSrc`. Absent when the file is gone. */
   getAttachmentUrl(options: { id: string; type: string }): Promise<{ url?: string }>;
-  /** Stores a server's file as the attachment `id`. The call ends as `request` does, with no body on success. */
+  /**
+   * Stores a server's file as the attachment `id`, whole or not at all. The call ends as `request`
+   * does: with status 200 and no body once it is stored, and with 413 for a file past the limit.
+   */
   downloadAttachment(options: AccountRef & { id: string; path: string }): Promise<RestResult>;
+  /** On Android, offers a copy of an attachment to the apps that can show it. Rejects if it is gone. */
+  openAttachment(attachment: Pick<Attachment, 'id' | 'name' | 'type'>): Promise<void>;
   /** Deletes the attachments older than a day that are not listed. */
   pruneAttachments(options: { keep: readonly string[] }): Promise<void>;
   /** Hands over what was shared to the app, once. */

@@ -2,6 +2,8 @@ import { isTerminal } from '../../../protocol/task-events';
 import type { HostRequest, ServerConfig, TaskRequest } from '../definitions';
 import type { AccountState } from '../host-state';
 import type { JournalEntry } from '../journal-entry';
+import { AppCalls } from './http/app-calls';
+import type { Connections } from './http/connections';
 import { Endpoint } from './http/endpoint';
 import type { Environment } from './environment';
 import type { HeldRequest, RequestKeeper } from './http/held-request';
@@ -21,6 +23,8 @@ function endsRequest(entry: JournalEntry): boolean {
 export class Account implements RequestKeeper {
   readonly environment: Environment;
   readonly endpoint: Endpoint;
+  readonly connections: Connections;
+  readonly calls = new AppCalls(this);
   readonly journal: Journal;
   readonly probe: OfflineProbe;
   readonly sessions: SessionLink;
@@ -34,6 +38,7 @@ export class Account implements RequestKeeper {
   constructor(config: ServerConfig, environment: Environment, onAppend: () => void) {
     this.environment = environment;
     this.endpoint = new Endpoint(config, environment);
+    this.connections = environment.connectionsTo(config.baseUrl);
     this.journal = new Journal(onAppend);
     this.probe = new OfflineProbe(environment, this.endpoint, () => this.advance());
     this.sessions = new SessionLink(this);
@@ -55,6 +60,7 @@ export class Account implements RequestKeeper {
 
   configure(config: ServerConfig): void {
     this.endpoint.configure(config);
+    this.connections.setPolling(config.serverId, config.conversations ?? false);
     this.needsSignIn = false;
     this.retryNow(false);
   }
@@ -62,8 +68,8 @@ export class Account implements RequestKeeper {
   submit(request: HostRequest): void {
     const held = this.requests.get(request.requestId);
     if (held) {
-      if (request.protocol === 'task') for (const answer of request.answers) held.answer(answer);
-      if (request.stopped) held.stop();
+      if (held instanceof TaskLink && request.protocol === 'task') held.takeOver(request);
+      else if (request.stopped) held.stop();
     } else if (
       !this.journal.holds((entry) => entry.stream === request.requestId && endsRequest(entry))
     ) {
@@ -79,7 +85,7 @@ export class Account implements RequestKeeper {
 
   reattach(request: TaskRequest): void {
     const held = this.requests.get(request.requestId);
-    if (held instanceof TaskLink) held.rewind(request.cursor);
+    if (held instanceof TaskLink) held.reattach(request);
     else this.requests.set(request.requestId, new TaskLink(this, request));
     this.advance();
   }
@@ -93,6 +99,11 @@ export class Account implements RequestKeeper {
 
   requireSignIn(): void {
     this.needsSignIn = true;
+    this.retryNow(true);
+  }
+
+  networkChanged(): void {
+    this.calls.dropReads();
     this.retryNow(true);
   }
 
@@ -124,6 +135,8 @@ export class Account implements RequestKeeper {
 
   close(): void {
     this.#closed = true;
+    this.calls.dropReads();
+    this.connections.setPolling(this.endpoint.config.serverId, false);
     this.probe.reset();
     for (const request of this.requests.values()) request.close();
     this.requests.clear();

@@ -1,14 +1,15 @@
 import type { Clock } from './clock';
 import type { Files } from './files';
-import type { StreamSlots } from './task/stream-slots';
+import type { Connections } from './http/connections';
 
 /** What all the accounts of a host share. */
 export interface Environment {
   readonly clock: Clock;
   readonly files: Files;
-  readonly slots: StreamSlots;
   readonly online: boolean;
   readonly foreground: boolean;
+  /** The connections that all the accounts on an address's origin share. */
+  connectionsTo(baseUrl: string): Connections;
   /** Says that `getState` would answer differently now. */
   changed(): void;
 }

@@ -5,10 +5,9 @@ import { Account } from './account';
 import type { Clock } from './clock';
 import type { Environment } from './environment';
 import type { Files } from './files';
+import { Connections } from './http/connections';
 import type { HeldRequest } from './http/held-request';
 import { SessionSend } from './session/session-send';
-import { contentTypeOf, statusOf, failureOf } from './http/failure';
-import { StreamSlots } from './task/stream-slots';
 
 const HINT_MS = 100;
 
@@ -19,10 +18,10 @@ type Result<Method extends keyof StreamHostPlugin> = ReturnType<StreamHostPlugin
 export class WebHost extends WebPlugin implements StreamHostPlugin, Environment {
   readonly files: Files;
   readonly clock: Clock;
-  readonly slots: StreamSlots;
   online = true;
   foreground = true;
   readonly #accounts = new Map<string, Account>();
+  readonly #connectionsByOrigin = new Map<string, Connections>();
   /** The hints sent in the last 100 ms, and whether each is due again. */
   readonly #recentHints = new Map<string, boolean>();
 
@@ -30,12 +29,11 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
     super();
     this.files = files;
     this.clock = clock;
-    this.slots = new StreamSlots(clock);
   }
 
   setOnline(online: boolean): void {
     this.online = online;
-    for (const account of this.#accounts.values()) account.retryNow(true);
+    for (const account of this.#accounts.values()) account.networkChanged();
     this.changed();
   }
 
@@ -45,6 +43,13 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
       if (foreground) account.retryNow(false);
       else account.advance();
     }
+  }
+
+  connectionsTo(baseUrl: string): Connections {
+    const { origin } = new URL(baseUrl);
+    const connections = this.#connectionsByOrigin.get(origin) ?? new Connections(this.clock);
+    this.#connectionsByOrigin.set(origin, connections);
+    return connections;
   }
 
   changed(): void {
@@ -70,18 +75,8 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
     this.changed();
   }
 
-  async request({ serverId, ...call }: Options<'request'>): Promise<RestResult> {
-    const { endpoint } = this.#account(serverId);
-    endpoint.checkPath(call.path);
-    try {
-      // OkHttp cannot send such a call without a body, and the two hosts must send the same.
-      const body = call.method === 'GET' ? undefined : (call.body ?? '{}');
-      const { response, text } = await endpoint.call({ ...call, body });
-      return { status: statusOf(response), contentType: contentTypeOf(response), body: text };
-    } catch (error) {
-      const failure = failureOf(error);
-      return { failure: (failure.kind === 'transport' && failure.cause) || 'unreachable' };
-    }
+  async request(call: Options<'request'>): Promise<RestResult> {
+    return this.#account(call.serverId).calls.request(call);
   }
 
   async submit({ request }: Options<'submit'>): Promise<void> {
@@ -171,8 +166,16 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
     return { url: file && URL.createObjectURL(new Blob([file], { type })) };
   }
 
-  downloadAttachment(): Result<'downloadAttachment'> {
-    throw this.unimplemented();
+  async downloadAttachment({
+    serverId,
+    id,
+    path,
+  }: Options<'downloadAttachment'>): Promise<RestResult> {
+    return this.#account(serverId).calls.download(id, path);
+  }
+
+  async openAttachment(): Promise<void> {
+    throw this.unavailable('A browser downloads the file instead');
   }
 
   pruneAttachments({ keep }: Options<'pruneAttachments'>): Promise<void> {

@@ -1,3 +1,4 @@
+import type { Connections } from './connections';
 import type { Endpoint } from './endpoint';
 import type { Environment } from '../environment';
 import type { Journal } from '../journal';
@@ -7,6 +8,7 @@ import type { OfflineProbe } from './offline-probe';
 export interface AccountContext {
   readonly environment: Environment;
   readonly endpoint: Endpoint;
+  readonly connections: Connections;
   readonly journal: Journal;
   readonly probe: OfflineProbe;
   readonly needsSignIn: boolean;

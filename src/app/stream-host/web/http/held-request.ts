@@ -7,6 +7,8 @@ import { RetryingOperation } from './retrying-operation';
 /** An account, with the requests that it holds in the order they were submitted. */
 export interface RequestKeeper extends AccountContext {
   readonly requests: ReadonlyMap<string, HeldRequest>;
+  /** Takes on a request, unless it is held already or its end is journaled. */
+  submit(request: HostRequest): void;
   release(request: HeldRequest): void;
 }
 
@@ -81,9 +83,17 @@ export abstract class HeldRequest<
     this.end(failure);
   }
 
+  protected get hasUploadsLeft(): boolean {
+    return this.#uploaded < this.#uploads.length;
+  }
+
+  get #uploads(): Attachment[] {
+    return this.request.attachments.filter(({ url }) => !url);
+  }
+
   /** Starts the next upload, if one is left. `fetch` reports no progress, so it counts whole files. */
   protected upload(): boolean {
-    const attachments = this.request.attachments.filter(({ url }) => !url);
+    const attachments = this.#uploads;
     const next = attachments[this.#uploaded];
     if (!next) return false;
     const bytes = (count?: number): number =>

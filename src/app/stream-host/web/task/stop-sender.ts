@@ -3,6 +3,7 @@ import type { TaskRequest } from '../../definitions';
 import type { AccountContext } from '../http/account-context';
 import { RetryingOperation } from '../http/retrying-operation';
 import { AttemptError, failureOf, type Rejected } from '../http/failure';
+import { cancelCall, withdrawCall } from './task-calls';
 
 const TASK_STATUSES = ['queued', 'running', 'waiting', 'completed', 'failed', 'cancelled'];
 
@@ -48,13 +49,10 @@ export class StopSender extends RetryingOperation {
   async #cancel(signal: AbortSignal): Promise<void> {
     const [followUp] = this.#withdrawFirst;
     const { taskId, request } = this.#task;
-    const path =
-      taskId && !followUp
-        ? `tasks/${encodeURIComponent(taskId)}/cancel`
-        : `requests/${encodeURIComponent(followUp ?? request.requestId)}/cancel`;
+    const call = followUp ? withdrawCall(followUp) : cancelCall(request, taskId);
     let body: string;
     try {
-      body = await this.account.endpoint.expect({ method: 'POST', path, body: '{}', signal });
+      body = await this.account.endpoint.expect({ ...call, signal });
     } catch (error) {
       const failure = failureOf(error);
       if (failure.kind !== 'refused') throw error;

@@ -1,7 +1,6 @@
 import { fieldsOf, idOf, sortEvent, type SortedEvent } from '../../../../protocol/sse';
-import type { MessageBody } from '../../../../protocol/task-api';
 import { isTerminal } from '../../../../protocol/task-events';
-import type { TaskRequest } from '../../definitions';
+import type { ServerConfig, TaskRequest } from '../../definitions';
 import type { LinkState } from '../../host-state';
 import type { Answer } from '../../journal-entry';
 import { AnswerSender } from './answer-sender';
@@ -10,24 +9,31 @@ import { Timer } from '../clock';
 import { readEvents } from './event-stream';
 import { HeldRequest, type RequestKeeper } from '../http/held-request';
 import { contentTypeOf, expectSuccess, AttemptError, type Rejected } from '../http/failure';
+import type { Need, Streamer } from '../http/stream-slots';
+import { subagentRequest } from './subagents';
+import { streamCall } from './task-calls';
 import { StopSender, type CancelledTask, type StoppedTask } from './stop-sender';
 
 /** A stream that lasted this long was working, even if its task said nothing. */
 const HEALTHY_MS = 15_000;
 
+const STOPPED = { kind: 'finished', outcome: 'cancelled' } as const;
+
 /** One request of the task protocol, from its submit or cancel to its terminal event. */
-export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
+export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask, Streamer {
   taskId?: string;
   accepted: boolean;
   #cursor?: string;
   #posted = false;
+  /** Whether an event has shown that the task is no longer in the server's queue. */
+  #started = false;
   readonly #answers: AnswerSender;
   readonly #stop: StopSender;
 
   constructor(account: RequestKeeper, request: TaskRequest) {
-    super(account, request);
+    super(account, normalized(request, account.endpoint.config));
     this.taskId = request.taskId;
-    this.accepted = request.accepted;
+    this.accepted = this.request.accepted;
     this.#cursor = request.cursor;
     this.#stop = new StopSender(account, this);
     this.#answers = new AnswerSender(account, this);
@@ -36,6 +42,11 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
 
   get blocking(): boolean {
     return !this.accepted && !this.stopped;
+  }
+
+  get need(): Need {
+    if (!this.accepted) return this.hasUploadsLeft ? 'upload' : 'post';
+    return this.#queuedOnServer ? 'queued' : 'running';
   }
 
   override get state(): LinkState {
@@ -48,19 +59,31 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
     this.#answers.restart();
   }
 
-  /** Attaches again from an earlier cursor. */
-  rewind(cursor: string | undefined): void {
-    this.#cursor = cursor;
+  /** Takes from a second copy of its request what the app may have learned since the first. */
+  takeOver({ taskId, answers, stopped }: TaskRequest): void {
+    if (taskId && !this.taskId) {
+      this.taskId = taskId;
+      this.accepted = true;
+      this.startOver();
+    }
+    // The Stop comes first, because taking an answer advances the request.
+    if (stopped) this.stop();
+    for (const answer of answers) this.answer(answer);
+  }
+
+  /** Attaches again from the request's cursor. */
+  reattach(request: TaskRequest): void {
+    this.#cursor = request.cursor;
+    this.takeOver(request);
     // For a refused message that would be a submit, which only the user may ask for.
     if (this.accepted || !this.waitingForUser) this.restart();
   }
 
   onCancelled({ taskId, neverRan }: CancelledTask): void {
+    if (this.request.descendants) return this.end(STOPPED);
     this.taskId ??= taskId;
     // Without a task id, attaching could be a submit.
-    if (!this.taskId || (!this.accepted && neverRan)) {
-      return this.end({ kind: 'finished', outcome: 'cancelled' });
-    }
+    if (!this.taskId || (!this.accepted && neverRan)) return this.end(STOPPED);
     this.accepted = true;
     this.startOver();
     this.account.advance();
@@ -71,7 +94,8 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
   }
 
   override rejected(failure: Rejected): void {
-    super.rejected(failure);
+    if (this.request.descendants && failure.code === 'unknown_task') this.end(STOPPED);
+    else super.rejected(failure);
   }
 
   override startOver(): void {
@@ -95,7 +119,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
 
   override interrupt(): void {
     super.interrupt();
-    this.account.environment.slots.release(this);
+    this.account.connections.streams.release(this);
   }
 
   override close(): void {
@@ -105,34 +129,55 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
   }
 
   protected step(): void {
+    if (this.request.descendants) return;
     // While a Stop is owed, attach only if its result is in doubt and attaching cannot be a submit.
     if (this.#owesCancel && !(this.#stop.inDoubt && this.accepted && this.taskId)) return;
-    if (!this.accepted && this.queued) return this.setState({ kind: 'queued' });
-    if (!this.accepted && this.upload()) return;
-    const ready = this.is('queued', 'uploading');
-    if (this.account.environment.slots.take(this)) {
-      if (ready) this.setState({ kind: 'connecting' });
-      this.attempt((signal) => this.#attach(signal));
-    } else {
-      this.setState({ kind: this.accepted ? 'live' : 'connecting' });
+    if (!this.accepted && (this.queued || this.#awaitsEarlierRequest)) {
+      return this.setState({ kind: 'queued' });
     }
+    if (!this.account.connections.streams.take(this)) {
+      return this.setState({ kind: this.accepted ? 'live' : 'connecting' });
+    }
+    if (!this.accepted && this.upload()) return;
+    if (this.is('queued', 'uploading')) this.setState({ kind: 'connecting' });
+    this.attempt((signal) => this.#attach(signal));
   }
 
   get #owesCancel(): boolean {
     return this.stopped && !this.#stop.confirmed;
   }
 
-  /** Ending this task would start its follow-up, so a stopped follow-up is cancelled first. */
+  /** The server would skip this message if its `after` named a request that it has not heard of. */
+  get #awaitsEarlierRequest(): boolean {
+    const { after } = this.request;
+    return after !== undefined && this.account.requests.get(after)?.accepted === false;
+  }
+
+  /** The tasks of its conversation that the host holds, itself included, oldest first. */
+  get #conversation(): TaskLink[] {
+    return [...this.account.requests.values()].filter(
+      (other): other is TaskLink =>
+        other instanceof TaskLink && other.request.conversationId === this.request.conversationId,
+    );
+  }
+
+  /** A server runs one task of a conversation at a time. One that was never read may be that one. */
+  get #queuedOnServer(): boolean {
+    if (this.#started || this.stopped) return false;
+    const tasks = this.#conversation.filter((task) => task.accepted && !task.request.descendants);
+    const known = this.#posted || this.#cursor !== undefined;
+    return tasks.some((task) => task.#started) || (known && tasks[0] !== this);
+  }
+
+  /**
+   * Ending a task would start its follow-up, so a stopped follow-up is cancelled first. A Stop for
+   * descendants may name any task of the conversation, so it goes last.
+   */
   get #mustCancelFollowUpFirst(): boolean {
-    const all = [...this.account.requests.values()];
-    return all
-      .slice(all.indexOf(this) + 1)
-      .some(
-        (later) =>
-          later instanceof TaskLink &&
-          later.request.conversationId === this.request.conversationId &&
-          later.#owesCancel,
-      );
+    const tasks = this.#conversation;
+    return tasks
+      .slice(this.request.descendants ? 0 : tasks.indexOf(this) + 1)
+      .some((task) => task.#owesCancel && !task.request.descendants);
   }
 
   async #attach(interrupted: AbortSignal): Promise<void> {
@@ -165,30 +210,10 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
   async #open(signal: AbortSignal): Promise<ReadableStream<BufferSource>> {
     const { request, account } = this;
     const cursor = this.#cursor;
-    const message: MessageBody = {
-      request_id: request.requestId,
-      text: request.text,
-      conversation_id: request.conversationId,
-      agent: request.agent,
-      task_id: this.taskId,
-      attachments: request.attachments.length ? request.attachments.map(({ id }) => id) : undefined,
-      folder: request.folder,
-      agent_session: request.agentSession,
-    };
-    const headers = {
-      accept: 'text/event-stream',
-      ...(cursor && { 'last-event-id': headerValue(cursor) }),
-    };
-    const body = JSON.stringify(message);
+    const call = streamCall(request, { taskId: this.taskId, cursor }, account.endpoint.config);
     // `fetch` cannot tell when the bytes leave, so this is earlier than on Android.
     this.#notePosting();
-    const response = await account.endpoint.open({
-      method: 'POST',
-      path: 'message',
-      body,
-      headers,
-      signal,
-    });
+    const response = await account.endpoint.open({ ...call, signal });
     await expectSuccess(response, account.environment.clock.now());
     if (!response.body || !contentTypeOf(response).startsWith('text/event-stream')) {
       throw new AttemptError({ kind: 'refused', status: response.status });
@@ -216,16 +241,26 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask {
     const record = { kind: 'event', type, cursor, data } as const;
     if (isTerminal(type)) return this.end(record);
     this.record(record);
+    this.#started ||= type !== 'ack' && data !== '';
+    if (type === 'subagent') this.#followSubagent(data);
     if (type === 'ask_done') this.#answers.askClosed(idOf(fieldsOf(data)['ask_id']) ?? '');
     if (taskId && !this.taskId) {
       this.taskId = taskId;
       this.#answers.advance();
     }
   }
+
+  #followSubagent(data: string): void {
+    const { conversations, serverId } = this.account.endpoint.config;
+    const child = conversations && subagentRequest(serverId, data);
+    if (child) this.account.submit(child);
+  }
 }
 
-/** A cursor goes back as its UTF-8 bytes, which `Headers` takes one to a character. */
-function headerValue(cursor: string): string {
-  const bytes = new TextEncoder().encode(cursor.replace(/[\r\n]/g, ''));
-  return Array.from(bytes, (byte) => String.fromCharCode(byte)).join('');
+/** Fills in what a request's other fields imply. */
+function normalized(request: TaskRequest, { conversations }: ServerConfig): TaskRequest {
+  const stopped = request.stopped || request.descendants === true;
+  return conversations && request.taskId
+    ? { ...request, stopped, accepted: true, refusal: undefined }
+    : { ...request, stopped };
 }
