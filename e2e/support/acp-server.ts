@@ -4,86 +4,82 @@ import { readFileSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { Duplex } from 'node:stream';
 import { fileURLToPath } from 'node:url';
+import { StoredSession } from './acp-session.ts';
 import { listen, type Listening } from './loopback.ts';
-import type { ReceivedFile, RunWire, TestAgent } from './test-agent.ts';
+import type { ReceivedFile, Run, TestAgent } from './test-agent.ts';
 
 const BRIDGE = fileURLToPath(new URL('stdio-bridge.ts', import.meta.url));
 
-const ALLOW_OR_DENY: acp.PermissionOption[] = [
-  { optionId: 'allow', name: 'Allow', kind: 'allow_once' },
-  { optionId: 'deny', name: 'Deny', kind: 'reject_once' },
-];
-
 /** Serves a test agent over ACP. `command` is for `--acp`: it joins its stdio to this server. */
 export async function serveAcp(agent: TestAgent): Promise<Listening & { command: string }> {
-  const listening = await listen(createServer((socket) => converse(agent, socket)));
+  const sessions = new Map<string, StoredSession>();
+  const listening = await listen(createServer((socket) => converse(agent, sessions, socket)));
   return { ...listening, command: `"${process.execPath}" "${BRIDGE}" ${listening.port}` };
 }
 
-function converse(agent: TestAgent, socket: Socket): void {
-  const cancels = new Map<string, () => void>();
-  socket.setNoDelay().on('close', () => cancels.forEach((cancel) => cancel()));
+function converse(agent: TestAgent, sessions: Map<string, StoredSession>, socket: Socket): void {
+  const running = new Map<string, { run: Run; cancel(): void }>();
+  socket.setNoDelay().on('close', () => running.forEach(({ cancel }) => cancel()));
+  const open = (id: string, cwd: string, client: acp.AgentContext) => {
+    const session = sessions.get(id) ?? new StoredSession(id, cwd, agent);
+    sessions.set(id, session);
+    session.open(client, socket);
+    return { sessionId: id, configOptions: session.configOptions };
+  };
   const { readable, writable } = Duplex.toWeb(socket);
   acp
     .agent()
     .onRequest('initialize', () => ({
       protocolVersion: acp.PROTOCOL_VERSION,
-      agentCapabilities: { loadSession: true, promptCapabilities: { image: true } },
+      agentCapabilities: {
+        loadSession: true,
+        promptCapabilities: { image: true },
+        sessionCapabilities: { list: {} },
+      },
+      _meta: { steering: { supported: agent.steering !== undefined } },
     }))
-    .onRequest('session/new', () => ({ sessionId: randomUUID() }))
-    .onRequest('session/load', () => ({}))
-    .onRequest('session/prompt', ({ params: { sessionId, prompt }, client }) => {
+    .onRequest('session/new', ({ params, client }) => open(randomUUID(), params.cwd, client))
+    .onRequest('session/load', ({ params, client }) => open(params.sessionId, params.cwd, client))
+    .onRequest('session/list', () => ({
+      sessions: [...sessions.values()].flatMap(({ info }) => info ?? []),
+    }))
+    .onRequest('session/set_config_option', ({ params: { sessionId, configId, value } }) => {
+      if (agent.refuses.includes(`${value}`)) throw new acp.RequestError(-32602, 'Not allowed');
+      const session = sessions.get(sessionId)!;
+      session.settings[configId] = `${value}`;
+      return { configOptions: session.configOptions };
+    })
+    .onRequest('session/prompt', ({ params: { sessionId, prompt } }) => {
       const turn = Promise.withResolvers<acp.PromptResponse>();
-      const text = prompt.flatMap((block) => (block.type === 'text' ? block.text : [])).join('');
-      const run = agent.begin(text, wireOf(client, sessionId, turn), prompt.flatMap(filesOf));
-      cancels.set(sessionId, () => {
+      const session = sessions.get(sessionId)!;
+      session.hear(textOf(prompt));
+      const run = agent.begin(textOf(prompt), session.wireOf(turn), prompt.flatMap(filesOf));
+      const cancel = () => {
         run.cancel();
         turn.resolve({ stopReason: 'cancelled' });
-      });
+      };
+      running.set(sessionId, { run, cancel });
       return turn.promise;
     })
-    .onNotification('session/cancel', ({ params }) => cancels.get(params.sessionId)?.())
+    .onRequest(
+      '_session/steering',
+      (params) => params as acp.PromptRequest,
+      ({ params: { sessionId, prompt } }) => {
+        const run = running.get(sessionId)?.run;
+        if (run?.state !== 'running') return { outcome: 'promptRequired' };
+        if (agent.steering === 'injected') {
+          sessions.get(sessionId)!.hear(textOf(prompt));
+          run.steered.push(textOf(prompt));
+        }
+        return { outcome: agent.steering };
+      },
+    )
+    .onNotification('session/cancel', ({ params }) => running.get(params.sessionId)?.cancel())
     .connect(acp.ndJsonStream(writable, readable as ReadableStream<Uint8Array>));
 }
 
-function wireOf(
-  client: acp.AgentContext,
-  sessionId: string,
-  turn: PromiseWithResolvers<acp.PromptResponse>,
-): RunWire {
-  // A gateway that was killed hears nothing more, and that is no fault of the agent's.
-  const update = (update: acp.SessionUpdate) =>
-    void client.notify('session/update', { sessionId, update }).catch(() => undefined);
-  const tools = new Set<string>();
-  return {
-    say: (text) =>
-      update({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } }),
-    think: (text) =>
-      update({ sessionUpdate: 'agent_thought_chunk', content: { type: 'text', text } }),
-    tool({ id, title, status, output }) {
-      update({
-        sessionUpdate: tools.has(id) ? 'tool_call_update' : 'tool_call',
-        toolCallId: id,
-        title,
-        status,
-        content: output ? [{ type: 'content', content: { type: 'text', text: output } }] : [],
-      });
-      tools.add(id);
-    },
-    async ask(title, { options = ALLOW_OR_DENY, ...call } = {}) {
-      const answer = await client
-        .request('session/request_permission', {
-          sessionId,
-          toolCall: { toolCallId: randomUUID(), title, ...call },
-          options,
-        })
-        .catch(() => undefined);
-      if (answer?.outcome.outcome !== 'selected') return 'withdrawn';
-      return answer.outcome.optionId;
-    },
-    finish: (stopReason = 'end_turn') => turn.resolve({ stopReason }),
-    fail: (message) => turn.reject(new acp.RequestError(-32603, message)),
-  };
+function textOf(prompt: acp.ContentBlock[]): string {
+  return prompt.flatMap((block) => (block.type === 'text' ? block.text : [])).join('');
 }
 
 function filesOf(block: acp.ContentBlock): ReceivedFile[] {

@@ -1,4 +1,12 @@
-import type { PermissionOption, StopReason, ToolCallUpdate } from '@agentclientprotocol/sdk';
+import type {
+  AvailableCommand,
+  CreateElicitationResponse,
+  ElicitationSchema,
+  PermissionOption,
+  SessionUpdate,
+  StopReason,
+  ToolCallUpdate,
+} from '@agentclientprotocol/sdk';
 import { EventEmitter, once } from 'node:events';
 
 /** A tool call, as a test describes it. */
@@ -7,6 +15,9 @@ export interface ToolStep {
   readonly title: string;
   readonly status: 'in_progress' | 'completed' | 'failed';
   readonly output?: string;
+  readonly exitCode?: number;
+  /** A PNG among its results. */
+  readonly image?: Buffer;
 }
 
 /** A file that came with a message. */
@@ -20,8 +31,30 @@ export interface AskDetails extends Pick<ToolCallUpdate, 'kind' | 'rawInput' | '
   readonly options?: PermissionOption[];
 }
 
+/** An ACP session. It outlasts its runs, so what is said through it between them is unprompted. */
+export interface TestSession {
+  readonly id: string;
+  /** The value of each setting that is in force now. */
+  readonly settings: Readonly<Record<string, string>>;
+  /** Whether one of the gateway's processes has it open. */
+  readonly isOpen: boolean;
+  say(text: string): void;
+  /** Sends any update, such as `usage_update` or `session_info_update`. */
+  update(update: SessionUpdate): void;
+  /** Resolves to an option's id, or `withdrawn`. */
+  ask(title: string, details?: AskDetails): Promise<string>;
+  /** Asks for approval of a plan, with "Allow" and "Deny". */
+  askPlan(markdown: string): Promise<string>;
+  askForm(message: string, schema: ElicitationSchema): Promise<CreateElicitationResponse>;
+  /** Changes a setting of the agent's own accord. */
+  change(id: string, value: string): void;
+  /** Adds a turn to the stored history, as someone at the agent's own terminal would. */
+  addDeskTurn(text: string, reply: string): void;
+}
+
 /** How a run's output reaches whoever started it. Only ACP carries tools and asks. */
 export interface RunWire {
+  readonly session?: TestSession;
   /** Called before anything else. */
   attach?(run: Run): void;
   say(text: string): void;
@@ -40,12 +73,21 @@ export class Run {
   state: 'running' | 'finished' | 'failed' | 'cancelled' = 'running';
   /** Everything that it has said. */
   reply = '';
+  /** The settings that were in force when it began. */
+  readonly settings: Readonly<Record<string, string>>;
+  /** The messages that were handed to it while it ran. */
+  readonly steered: string[] = [];
   readonly #wire: RunWire;
 
   constructor(prompt: string, files: readonly ReceivedFile[], wire: RunWire) {
     this.prompt = prompt;
     this.files = files;
     this.#wire = wire;
+    this.settings = { ...wire.session?.settings };
+  }
+
+  get session(): TestSession {
+    return this.#wire.session!;
   }
 
   /** Sends each piece as one delta. */
@@ -104,6 +146,13 @@ export class Run {
 export class TestAgent extends EventEmitter<{ run: [Run] }> {
   /** Every run, in the order they began. A message that ran twice is here twice. */
   readonly runs: Run[] = [];
+  /** The values of each setting that it offers over ACP. The id is the category; the first is the default. */
+  settings: Record<string, string[]> = {};
+  /** The values that it offers, but refuses when they are chosen. */
+  refuses: string[] = [];
+  commands: AvailableCommand[] = [];
+  /** How it answers a message in the middle of a turn. If this is unset at its start, it cannot steer. */
+  steering?: 'injected' | 'promptRequired' | 'failed';
 
   constructor() {
     super();

@@ -17,10 +17,26 @@ export interface NamedAgent {
 
 /** The gateway's agents, and the folders that each may work in. The first is the default. */
 export class AgentRegistry {
-  readonly all: readonly NamedAgent[];
+  #all: readonly NamedAgent[];
+  /** Agents that a reload removed. They may still be finishing a task. */
+  readonly #retired = new Set<Agent>();
 
   constructor(agents: readonly NamedAgent[]) {
-    this.all = agents;
+    this.#all = agents;
+  }
+
+  get all(): readonly NamedAgent[] {
+    return this.#all;
+  }
+
+  /** Swaps in a new list. An agent that is not on it finishes its running tasks. */
+  replace(agents: readonly NamedAgent[]): void {
+    for (const { agent } of this.#all) {
+      if (agents.some((kept) => kept.agent === agent)) continue;
+      agent.retire?.();
+      this.#retired.add(agent);
+    }
+    this.#all = agents;
   }
 
   get(id?: string): NamedAgent {
@@ -35,6 +51,7 @@ export class AgentRegistry {
       name,
       default: index === 0,
       accepts: [...agent.accepts],
+      ...(agent.steers && { steer: true }),
     }));
   }
 
@@ -68,6 +85,7 @@ export class AgentRegistry {
 
   close(): void {
     for (const { agent } of this.all) agent.close?.();
+    for (const agent of this.#retired) agent.close?.();
   }
 
   #realIfAllowed(id: string, path: string): string | undefined {

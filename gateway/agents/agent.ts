@@ -138,6 +138,8 @@ export interface Agent {
   forget?(conversationId: number): void;
   /** Lists the agent's stored sessions, which a new conversation can continue. */
   sessions?(): Promise<AgentSession[]>;
+  /** Says that no new task will come, so each session is closed as soon as it is idle. */
+  retire?(): void;
   /** Ends all of the agent's processes. */
   close?(): void;
 }
