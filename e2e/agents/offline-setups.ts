@@ -7,6 +7,8 @@ export interface OfflineSetup {
 
 const KEY = 'unused';
 
+// Each takes the model's address, with no slash at its end.
+
 export const claude = (url: string): OfflineSetup => ({
   env: {
     ANTHROPIC_BASE_URL: url,

@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { networkInterfaces, tmpdir } from 'node:os';
-import { delimiter, dirname, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { PRESETS, type PresetId } from '../../gateway/agents/presets.ts';
+import { furnishHome, write } from './home.ts';
 import { ScriptedModel } from './model/scripted-model.ts';
 import * as setups from './offline-setups.ts';
 import * as toolboxes from './toolboxes.ts';
@@ -28,28 +29,20 @@ function requireIsolation(): void {
   if (!existsSync(PROGRAMS)) throw new Error('Install the agents: npm run test:agents -- --list');
 }
 
-function write(path: string, content: string | Buffer): void {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, content);
-}
-
 /** With `loggedIn` false, the agent has no settings and no key, as just after its install. */
 export async function openSandbox(id: PresetId, { loggedIn = true } = {}): Promise<Sandbox> {
   requireIsolation();
   const root = realpathSync(mkdtempSync(join(tmpdir(), `holdfast-${id}-`)));
-  const [home, folder, temporary] = ['home', 'project', 'tmp'].map((name) => join(root, name));
-  for (const each of [home, folder, temporary]) mkdirSync(each);
+  const folder = join(root, 'project');
+  mkdirSync(folder);
 
   const model = new ScriptedModel(toolboxes[id]);
   const server = await model.listen();
-  const { env, files } = loggedIn ? setups[id](server.url.slice(0, -1)) : { env: {}, files: {} };
-  for (const [path, content] of Object.entries(files)) {
-    write(join(home, path), typeof content === 'string' ? content : JSON.stringify(content));
-  }
-  const PATH = [PROGRAMS, dirname(process.execPath), process.env['PATH']].join(delimiter);
+  const setup = loggedIn ? setups[id](server.url.slice(0, -1)) : { env: {}, files: {} };
+  const env = furnishHome(join(root, 'home'), setup);
   return {
     command: PRESETS[id].command,
-    env: { PATH, HOME: home, TMPDIR: temporary, SHELL: '/bin/bash', LANG: 'C.UTF-8', ...env },
+    env: { ...env, PATH: PROGRAMS + delimiter + env['PATH'] },
     folder,
     model,
     file(name, content) {

@@ -6,7 +6,7 @@ export const PRESETS = {
     name: 'Claude Code',
     command: 'claude-agent-acp',
     install: 'npm install -g @agentclientprotocol/claude-agent-acp',
-    login: 'claude auth login',
+    login: 'claude-agent-acp --cli auth login',
     resume: 'claude --resume',
     steers: true,
   },
@@ -20,7 +20,7 @@ export const PRESETS = {
   },
   gemini: {
     name: 'Gemini CLI',
-    command: 'gemini --experimental-acp',
+    command: 'gemini --acp',
     install: 'npm install -g @google/gemini-cli',
     login: 'gemini',
     resume: 'gemini --resume',
