@@ -1,9 +1,11 @@
 import { inject, Injectable } from '@angular/core';
 import { copyOutline, createOutline, refreshOutline, shareSocialOutline } from 'ionicons/icons';
 import { Dialogs, type Action } from '../common/dialogs';
+import { Navigation } from '../common/navigation';
 import { describeProblem } from '../common/problems';
 import { Sharing } from '../common/sharing';
 import { plainTerminalText } from '../markdown/terminal-text';
+import { ConversationRepository } from '../storage/conversation-repository';
 import { MessageRepository } from '../storage/message-repository';
 import type { Message } from '../storage/records';
 import type { ReplyPart } from '../storage/reply-part';
@@ -20,6 +22,8 @@ export class MessageActions {
   readonly #inbox = inject(Inbox);
   readonly #launcher = inject(ChatStreamLauncher);
   readonly #coordinator = inject(ChatStreamCoordinator);
+  readonly #navigation = inject(Navigation);
+  readonly #conversations = inject(ConversationRepository);
   readonly #messages = inject(MessageRepository);
   /** The request that each message last started, by the message's id. */
   readonly #started = new Map<string, Promise<string | undefined>>();
@@ -37,6 +41,19 @@ export class MessageActions {
   continueFrom(reply: Message): void {
     const text = $localize`Continue from where you were cut off.`;
     this.#start(reply, () => this.#launcher.sendText(reply.conversationId, text));
+  }
+
+  /** Asks the agent to take up a task that ended when its server stopped. */
+  continueInterrupted(message: Message): void {
+    const text = $localize`Continue from where you were interrupted.`;
+    this.#start(message, () => this.#launcher.sendText(message.conversationId, text));
+  }
+
+  /** Puts a message in a new chat's composer. It is not sent, because it may need its context. */
+  async editInNewChat({ conversationId, text, attachments }: Message): Promise<void> {
+    const server = this.#conversations.all().get(conversationId)?.serverId;
+    await this.#navigation.newChat({ queryParams: { server } });
+    this.#inbox.shared.set({ text, attachments, refused: [] });
   }
 
   async showMenu(message: Message): Promise<void> {

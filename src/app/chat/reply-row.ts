@@ -36,6 +36,8 @@ import { ReplyParts } from './parts/reply-parts';
 })
 export class ReplyRow {
   readonly parts = input.required<readonly ReplyPart[]>();
+  readonly conversationId = input.required<string>();
+  readonly replyId = input.required<string>();
   /** The stored message, which exists once the reply has ended. */
   readonly message = input<Message>();
   /** The running task, while the reply is streaming. */

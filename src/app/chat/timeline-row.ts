@@ -19,6 +19,7 @@ import { UserText } from './parts/user-text';
 })
 export class TimelineRow {
   readonly item = input.required<TimelineItem>();
+  readonly conversationId = input.required<string>();
   readonly last = input(false);
 
   protected readonly actions = inject(MessageActions);

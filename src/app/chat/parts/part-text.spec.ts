@@ -2,7 +2,7 @@ import { showComponent } from '../../../testing/show-component';
 import { until } from '../../../testing/fake-server';
 import { PlanList } from './plan-list';
 import { ThinkingCard } from './thinking-card';
-import { ToolCard } from './tool-card';
+import { ToolCard } from './tools/tool-card';
 import { UserText } from './user-text';
 
 /** The direction in which some words are laid out. */
@@ -41,7 +41,7 @@ describe('text outside markdown', () => {
   it('is free of terminal codes in a tool’s title and output', async () => {
     const output = '1%\r\x1b[31mFAIL\x1b[0m\r\n\x1b[3';
     const tool = { title: '\x1b[1mnpm test\x1b[0m', status: 'done', output };
-    const host = await showComponent(ToolCard, { tool });
+    const host = await showComponent(ToolCard, { tool, reply: { conversationId: 'c', id: 'r' } });
     expect(host.querySelector('.truncate')!.textContent).toBe('npm test');
     host.querySelector('summary')!.click();
     await until(() => host.querySelector('pre'));

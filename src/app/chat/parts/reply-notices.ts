@@ -17,8 +17,9 @@ export class ReplyNotices {
   readonly parts = input.required<readonly ReplyPart[]>();
 
   protected readonly notices = computed(() =>
-    this.parts().flatMap((part) =>
-      part.kind === 'notice' && !isCutOff(part) ? noticeWords(part) : [],
-    ),
+    this.parts()
+      .filter((part) => part.kind === 'notice')
+      .filter((notice) => !isCutOff(notice))
+      .map(noticeWords),
   );
 }

@@ -1,42 +1,51 @@
-import { Component, input } from '@angular/core';
-import { Markdown } from '../../markdown/markdown';
+import { Component, computed, inject, input, linkedSignal } from '@angular/core';
 import type { ReplyPart } from '../../storage/reply-part';
 import type { TaskView } from '../../tasks/engine/task-view';
-import { AskCard } from './ask-card';
-import { PlanList } from './plan-list';
-import { ThinkingCard } from './thinking-card';
-import { ToolCard } from './tool-card';
+import { OpenedRows } from './layout/opened-rows';
+import { layoutOf, type ReplyLayout } from './layout/reply-layout';
+import type { RowContext } from './layout/reply-rows';
+import { ReplyBlock } from './reply-block';
+import type { ReplyRef } from './reply-ref';
 
 /** A reply's parts, in the order that the agent produced them. */
 @Component({
   selector: 'hf-reply-parts',
-  imports: [AskCard, Markdown, PlanList, ThinkingCard, ToolCard],
+  imports: [ReplyBlock],
+  // The task is new after every delta, so only the blocks that can need it are given it.
   template: `
-    @for (part of parts(); track $index) {
-      @switch (part.kind) {
-        @case ('text') {
-          <hf-markdown [text]="part.text" [streaming]="$last && task() !== undefined" />
-        }
-        @case ('thinking') {
-          <hf-thinking-card [text]="part.text" />
-        }
-        @case ('tool') {
-          <hf-tool-card [tool]="part" />
-        }
-        @case ('plan') {
-          <hf-plan-list [items]="part.items" />
-        }
-        @case ('ask') {
-          <hf-ask-card [ask]="part" [task]="task()" />
-        }
-      }
+    @for (block of layout().blocks; track block.id) {
+      <hf-reply-block
+        [block]="block"
+        [reply]="reply()"
+        [task]="block.pinned ? task() : undefined"
+        [growingAt]="$last && task() ? parts().length - 1 : undefined"
+      />
     }
   `,
-  styles:
-    ':host { display: flow-root; } :host > * { display: block; } :host > * + * { margin-top: 10px; } :host > hf-markdown:not(:last-child) { margin-bottom: 0; } :host > hf-markdown + * { margin-top: 0; }',
+  styles: ':host { display: flow-root; }',
 })
 export class ReplyParts {
   readonly parts = input.required<readonly ReplyPart[]>();
+  readonly conversationId = input.required<string>();
+  readonly replyId = input.required<string>();
   /** Present while the reply is arriving. */
   readonly task = input<TaskView>();
+
+  readonly #openedRows = inject(OpenedRows);
+  readonly #context = computed(
+    (): RowContext => ({
+      opened: this.#openedRows.of(this.replyId()),
+      live: this.task() !== undefined,
+    }),
+    { equal: (a, b) => a.opened === b.opened && a.live === b.live },
+  );
+
+  protected readonly reply = computed((): ReplyRef => ({
+    conversationId: this.conversationId(),
+    id: this.replyId(),
+  }));
+  protected readonly layout = linkedSignal<[readonly ReplyPart[], RowContext], ReplyLayout>({
+    source: () => [this.parts(), this.#context()],
+    computation: ([parts, context], previous) => layoutOf(parts, context, previous?.value),
+  });
 }

@@ -1,4 +1,4 @@
-import { Component, computed, input, signal } from '@angular/core';
+import { Component, computed, input, model } from '@angular/core';
 import { directionOf } from '../../markdown/direction';
 import { plainTerminalText } from '../../markdown/terminal-text';
 import { PlainText } from './plain-text';
@@ -8,7 +8,7 @@ import { PlainText } from './plain-text';
   selector: 'hf-thinking-card',
   imports: [PlainText],
   template: `
-    <details #card class="hint" (toggle)="open.set(card.open)">
+    <details #card class="hint" [open]="open()" (toggle)="open.set(card.open)">
       <summary i18n>Thinking</summary>
       @if (open()) {
         <hf-plain-text [dir]="direction()" [text]="shown()" />
@@ -27,7 +27,8 @@ import { PlainText } from './plain-text';
 })
 export class ThinkingCard {
   readonly text = input.required<string>();
-  protected readonly open = signal(false);
+  readonly open = model(false);
+
   protected readonly shown = computed(() => plainTerminalText(this.text()));
   protected readonly direction = computed(() => directionOf(this.shown()) ?? 'ltr');
 }

@@ -12,7 +12,7 @@ const SHOWN_CHARS = 5000;
     @if (shown() !== text()) {
       <button class="button small" (click)="all.set(true)" i18n>Show all</button>
     }`,
-  styles: 'button { margin-top: 8px; border-color: currentcolor; }',
+  styles: 'button { align-self: flex-start; margin-top: 8px; border-color: currentcolor; }',
 })
 export class UserText {
   readonly text = input.required<string>();

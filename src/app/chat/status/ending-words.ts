@@ -2,15 +2,24 @@ import { plainTerminalText } from '../../markdown/terminal-text';
 import type { LateAction, Outcome } from '../../storage/records';
 import type { NoticePart } from '../../storage/reply-part';
 
+/** Whether the server took the message and chose not to run it. */
+export function neverRan(outcome: Outcome): boolean {
+  return (
+    outcome.kind === 'failed' &&
+    (outcome.code === 'skipped' || outcome.code === 'conversation_deleted')
+  );
+}
+
 /** Says how a task ended when it has no complete reply. */
-export function outcomeHeadline({ kind }: Outcome): string {
+export function outcomeHeadline(outcome: Outcome): string {
+  if (neverRan(outcome)) return $localize`Not run`;
   const words = {
     stopped: $localize`Stopped`,
     abandoned: $localize`Stopped listening; the task may still run`,
     discarded: $localize`Discarded here; the task may still run`,
     failed: $localize`Failed`,
   };
-  return words[kind];
+  return words[outcome.kind];
 }
 
 /** Why a task failed. Empty for any other outcome. */
@@ -19,6 +28,10 @@ export function outcomeCause(outcome: Outcome): string {
   switch (outcome.code) {
     case 'interrupted':
       return $localize`The server stopped while this was running. It was not run again.`;
+    case 'skipped':
+      return $localize`This message did not run, because the one before it failed.`;
+    case 'conversation_deleted':
+      return $localize`This message did not run, because the conversation had been deleted.`;
     case 'unknown_task':
       return $localize`The server no longer knows this task.`;
     case 'expired':

@@ -1,7 +1,7 @@
 import { Component, computed, inject, input } from '@angular/core';
-import type { Message, Outcome } from '../../storage/records';
+import { replyId, type Message, type Outcome } from '../../storage/records';
 import { textOf } from '../../tasks/reply/reply';
-import { outcomeCause, outcomeHeadline } from './ending-words';
+import { neverRan, outcomeCause, outcomeHeadline } from './ending-words';
 import { MessageActions } from '../message-actions';
 import { ReplyNotices } from '../parts/reply-notices';
 import { ReplyParts } from '../parts/reply-parts';
@@ -11,44 +11,27 @@ import { TraceId } from './trace-id';
 @Component({
   selector: 'hf-outcome-line',
   imports: [ReplyNotices, ReplyParts, TraceId],
-  template: `
-    @let ending = outcome();
-    @if (message().parts.length) {
-      <hf-reply-notices [parts]="message().parts" />
-      <hf-reply-parts [parts]="message().parts" />
-    }
-    <div [class]="ending.kind === 'failed' ? 'notice danger' : 'hint button-row'">
-      <strong>{{ headline(ending) }}</strong>
-      @if (ending.kind === 'failed') {
-        <p class="cause">{{ cause() }}</p>
-      }
-      @if (hasText()) {
-        <span i18n>The reply above is unfinished.</span>
-      }
-      @if (ending.kind === 'failed' && ending.traceId) {
-        <hf-trace-id [value]="ending.traceId" />
-      }
-      <div class="button-row">
-        @if (ending.kind === 'failed' || ending.kind === 'stopped') {
-          <button class="button small" (click)="actions.runAgain(message())" i18n>Run again</button>
-        }
-        @if (hasText()) {
-          <button class="button small quiet" (click)="actions.copyReply(message().parts)" i18n>
-            Copy
-          </button>
-        }
-      </div>
-    </div>
-  `,
+  templateUrl: './outcome-line.html',
   styles:
     ':host { display: flex; flex-direction: column; gap: 10px; } strong { font-weight: 600; } .cause { white-space: pre-wrap; }',
 })
 export class OutcomeLine {
   readonly message = input.required<Message>();
   readonly outcome = input.required<Outcome>();
+  /** Whether this is the last row. Only the last task can be continued. */
+  readonly last = input(false);
 
   protected readonly actions = inject(MessageActions);
   protected readonly headline = outcomeHeadline;
+  protected readonly replyId = computed(() => replyId(this.message().id));
   protected readonly cause = computed(() => outcomeCause(this.outcome()));
   protected readonly hasText = computed(() => /\S/.test(textOf(this.message().parts)));
+  protected readonly code = computed(() => {
+    const outcome = this.outcome();
+    return outcome.kind === 'failed' ? outcome.code : undefined;
+  });
+  protected readonly toneClass = computed(() => {
+    if (neverRan(this.outcome())) return 'notice';
+    return this.outcome().kind === 'failed' ? 'notice danger' : 'hint button-row';
+  });
 }

@@ -1,0 +1,92 @@
+import { Component, computed, input, model } from '@angular/core';
+import { IonIcon } from '@ionic/angular/ion-icon';
+import {
+  checkmarkCircleOutline,
+  closeCircleOutline,
+  removeCircleOutline,
+  timeOutline,
+} from 'ionicons/icons';
+import { directionOf } from '../../../markdown/direction';
+import { plainTerminalText } from '../../../markdown/terminal-text';
+import type { ToolPart } from '../../../storage/reply-part';
+import type { ReplyRef } from '../reply-ref';
+import { ToolBody } from './tool-body';
+
+/** How much of the output's end is read to find its last line. */
+const LAST_LINE_CHARS = 500;
+
+/** One tool call. Its details are fetched and rendered only once it is opened. */
+@Component({
+  selector: 'hf-tool-card',
+  imports: [IonIcon, ToolBody],
+  template: `
+    @let call = tool();
+    <details #card class="part" [open]="open()" (toggle)="open.set(card.open)">
+      <summary>
+        <ion-icon aria-hidden="true" [class]="call.status" [icon]="statuses[call.status].icon" />
+        <span class="row-text">
+          <span class="truncate" [attr.dir]="direction()">{{ title() }}</span>
+          @if (!open() && lastLine()) {
+            <samp class="hint truncate">{{ lastLine() }}</samp>
+          }
+        </span>
+        @if (call.exitCode) {
+          <span class="hint" i18n>Exit code {{ call.exitCode }}</span>
+        } @else {
+          <span class="hint">{{ statuses[call.status].text }}</span>
+        }
+      </summary>
+      @if (open()) {
+        <hf-tool-body [tool]="call" [reply]="reply()" />
+      }
+    </details>
+  `,
+  styles: `
+    ion-icon {
+      color: var(--hf-text-muted);
+      font-size: 18px;
+    }
+    .done {
+      color: var(--hf-accent);
+    }
+    .failed {
+      color: var(--hf-danger);
+    }
+    .row-text {
+      padding-block: 8px;
+      font-weight: 500;
+    }
+    summary > .hint {
+      flex: none;
+    }
+    samp {
+      font: 0.75rem/1.5 var(--hf-font-mono);
+    }
+    [open] .truncate {
+      white-space: normal;
+    }
+  `,
+})
+export class ToolCard {
+  readonly tool = input.required<ToolPart>();
+  readonly reply = input.required<ReplyRef>();
+  readonly open = model(false);
+
+  protected readonly title = computed(
+    () => plainTerminalText(this.tool().title) || this.tool().category || $localize`Tool`,
+  );
+  protected readonly direction = computed(() => directionOf(this.title()));
+  /** What a running command printed last, so that its progress shows while the card is closed. */
+  protected readonly lastLine = computed(() => {
+    const { status, output, outputTail } = this.tool();
+    if (status !== 'running') return '';
+    const end = plainTerminalText((outputTail ?? output ?? '').slice(-LAST_LINE_CHARS));
+    return end.trimEnd().split('\n').at(-1) ?? '';
+  });
+  protected readonly statuses = {
+    running: { icon: timeOutline, text: $localize`Running` },
+    done: { icon: checkmarkCircleOutline, text: $localize`Done` },
+    failed: { icon: closeCircleOutline, text: $localize`Error` },
+    unfinished: { icon: removeCircleOutline, text: $localize`Unfinished` },
+  };
+}
