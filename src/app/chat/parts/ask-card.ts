@@ -1,8 +1,11 @@
-import { Component, computed, inject, input, signal } from '@angular/core';
+import { Component, computed, inject, input } from '@angular/core';
 import type { AskPart, Choice } from '../../storage/reply-part';
 import { TaskControls } from '../../tasks/engine/task-controls';
 import type { TaskView } from '../../tasks/engine/task-view';
-import { answerWords, optionLabel } from './answer-words';
+import { optionLabel } from './answer-words';
+import { AskAnswer } from './ask-answer';
+import { AskDrafts } from './ask-drafts';
+import { AskForm } from './ask-form';
 import { AskSubject } from './ask-subject';
 import { revealed } from './revealed';
 
@@ -11,7 +14,7 @@ const NO_CHOICE: Choice = { optionIds: [] };
 /** A question or a request for approval. One simple choice takes a tap, and anything more a form. */
 @Component({
   selector: 'hf-ask-card',
-  imports: [AskSubject],
+  imports: [AskAnswer, AskForm, AskSubject],
   templateUrl: './ask-card.html',
   styles: `
     .part {
@@ -29,9 +32,6 @@ const NO_CHOICE: Choice = { optionIds: [] };
     strong {
       font-weight: 600;
     }
-    .given {
-      white-space: pre-wrap;
-    }
     p {
       margin: 0;
     }
@@ -43,12 +43,15 @@ export class AskCard {
   readonly task = input<TaskView>();
 
   readonly #controls = inject(TaskControls);
+  readonly #drafts = inject(AskDrafts);
   protected readonly label = optionLabel;
   protected readonly revealed = revealed;
-  protected readonly choices = signal<readonly Choice[]>([]);
-  protected readonly open = computed(
-    () => this.ask().status === 'open' && this.task() !== undefined,
-  );
+  /** The answer so far. There is one only while the ask can be answered. */
+  protected readonly draft = computed(() => {
+    const [task, { id, status }] = [this.task(), this.ask()];
+    return task && status === 'open' ? this.#drafts.of(task, id) : undefined;
+  });
+  protected readonly open = computed(() => this.draft() !== undefined);
   protected readonly oneTap = computed(
     () => this.ask().questions.length === 1 && !this.ask().questions[0]?.multiple,
   );
@@ -59,12 +62,7 @@ export class AskCard {
   );
 
   protected choice(at: number): Choice {
-    return this.choices()[at] ?? NO_CHOICE;
-  }
-
-  /** What was answered to one question, if that is known. */
-  protected answerTo(at: number, choices?: readonly Choice[]): string {
-    return answerWords(this.ask().questions[at], choices?.[at]);
+    return this.draft()?.choices()[at] ?? NO_CHOICE;
   }
 
   protected pick(at: number, id: string): void {
@@ -75,14 +73,14 @@ export class AskCard {
   }
 
   protected change(at: number, change: Partial<Choice>): void {
-    this.choices.set(
+    this.draft()?.choices.set(
       this.ask().questions.map((_, each) =>
         each === at ? { ...this.choice(at), ...change } : this.choice(each),
       ),
     );
   }
 
-  protected submit(choices = this.choices()): void {
+  protected submit(choices: readonly Choice[]): void {
     const task = this.task();
     if (task) void this.#controls.answer(task, this.ask(), choices);
   }

@@ -1,4 +1,5 @@
 import { Component, computed, input } from '@angular/core';
+import { Markdown } from '../../markdown/markdown';
 import type { Question } from '../../storage/reply-part';
 import { HunksView } from './hunks-view';
 import { revealed } from './revealed';
@@ -7,12 +8,22 @@ import { revealed } from './revealed';
 const LINES_IN_VIEW = 10;
 const CHARS_IN_VIEW = 400;
 
-/** Shows what the user is asked to approve: the command, the change and any other details. */
+/** Shows what the user is asked to approve: the plan, the command, the change and any other details. */
 @Component({
   selector: 'hf-ask-subject',
-  imports: [HunksView],
+  imports: [HunksView, Markdown],
   template: `
     @let asked = question();
+    @if (asked.markdown; as plan) {
+      @if (open()) {
+        <hf-markdown class="plan" [text]="plan" />
+      } @else {
+        <details>
+          <summary i18n>Show the plan</summary>
+          <hf-markdown [text]="plan" />
+        </details>
+      }
+    }
     @if (asked.command || asked.hunks?.length || asked.detail) {
       <div class="subject" [class.scrolls]="size().scrolls" tabindex="0">
         @if (asked.command) {
@@ -42,6 +53,14 @@ const CHARS_IN_VIEW = 400;
       display: grid;
       grid-template-columns: minmax(0, 1fr);
       gap: 8px;
+    }
+    .plan {
+      padding: 12px 12px 0;
+      border-radius: 10px;
+      background: var(--hf-raised);
+    }
+    details {
+      margin-block: -10px;
     }
     .scrolls {
       max-height: 45vh;
