@@ -20,17 +20,18 @@ export class ComposerDraft {
 
   readonly #drafts = inject(DraftRepository);
   #opening?: string;
+  #saved?: Promise<void>;
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor() {
     const { foreground } = inject(AppVisibility);
-    effect(() => foreground() || untracked(() => this.#flush()));
-    inject(DestroyRef).onDestroy(() => this.#flush());
+    effect(() => foreground() || untracked(() => void this.flush()));
+    inject(DestroyRef).onDestroy(() => void this.flush());
   }
 
   /** Loads a conversation's draft. A new chat with no draft starts from `suggested`. */
   async open(conversationId: string, suggested: DraftStart): Promise<void> {
-    this.#flush();
+    void this.flush();
     this.#opening = conversationId;
     this.conversationId.set(undefined);
     const stored = await this.#drafts.get(conversationId);
@@ -74,6 +75,17 @@ export class ComposerDraft {
     }
   }
 
+  /** Stores what is waiting for a pause in the typing, and resolves once that is done. */
+  async flush(): Promise<void> {
+    const draft = this.#timer === undefined ? undefined : this.#current();
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    // A failed save is only logged: the draft is still on screen, and Send reports a full disk.
+    if (draft)
+      this.#saved = this.#drafts.save(draft).catch((error: unknown) => console.error(error));
+    await this.#saved;
+  }
+
   #current(): Draft | undefined {
     const conversationId = this.conversationId();
     return conversationId
@@ -83,14 +95,6 @@ export class ComposerDraft {
 
   #saveAfter(ms: number): void {
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#flush(), ms);
-  }
-
-  #flush(): void {
-    const draft = this.#timer === undefined ? undefined : this.#current();
-    clearTimeout(this.#timer);
-    this.#timer = undefined;
-    // A failed save is only logged: the draft is still on screen, and Send reports a full disk.
-    if (draft) this.#drafts.save(draft).catch((error: unknown) => console.error(error));
+    this.#timer = setTimeout(() => void this.flush(), ms);
   }
 }
