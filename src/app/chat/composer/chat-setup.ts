@@ -61,6 +61,12 @@ export class ChatSetup {
     this.start.set({ serverId, agent });
   }
 
+  /** The settings stay, since they belong to the agent and not to the folder. */
+  protected clearPlace(): void {
+    this.places.set(undefined);
+    this.start.update(({ serverId, agent, settings }) => ({ serverId, agent, settings }));
+  }
+
   protected listFolders(path?: string): Promise<void> {
     return this.#list(async (serverId, agent) =>
       (await this.#discovery.folders(serverId, agent, path)).map(placeOfFolder),
