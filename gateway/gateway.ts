@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { AddressInfo } from 'node:net';
+import compress from '@fastify/compress';
 import cors from '@fastify/cors';
 import rateLimit, { normalizeIP } from '@fastify/rate-limit';
 import files from '@fastify/static';
@@ -16,9 +17,12 @@ import { sessionRoutes } from './session-protocol/routes.ts';
 import { sessionSocket } from './session-protocol/socket.ts';
 import { Access } from './store/access.ts';
 import { Database, lockFolder } from './store/database.ts';
+import { Housekeeper } from './store/housekeeper.ts';
 import { Store } from './store/store.ts';
-import { publicRoutes, taskRoutes } from './task-protocol/routes.ts';
+import { guardedRoutes, publicRoutes } from './task-protocol/routes.ts';
+import { ConversationService } from './tasks/conversation-service.ts';
 import { EventLog } from './tasks/event-log.ts';
+import { failInterrupted } from './tasks/recovery.ts';
 import { Scheduler } from './tasks/scheduler.ts';
 import { TaskService } from './tasks/task-service.ts';
 
@@ -73,6 +77,8 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const eventLog = closing(new EventLog(store, server.log));
   const scheduler = closing(new Scheduler(store, eventLog, registry, server.log));
   const tasks = new TaskService(store, eventLog, scheduler, registry);
+  const housekeeper = closing(new Housekeeper(store));
+  const conversations = new ConversationService(store, eventLog, scheduler, housekeeper);
   const { heartbeatMs, idleMs } = options;
   const services = {
     store,
@@ -81,24 +87,25 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     eventLog,
     scheduler,
     tasks,
+    conversations,
+    housekeeper,
     registry,
     heartbeatMs,
     idleMs,
   };
 
   await registerRoutes(server, services, options);
+  await failInterrupted(store, eventLog);
   await listen(server, options);
-  scheduler.recover();
+  scheduler.startQueued();
 
-  const expire = (): void => {
-    try {
-      store.expire(Date.now() - options.retentionMs);
-    } catch (error) {
-      server.log.error({ err: error }, 'Cannot drop expired events');
-    }
+  const keepHouse = (): void => {
+    Promise.all([housekeeper.expire(Date.now() - options.retentionMs), housekeeper.erase()]).catch(
+      (error: unknown) => server.log.error({ err: error }, 'Cannot drop expired or deleted data'),
+    );
   };
-  expire();
-  stack.use(setInterval(expire, HOUR_MS));
+  keepHouse();
+  stack.use(setInterval(keepHouse, HOUR_MS));
 
   const { port } = server.server.address() as AddressInfo;
   const running = stack.move();
@@ -129,7 +136,7 @@ async function registerRoutes(
   if (origins.length > 0) {
     await server.register(cors, {
       origin: [...origins],
-      methods: ['GET', 'POST', 'PUT', 'PATCH'],
+      methods: ['GET', 'POST', 'PUT', 'PATCH', 'DELETE'],
       exposedHeaders: ['x-task-id', 'x-trace-id', 'retry-after'],
     });
   }
@@ -146,7 +153,9 @@ async function registerRoutes(
       'preParsing',
       async (request) => void services.authenticator.requireCaller(request),
     );
-    await guarded.register(taskRoutes, services);
+    // Streams write to the socket themselves, so this never holds one back.
+    await guarded.register(compress, { encodings: ['br', 'gzip'], globalDecompression: false });
+    await guarded.register(guardedRoutes, services);
     await guarded.register(sessionRoutes, { ...services, prefix: `/${SESSION_API}` });
   });
   await sessionSocket(server, services, origins);

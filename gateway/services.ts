@@ -1,7 +1,9 @@
 import type { AgentRegistry } from './agents/agent-registry.ts';
 import type { Authenticator } from './http/authenticator.ts';
 import type { Access } from './store/access.ts';
+import type { Housekeeper } from './store/housekeeper.ts';
 import type { Store } from './store/store.ts';
+import type { ConversationService } from './tasks/conversation-service.ts';
 import type { EventLog } from './tasks/event-log.ts';
 import type { Scheduler } from './tasks/scheduler.ts';
 import type { TaskService } from './tasks/task-service.ts';
@@ -14,6 +16,8 @@ export interface Services {
   readonly eventLog: EventLog;
   readonly scheduler: Scheduler;
   readonly tasks: TaskService;
+  readonly conversations: ConversationService;
+  readonly housekeeper: Housekeeper;
   readonly registry: AgentRegistry;
   /** How long a stream may be silent before the gateway sends a heartbeat. */
   readonly heartbeatMs: number;

@@ -25,7 +25,10 @@ test('pairs once with a code, for ten minutes, and stores no secret', async (t) 
   const { client, access, store, data, url } = await start(t);
   const code = access.newCode('ada');
   const { token, user } = await client.json('pair', { code: ` ${code.toUpperCase()}\r\n` });
-  assert.deepEqual([user, await new Client(url, token).json('me')], ['ada', { user: 'ada' }]);
+  assert.deepEqual(
+    [user, await new Client(url, token).json('me')],
+    ['ada', { user: 'ada', gateway_id: store.gatewayId }],
+  );
   assert.deepEqual(await client.refusal('pair', { code }), [403, 'bad_code']);
   assert.equal(
     new Access(store.db, '', () => Date.now() + 600_001).pair(access.newCode('ada')),

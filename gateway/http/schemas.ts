@@ -11,6 +11,11 @@ export const Path = z.string().min(1).max(4096);
 
 export const AttachmentIds = z.array(Id).max(LIMITS.attachmentsPerMessage);
 
+/** The chosen option of each of an agent's settings. */
+export const Settings = z
+  .record(Id, z.string().max(1000))
+  .refine((settings) => Object.keys(settings).length <= 50, 'must hold at most 50 settings');
+
 /** A field that may be absent or null. */
 export function optional<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
   return schema.nullish().transform((value) => value ?? undefined);

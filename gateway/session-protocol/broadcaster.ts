@@ -55,11 +55,11 @@ export class Broadcaster {
 
   /** The frame that closed one of a session's asks, if it has closed. */
   askClosingFrames({ id }: Conversation, askId: string): string[] {
-    const { tasks } = this.#services.store;
+    const { tasks, events } = this.#services.store;
     for (const task of tasks.before(id, Number.MAX_SAFE_INTEGER)) {
-      const done = tasks.askEvent(task, 'ask_done', askId);
+      const done = events.ask(task, 'ask_done', askId);
       if (!done) continue;
-      return [encode(closingFrame(tasks.askEvent(task, 'ask', askId), done), id, task.requestId)];
+      return [encode(closingFrame(events.ask(task, 'ask', askId), done), id, task.requestId)];
     }
     return [];
   }
@@ -75,7 +75,13 @@ export class Broadcaster {
     const writers = this.#writers.get(task.user);
     const { conversationId } = task;
     if (!writers?.size || conversationId === null) return;
-    const frames = events.flatMap((event) => this.#frames(task, conversationId, parseEvent(event)));
+    const frames = events.flatMap((event) =>
+      this.#frames(
+        task,
+        conversationId,
+        parseEvent(this.#services.store.events.inFullView(task, event)),
+      ),
+    );
     for (const frame of frames) {
       const text = encode(frame, conversationId, task.requestId);
       for (const writer of writers) writer(text);
@@ -83,7 +89,7 @@ export class Broadcaster {
   }
 
   #frames(task: Task, sessionId: number, event: GatewayEvent): Frame[] {
-    const frames = framesOf(event, (id) => this.#services.store.tasks.askEvent(task, 'ask', id));
+    const frames = framesOf(event, (id) => this.#services.store.events.ask(task, 'ask', id));
     if (event.type !== 'ack' && event.type !== 'typing' && !isTerminal(event.type)) return frames;
 
     const queue: Frame = ['queue_updated', { queue: this.#presenter.queue(sessionId) }];

@@ -93,8 +93,8 @@ export class Presenter {
   /** A task's committed events, with each run of deltas or of thinking joined into one. */
   events(task: Task | undefined): GatewayEvent[] {
     const joined: GatewayEvent[] = [];
-    for (const stored of task ? this.#services.store.tasks.eventsAfter(task, 0) : []) {
-      const event = parseEvent(stored);
+    for (const stored of task ? this.#services.store.events.after(task, 0) : []) {
+      const event = parseEvent(this.#services.store.events.inFullView(task as Task, stored));
       const last = joined.at(-1);
       if ((event.type === 'delta' || event.type === 'thinking') && last?.type === event.type) {
         last.text += event.text;

@@ -2,8 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import type { FileInfo } from '../../src/protocol/task-events.ts';
 import type { Database } from './database.ts';
 import { mediaTypeOf } from './media-type.ts';
+import type { Task } from './tasks.ts';
 
 export interface StoredFile {
   readonly id: string;
@@ -15,7 +17,12 @@ export interface StoredFile {
   readonly path: string;
 }
 
-/** Uploaded files, each in a folder of its own under a name that is safe there. */
+const INSERT = 'REPLACE INTO attachments VALUES (?, ?, ?, ?, ?, ?, ?)';
+
+/**
+ * Uploaded files, each in a folder of its own under a name that is safe there. When a task's file
+ * expires, its row stays with no path, so that the message can still name it.
+ */
 export class Attachments {
   readonly #db: Database;
   readonly #root: string;
@@ -25,11 +32,18 @@ export class Attachments {
     this.#root = join(dataFolder, 'attachments');
   }
 
+  /** Undefined if the file is unknown or has expired. */
   get(user: string, id: string): StoredFile | undefined {
-    const sql =
-      'SELECT id, name, type, size, file AS path FROM attachments WHERE user = ? AND id = ?';
+    const sql = `SELECT id, name, type, size, file AS path FROM attachments
+      WHERE user = ? AND id = ? AND file != ''`;
     const row = this.#db.get<StoredFile>(sql, user, id);
     return row && { ...row, path: join(this.#root, row.path) };
+  }
+
+  /** What a file is or was. */
+  describe(user: string, id: string): FileInfo | undefined {
+    const sql = 'SELECT id, name, type, size FROM attachments WHERE user = ? AND id = ?';
+    return this.#db.get(sql, user, id);
   }
 
   /** Stores a file. The first upload of an id wins. */
@@ -49,22 +63,51 @@ export class Attachments {
       await writeFile(path, bytes, { flush: true });
       const type = await mediaTypeOf(path, declaredType);
       const row = [user, id, name, type, (await stat(path)).size, file, Date.now()];
-      kept = this.#db.run('INSERT OR IGNORE INTO attachments VALUES (?,?,?,?,?,?,?)', ...row) > 0;
+      kept = !this.get(user, id) && this.#db.run(INSERT, ...row) > 0;
     } finally {
       if (!kept) await rm(dirname(path), { recursive: true, force: true });
     }
   }
 
-  /** Deletes the files uploaded before `time` whose tasks, if any, have expired. */
-  expire(time: number): void {
-    const gone = this.#db.all<{ file: string }>(
-      `DELETE FROM attachments WHERE created_at < ? AND id NOT IN
-       (SELECT value FROM tasks, json_each(tasks.attachments) WHERE NOT expired) RETURNING file`,
+  /** Records that a task uses a file, which then lasts as long as the task's other bodies. */
+  link({ seq, user }: Task, id: string): void {
+    this.#db.run('INSERT OR IGNORE INTO task_files VALUES (?, ?, ?)', seq, user, id);
+  }
+
+  /** Drops one file uploaded before `time` whose tasks, if any, have expired. False if none is left. */
+  expireOne(time: number): boolean {
+    const due = this.#db.get<{ user: string; id: string }>(
+      `SELECT user, id FROM attachments own WHERE file != '' AND created_at < ? AND NOT EXISTS (
+         SELECT 1 FROM task_files link JOIN tasks ON seq = task_seq
+         WHERE link.user = own.user AND link.id = own.id AND NOT expired
+       ) LIMIT 1`,
       time,
     );
-    for (const { file } of gone) {
-      rmSync(join(this.#root, dirname(file)), { recursive: true, force: true });
-    }
+    if (due) this.#drop(due.user, due.id);
+    return due !== undefined;
+  }
+
+  /** Takes one file from a task, and erases it unless another uses it. False if none is left. */
+  eraseOneOf({ seq, user }: Task): boolean {
+    const link = this.#db.get<{ id: string }>('SELECT id FROM task_files WHERE task_seq = ?', seq);
+    if (!link) return false;
+    this.#db.run('DELETE FROM task_files WHERE task_seq = ? AND id = ?', seq, link.id);
+    if (!this.#isLinked(user, link.id)) this.#drop(user, link.id);
+    return true;
+  }
+
+  #isLinked(user: string, id: string): boolean {
+    return !!this.#db.get('SELECT 1 FROM task_files WHERE user = ? AND id = ?', user, id);
+  }
+
+  /** The file goes before its row, so that a crash cannot leave one that nothing points to. */
+  #drop(user: string, id: string): void {
+    const file = this.get(user, id);
+    if (file) rmSync(dirname(file.path), { recursive: true, force: true });
+    const change = this.#isLinked(user, id)
+      ? `UPDATE attachments SET file = ''`
+      : 'DELETE FROM attachments';
+    this.#db.run(`${change} WHERE user = ? AND id = ?`, user, id);
   }
 }
 

@@ -1,46 +1,62 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
-import { codeOf, messageOf, SetupError } from '../errors.ts';
+import { codeOf, SetupError } from '../errors.ts';
+import { assertReadable, noteDamage, versionOf } from './integrity.ts';
 import { MIGRATIONS } from './migrations.ts';
 
 const SQLITE_BUSY = 5;
+const INCREMENTAL_VACUUM = 2;
+const BUSY_MS = 5000;
 
 /** The gateway's SQLite file. Every commit is on disk when it returns. */
 export class Database {
+  readonly #file: string;
   readonly #db: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
 
   /** Opens or creates the store in a data folder. A newer or damaged store is left untouched. */
   constructor(folder: string) {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    const file = join(folder, 'gateway.db');
-    if (existsSync(file)) assertReadable(file);
-    this.#db = new DatabaseSync(file, { timeout: 5000 });
+    this.#file = join(folder, 'gateway.db');
+    if (existsSync(this.#file)) assertReadable(this.#file);
+    this.#db = new DatabaseSync(this.#file, { timeout: BUSY_MS });
+    // Deleted text is overwritten, and the pages that it frees can be given back.
+    this.#db.exec('PRAGMA secure_delete = ON; PRAGMA auto_vacuum = INCREMENTAL');
     this.#db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
-    this.transaction(() => {
-      const version = versionOf(this.#db);
-      for (const migration of MIGRATIONS.slice(version)) this.#db.exec(migration);
-      if (version < MIGRATIONS.length) this.#db.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
-    });
+    this.transaction(() => this.#migrate());
+    this.#makeShrinkable();
   }
 
   /** Runs a statement, and returns how many rows it changed. */
   run(sql: string, ...values: SQLInputValue[]): number {
-    return Number(this.#prepare(sql).run(...values).changes);
+    return this.#use(sql, (statement) => Number(statement.run(...values).changes));
   }
 
   get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
-    return this.#prepare(sql).get(...values) as Row | undefined;
+    return this.#use(sql, (statement) => statement.get(...values) as Row | undefined);
   }
 
   all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
-    return this.#prepare(sql).all(...values) as Row[];
+    return this.#use(sql, (statement) => statement.all(...values) as Row[]);
   }
 
-  /** Reads rows one at a time, so that the caller can stop early. */
-  each<Row>(sql: string, ...values: SQLInputValue[]): Iterable<Row> {
-    return this.#prepare(sql).iterate(...values) as Iterable<Row>;
+  /** Reads rows until their sizes add up to `budget`. The row that passes it is the last. */
+  some<Row>(
+    budget: number,
+    sizeOf: (row: Row) => number,
+    sql: string,
+    ...values: SQLInputValue[]
+  ): Row[] {
+    return this.#use(sql, (statement) => {
+      const rows: Row[] = [];
+      let size = 0;
+      for (const row of statement.iterate(...values) as Iterable<Row>) {
+        rows.push(row);
+        if ((size += sizeOf(row)) >= budget) break;
+      }
+      return rows;
+    });
   }
 
   /** Runs `work` as one transaction, or as part of the one under way. */
@@ -56,36 +72,60 @@ export class Database {
     }
   }
 
+  /** Gives up to `pages` free pages back to the file system. Returns false if there were none. */
+  shrink(pages: number): boolean {
+    const before = this.#pragma('freelist_count');
+    if (before > 0) this.#db.exec(`PRAGMA incremental_vacuum(${pages})`);
+    return this.#pragma('freelist_count') < before;
+  }
+
+  /** Empties the write-ahead log, which holds old copies of pages. It never waits for a reader. */
+  emptyLog(): void {
+    this.#db.exec('PRAGMA busy_timeout = 0');
+    try {
+      this.#db.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    } finally {
+      this.#db.exec(`PRAGMA busy_timeout = ${BUSY_MS}`);
+    }
+  }
+
   close(): void {
     this.#db.close();
   }
 
-  #prepare(sql: string): StatementSync {
-    let statement = this.#statements.get(sql);
-    if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)));
-    return statement;
+  #migrate(): void {
+    const version = versionOf(this.#db);
+    for (const migration of MIGRATIONS.slice(version)) {
+      if (typeof migration === 'string') this.#db.exec(migration);
+      else migration(this.#db);
+    }
+    if (version < MIGRATIONS.length) this.#db.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
   }
-}
 
-function versionOf(db: DatabaseSync): number {
-  return Number(db.prepare('PRAGMA user_version').get()?.['user_version']);
-}
+  /** A file from before version 3 must be rewritten once before it can shrink. */
+  #makeShrinkable(): void {
+    if (this.#pragma('auto_vacuum') === INCREMENTAL_VACUUM) return;
+    try {
+      this.#db.exec('VACUUM');
+      this.emptyLog();
+    } catch {
+      // Rewriting needs room for a copy. The store works without it, and the next start tries again.
+    }
+  }
 
-function assertReadable(file: string): void {
-  using db = new DatabaseSync(file, { readOnly: true, timeout: 5000 });
-  let integrity: unknown;
-  try {
-    integrity = db.prepare('PRAGMA quick_check(1)').get()?.['quick_check'];
-  } catch (error) {
-    integrity = messageOf(error);
+  #pragma(name: string): number {
+    return Number(this.get<Record<string, number>>(`PRAGMA ${name}`)?.[name]);
   }
-  if (integrity !== 'ok') {
-    throw new SetupError(
-      `${file} is damaged (${integrity}). It was left untouched; restore a backup.`,
-    );
-  }
-  if (versionOf(db) > MIGRATIONS.length) {
-    throw new SetupError(`${file} is from a newer Holdfast. It was left untouched; upgrade.`);
+
+  #use<T>(sql: string, work: (statement: StatementSync) => T): T {
+    try {
+      let statement = this.#statements.get(sql);
+      if (!statement) this.#statements.set(sql, (statement = this.#db.prepare(sql)));
+      return work(statement);
+    } catch (error) {
+      noteDamage(this.#file, error);
+      throw error;
+    }
   }
 }
 

@@ -1,8 +1,11 @@
+import type { DatabaseSync } from 'node:sqlite';
+import { migrateToVersion3 } from './version-3.ts';
+
 /**
  * Entry n takes the store from version n to n + 1. Add to the end, and never edit a released one.
  * Columns that hold free text hold it as JSON, which keeps NULs and lone surrogates.
  */
-export const MIGRATIONS: readonly string[] = [
+export const MIGRATIONS: readonly (string | ((db: DatabaseSync) => void))[] = [
   `
   CREATE TABLE conversations (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -92,4 +95,5 @@ export const MIGRATIONS: readonly string[] = [
     status = 'cancelled' AND EXISTS (SELECT 1 FROM events WHERE task_seq = seq AND type = 'typing')
   );
   `,
+  migrateToVersion3,
 ];

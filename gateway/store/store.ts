@@ -1,28 +1,35 @@
 import { AgentSessions } from './agent-sessions.ts';
 import { Attachments } from './attachments.ts';
+import { ConversationList } from './conversation-list.ts';
 import { Conversations } from './conversations.ts';
 import type { Database } from './database.ts';
+import { Events } from './events.ts';
+import { Revisions } from './revisions.ts';
 import { Tasks } from './tasks.ts';
 
 /** Everything that the gateway keeps about users' work. */
 export class Store {
   readonly db: Database;
+  /** Names this gateway, whatever its address is. */
+  readonly gatewayId: string;
+  readonly revisions: Revisions;
   readonly agentSessions: AgentSessions;
   readonly conversations: Conversations;
-  readonly tasks: Tasks;
+  readonly list: ConversationList;
   readonly attachments: Attachments;
+  readonly tasks: Tasks;
+  readonly events: Events;
 
   constructor(db: Database, dataFolder: string) {
     this.db = db;
+    const id = db.get(`SELECT value FROM settings WHERE name = 'gateway_id'`);
+    this.gatewayId = (id as { value: string }).value;
+    this.revisions = new Revisions(db);
     this.agentSessions = new AgentSessions(db);
-    this.conversations = new Conversations(db, this.agentSessions);
-    this.tasks = new Tasks(db);
+    this.conversations = new Conversations(db, this.revisions, this.agentSessions);
+    this.list = new ConversationList(db);
     this.attachments = new Attachments(db, dataFolder);
-  }
-
-  /** Drops the events and files that are older than `time`. */
-  expire(time: number): void {
-    this.tasks.expire(time);
-    this.attachments.expire(time);
+    this.tasks = new Tasks(db, this.revisions, this.conversations, this.attachments);
+    this.events = new Events(db, this.attachments);
   }
 }

@@ -20,7 +20,7 @@ const metadataOf = async (client: Client) =>
   );
 
 test('a stopped, failed or cut-off reply keeps its text for the app and for the next turn', async (t) => {
-  const { client, agent, store } = await start(t);
+  const { client, agent, housekeeper } = await start(t);
   const streams = [];
   for (const text of ['Stopped', 'Withdrawn', 'Failed', 'Cut', 'Next'])
     streams.push(await open(client, text));
@@ -45,7 +45,7 @@ test('a stopped, failed or cut-off reply keeps its text for the app and for the 
     [failed.text, failed.events.slice(2).map(({ text }: any) => text), cut.cut_off],
     ['Half', ['Mind', 'Half'], 'max_tokens'],
   );
-  store.expire(Date.now() + 1);
+  await housekeeper.expire(Date.now() + 1);
   assert.deepEqual(turnsOf(await agent.nth(3)), [
     ['Stopped', 'Rome was', 'stopped'],
     ['Failed', 'Half', 'failed'],

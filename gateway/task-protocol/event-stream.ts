@@ -1,50 +1,132 @@
-import type { ServerResponse } from 'node:http';
+import type { OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import type { FastifyReply } from 'fastify';
 import { isTerminal } from '../../src/protocol/task-events.ts';
+import { HttpError } from '../errors.ts';
 import type { Services } from '../services.ts';
 import type { StoredEvent, Task } from '../store/tasks.ts';
+import { CompactView, fullView, type View } from './views.ts';
 
-const CHUNK_CHARS = 64 * 1024;
+/** How much is written to one reader before the others have their turn. */
+const TURN_CHARS = 256 * 1024;
+/** What reading any event costs, counted as characters. */
+const EVENT_CHARS = 500;
 
-/**
- * Writes a task's events after `from` as SSE, until the task ends. Nothing is buffered for a slow
- * reader: once it has caught up, what it missed is read from the store.
- */
-export function streamEvents(
-  response: ServerResponse,
+/** Answers a request with a task's events after its `Last-Event-ID`, as SSE, until the task ends. */
+export function streamTask(
+  reply: FastifyReply,
   task: Task,
-  from: number,
-  { store, eventLog, heartbeatMs }: Services,
+  viewName: string | undefined,
+  services: Services,
 ): void {
-  const last = store.tasks.lastEventId(task);
+  const { store, authenticator } = services;
+  const { request } = reply;
+  const compact = viewName === 'compact';
+  if (!compact && task.expired && task.fingerprint !== null) {
+    throw new HttpError(410, 'expired', 'The events of this task have expired');
+  }
+  const caller = authenticator.requireCaller(request);
+  const from = Number(/^\d+$/.exec(String(request.headers['last-event-id']))?.[0] ?? 0);
+  const last = store.events.lastId(task);
   // A finished task always sends its last event, or the client would wait for it for ever.
-  let cursor = Math.min(from, task.endedAt === null ? last : last - 1);
-  const ready = (): boolean => !response.writableNeedDrain && !response.writableEnded;
+  const cursor = Math.min(from, task.endedAt === null ? last : last - 1);
 
-  const send = (events: Iterable<StoredEvent>): void => {
-    let chunk = '';
-    for (const { id, type, data } of events) {
-      chunk += `id: ${id}\nevent: ${type}\ndata: ${data}\n\n`;
-      cursor = id;
-      if (isTerminal(type)) return void response.end(chunk);
-      if (chunk.length < CHUNK_CHARS) continue;
-      if (!response.write(chunk)) return;
-      chunk = '';
+  const response = reply.hijack().raw;
+  response.writeHead(200, {
+    ...(reply.getHeaders() as OutgoingHttpHeaders),
+    'content-type': 'text/event-stream',
+    'cache-control': 'no-store, no-transform',
+    'x-accel-buffering': 'no',
+    'x-task-id': task.id,
+  });
+  response.flushHeaders();
+  if (response.destroyed) return;
+  const stopWatching = authenticator.onRevoked(caller, () => response.destroy());
+  response.on('close', stopWatching);
+  response.on('error', (error) => request.log.error({ err: error }, 'Cannot stream a task'));
+  const view = compact ? new CompactView(store, task) : fullView(store, task);
+  new EventStream(response, task, cursor, view, services).pump();
+}
+
+/** Nothing is buffered for a slow reader: when it is ready again, it goes on from the store. */
+class EventStream {
+  readonly #response: ServerResponse;
+  readonly #task: Task;
+  readonly #view: View;
+  readonly #services: Services;
+  readonly #heartbeat: NodeJS.Timeout;
+  #cursor: number;
+  #nextTurn?: NodeJS.Immediate;
+
+  constructor(
+    response: ServerResponse,
+    task: Task,
+    cursor: number,
+    view: View,
+    services: Services,
+  ) {
+    this.#response = response;
+    this.#task = task;
+    this.#cursor = cursor;
+    this.#view = view;
+    this.#services = services;
+    const beat = (): unknown => this.#ready && response.write(':\n\n');
+    this.#heartbeat = setInterval(beat, services.heartbeatMs);
+    const unfollow = services.eventLog.follow(task, () => this.pump());
+    // A socket that takes everything drains within the same turn, so the next one is waited for.
+    response.on('drain', () => this.#pumpLater());
+    response.on('close', () => {
+      clearInterval(this.#heartbeat);
+      clearImmediate(this.#nextTurn);
+      unfollow();
+    });
+  }
+
+  /** Writes one turn's worth of what the reader has not had. */
+  pump(): void {
+    if (!this.#ready) return;
+    try {
+      this.#writeTurn();
+    } catch (error) {
+      // This may run inside another request's commit, which must not fail for it.
+      this.#response.emit('error', error);
+      this.#response.destroy();
     }
-    if (chunk) response.write(chunk);
-    heartbeat.refresh();
-  };
-  const catchUp = (): void => {
-    if (ready()) send(store.tasks.eventsAfter(task, cursor));
-  };
+  }
 
-  const heartbeat = setInterval(() => ready() && response.write(':\n\n'), heartbeatMs);
-  const unfollow = eventLog.follow(task, (events) => {
-    if (ready() && events[0]?.id === cursor + 1) send(events);
-    else catchUp();
-  });
-  response.on('drain', catchUp).on('close', () => {
-    clearInterval(heartbeat);
-    unfollow();
-  });
-  catchUp();
+  get #ready(): boolean {
+    const { writableNeedDrain, writableEnded, destroyed } = this.#response;
+    return !writableNeedDrain && !writableEnded && !destroyed;
+  }
+
+  #writeTurn(): void {
+    let chunk = '';
+    let cost = 0;
+    for (const event of this.#services.store.events.after(this.#task, this.#cursor)) {
+      this.#cursor = event.id;
+      chunk += framesOf(this.#view.take(event));
+      if (isTerminal(event.type)) return void this.#response.end(chunk);
+      cost += event.data.length + EVENT_CHARS;
+      if (chunk.length + cost < TURN_CHARS) continue;
+      this.#write(chunk);
+      return this.#pumpLater();
+    }
+    this.#write(chunk + framesOf(this.#view.flush()));
+  }
+
+  #write(chunk: string): void {
+    if (!chunk) return;
+    this.#response.write(chunk);
+    this.#heartbeat.refresh();
+  }
+
+  #pumpLater(): void {
+    clearImmediate(this.#nextTurn);
+    this.#nextTurn = setImmediate(() => this.pump());
+  }
+}
+
+function framesOf(events: readonly StoredEvent[]): string {
+  return events
+    .map(({ id, type, data }) => `id: ${id}\nevent: ${type}\ndata: ${data}\n\n`)
+    .join('');
 }

@@ -35,7 +35,7 @@ test('runs a request once, and resumes it from any cursor', async (t) => {
 });
 
 test('refuses an unknown task, a conflict and an expired task, and runs none of them', async (t) => {
-  const { client, agent, store } = await start(t);
+  const { client, agent, housekeeper } = await start(t);
   assert.deepEqual(await client.refusal('message', { ...GO, task_id: 'nope' }), [
     404,
     'unknown_task',
@@ -56,7 +56,7 @@ test('refuses an unknown task, a conflict and an expired task, and runs none of 
   }
   (await agent.nth(0)).finish();
   await stream.until();
-  store.expire(Date.now() + 1);
+  await housekeeper.expire(Date.now() + 1);
   assert.deepEqual(await client.refusal('message', GO), [410, 'expired']);
   assert.equal(agent.runs.length, 2);
 });

@@ -5,8 +5,13 @@ import type { GatewayEvent, StoredEvent, Task } from '../store/tasks.ts';
 
 const COMMIT_MS = 20;
 const RETRY_MS = 1000;
+/** A batch this large is committed without waiting, so that no commit takes long. */
+const BATCH_CHARS = 512 * 1024;
+/** What storing any event costs, counted as characters. */
+const EVENT_CHARS = 500;
 
-export type Follower = (events: readonly StoredEvent[]) => void;
+/** Stores events within a commit. */
+export type Write = (task: Task, ...events: GatewayEvent[]) => void;
 
 /**
  * Stores events, and only then publishes them. All tasks share one commit every 20 ms, so the
@@ -15,8 +20,9 @@ export type Follower = (events: readonly StoredEvent[]) => void;
 export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEvent[]] }> {
   readonly #store: Store;
   readonly #logger: FastifyBaseLogger;
-  readonly #followers = new EventEmitter<Record<string, Parameters<Follower>>>().setMaxListeners(0);
+  readonly #followers = new EventEmitter().setMaxListeners(0);
   #batch = new Map<number, { task: Task; events: GatewayEvent[] }>();
+  #batchChars = 0;
   #timer?: NodeJS.Timeout;
 
   constructor(store: Store, logger: FastifyBaseLogger) {
@@ -25,33 +31,40 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
     this.#logger = logger;
   }
 
-  /** Adds an event to the next commit. If that commit fails, the event waits for another. */
-  append(task: Task, event: GatewayEvent): void {
+  /** Adds an event of about `chars` to the next commit. If that commit fails, the event waits for another. */
+  append(task: Task, event: GatewayEvent, chars = 0): void {
     const waiting = this.#batch.get(task.seq);
     if (waiting) waiting.events.push(event);
     else this.#batch.set(task.seq, { task, events: [event] });
     this.#timer ??= setTimeout(() => this.flush(), COMMIT_MS);
+    this.#batchChars += chars + EVENT_CHARS;
+    if (this.#batchChars > BATCH_CHARS) this.flush();
   }
 
   /**
    * Commits the appended events now, in one transaction with `work` and the events that it writes.
    * If this throws, nothing was stored.
    */
-  commit<T>(work: (write: (task: Task, ...events: GatewayEvent[]) => void) => T): T {
+  commit<T>(work: (write: Write) => T): T {
     const written: [Task, StoredEvent[]][] = [];
     const write = (task: Task, events: GatewayEvent[]): void => {
-      let id = this.#store.tasks.lastEventId(task);
-      written.push([task, events.map((event) => this.#store.tasks.append(task, ++id, event))]);
+      let id = this.#store.events.lastId(task);
+      const stored = events.map((event) => {
+        this.#store.tasks.apply(task, event);
+        return this.#store.events.append(task, ++id, event);
+      });
+      written.push([task, stored]);
     };
     const result = this.#store.db.transaction(() => {
       for (const { task, events } of this.#batch.values()) write(task, events);
       return work((task, ...events) => write(task, events));
     });
     this.#batch = new Map();
+    this.#batchChars = 0;
     clearTimeout(this.#timer);
     this.#timer = undefined;
     for (const [task, events] of written) {
-      this.#followers.emit(task.id, events);
+      this.#followers.emit(task.id);
       this.emit('committed', task, events);
     }
     return result;
@@ -63,13 +76,15 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
       this.commit(() => undefined);
     } catch (error) {
       this.#logger.error({ err: error }, 'Cannot store events; trying again');
+      // Until the disk takes a commit again, only the timer tries.
+      this.#batchChars = -Infinity;
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.flush(), RETRY_MS);
     }
   }
 
-  /** Passes a task's events to `follower` as they are committed. Returns a function to stop. */
-  follow({ id }: Task, follower: Follower): () => void {
+  /** Calls `follower` after each commit of a task's events. Returns a function to stop. */
+  follow({ id }: Task, follower: () => void): () => void {
     this.#followers.on(id, follower);
     return () => void this.#followers.off(id, follower);
   }

@@ -2,13 +2,21 @@ import { randomUUID } from 'node:crypto';
 import type { AgentEvent, AgentResult, Answer, Question } from '../agents/agent.ts';
 import { HttpError } from '../errors.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
-import { errorEnding, type Ending, type Task } from '../store/tasks.ts';
+import { errorEnding, type Ending, type GatewayEvent, type Task } from '../store/tasks.ts';
 import type { EventLog } from './event-log.ts';
+import { OutputMeter } from './output-meter.ts';
 import { shortenAsk } from './shorten-ask.ts';
 import { shortenTool } from './shorten-tool.ts';
+import { ToolThrottle } from './tool-throttle.ts';
 
 /** How long a reply that is finishing may go on after a Stop. */
 const TRAILING_MS = 1000;
+
+export const STOPPED = 'The task was stopped';
+
+/** The ending of a stopped task. It has a `text` if the task had started. */
+export const stopped = (task: Task, text?: string): Ending =>
+  errorEnding(task, 'cancelled', STOPPED, text);
 
 interface OpenAsk {
   readonly question: Question;
@@ -21,8 +29,9 @@ export class Run {
   readonly #eventLog: EventLog;
   readonly #abort = new AbortController();
   readonly #asks = new Map<string, OpenAsk>();
+  readonly #tools = new ToolThrottle((tool) => this.#log(shortenTool(tool)));
+  readonly #meter = new OutputMeter();
   #reply = '';
-  #outputChars = 0;
   #finishing?: { readonly result: AgentResult };
 
   constructor(task: Task, eventLog: EventLog) {
@@ -41,21 +50,16 @@ export class Run {
 
   emit(event: AgentEvent): void {
     if (this.signal.aborted || ('text' in event && !event.text)) return;
-    const kept = event.type === 'tool' ? shortenTool(event) : event;
-    this.#outputChars += 'text' in kept ? kept.text.length : JSON.stringify(kept).length;
-    if (kept.type === 'delta') this.#reply += kept.text;
-    const { replyChars, taskOutputChars } = GATEWAY_LIMITS;
-    if (this.#reply.length > replyChars) {
-      this.#reply = this.#reply.slice(0, replyChars).toWellFormed();
-      this.fail('agent_failed', `The reply passed the limit of ${replyChars} characters`);
-    } else if (this.#outputChars > taskOutputChars) {
-      this.fail('agent_failed', `The output passed the limit of ${taskOutputChars} characters`);
-    } else {
-      this.#eventLog.append(this.task, kept);
-    }
+    if (event.type === 'tool') return this.#tools.push(event);
+    if (event.type === 'delta') this.#reply += event.text;
+    const { replyChars } = GATEWAY_LIMITS;
+    if (this.#reply.length <= replyChars) return this.#log(event);
+    this.#reply = this.#reply.slice(0, replyChars).toWellFormed();
+    this.fail('agent_failed', `The reply passed the limit of ${replyChars} characters`);
   }
 
   ask(question: Question): Promise<Answer | undefined> {
+    this.#tools.flush();
     if (this.signal.aborted) return Promise.resolve(undefined);
     const id = randomUUID();
     this.#eventLog.append(this.task, { type: 'ask', ask_id: id, ...shortenAsk(question) });
@@ -102,7 +106,21 @@ export class Run {
     this.#end(errorEnding(this.task, code, error, this.#reply));
   }
 
+  /** Ends the task as stopped at once, even if it was finishing. */
+  abandon(): void {
+    this.#end(stopped(this.task, this.#reply));
+  }
+
+  #log(event: GatewayEvent): void {
+    if (this.signal.aborted) return;
+    const chars = this.#meter.add(event);
+    const { taskOutputChars } = GATEWAY_LIMITS;
+    if (this.#meter.total <= taskOutputChars) this.#eventLog.append(this.task, event, chars);
+    else this.fail('agent_failed', `The output passed the limit of ${taskOutputChars} characters`);
+  }
+
   #end(ending: Ending): void {
+    this.#tools.flush();
     if (this.signal.aborted) return;
     for (const [id, { settle }] of this.#asks) {
       this.#eventLog.append(this.task, { type: 'ask_done', ask_id: id, withdrawn: true });

@@ -7,18 +7,13 @@ import { messageOf } from '../errors.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Conversation } from '../store/conversations.ts';
 import type { Store } from '../store/store.ts';
-import {
-  errorEnding,
-  parseEvent,
-  type Ending,
-  type GatewayEvent,
-  type Task,
-} from '../store/tasks.ts';
+import { errorEnding, type Ending, type Task } from '../store/tasks.ts';
 import type { EventLog } from './event-log.ts';
+import { skipOf } from './follow-ups.ts';
+import { INTERRUPTED } from './recovery.ts';
 import { Run } from './run.ts';
 
 const RETRY_MS = 1000;
-const INTERRUPTED = 'The server stopped while this task was running';
 
 /** Runs each conversation's tasks one at a time, in order, and each of them at most once. */
 export class Scheduler {
@@ -42,15 +37,11 @@ export class Scheduler {
     this.#logger = logger;
   }
 
-  /** Fails the tasks that the previous process had started, and starts those that it had not. */
-  recover(): void {
-    const unfinished = this.#store.tasks.unfinished();
-    this.#eventLog.commit((write) => {
-      for (const task of unfinished.filter(({ status }) => status === 'running')) {
-        write(task, ...this.#interruptionOf(task));
-      }
-    });
-    for (const { conversationId } of unfinished) if (conversationId) this.startNext(conversationId);
+  /** Starts the tasks that the previous process left queued. */
+  startQueued(): void {
+    for (const { conversationId } of this.#store.tasks.unfinished()) {
+      if (conversationId) this.startNext(conversationId);
+    }
   }
 
   /** A task's run, from when it starts until its agent's `run` has settled. */
@@ -67,13 +58,16 @@ export class Scheduler {
       const conversation = this.#store.conversations.byId(conversationId);
       if (!task || !conversation) return;
       const folder = this.#folderOf(task, conversation);
-      if (folder !== undefined && !realFolder(folder)) {
-        const ending = errorEnding(task, 'agent_failed', missingFolderMessage(folder));
-        this.#eventLog.commit((write) => write(task, ending));
-        return this.startNext(conversationId);
-      }
+      const missing = folder !== undefined && !realFolder(folder);
       // Storing `typing` marks the task as running before the agent gets it, so a crash cannot repeat it.
-      this.#eventLog.commit((write) => write(task, { type: 'typing' }));
+      const started = this.#eventLog.commit((write) => {
+        const refusal =
+          skipOf(task, this.#store.tasks) ??
+          (missing ? errorEnding(task, 'agent_failed', missingFolderMessage(folder)) : undefined);
+        write(task, refusal ?? { type: 'typing' });
+        return !refusal;
+      });
+      if (!started) return this.startNext(conversationId);
       const run = new Run(task, this.#eventLog);
       this.#runs.set(conversationId, run);
       void this.#execute(run, conversation);
@@ -87,22 +81,6 @@ export class Scheduler {
   close(): void {
     this.#closed = true;
     for (const run of this.#runs.values()) run.fail('interrupted', INTERRUPTED);
-  }
-
-  /** The events that end a task which the last process left running. */
-  #interruptionOf(task: Task): GatewayEvent[] {
-    let text = '';
-    const openAsks = new Set<string>();
-    for (const stored of this.#store.tasks.eventsAfter(task, 0)) {
-      const event = parseEvent(stored);
-      if (event.type === 'delta') text += event.text;
-      else if (event.type === 'ask') openAsks.add(event.ask_id);
-      else if (event.type === 'ask_done') openAsks.delete(event.ask_id);
-    }
-    return [
-      ...[...openAsks].map((ask_id) => ({ type: 'ask_done' as const, ask_id, withdrawn: true })),
-      errorEnding(task, 'interrupted', INTERRUPTED, text),
-    ];
   }
 
   /** The conversation's folder, or else the agent's. Undefined if that agent has been removed. */
@@ -138,7 +116,7 @@ export class Scheduler {
       ...this.#turnOf(run.task),
       history: () =>
         tasks
-          .before(conversation.id, run.task.seq)
+          .above(conversation.id, run.task.position)
           .map((task) => this.#turnOf(task))
           .filter(({ reply }) => reply !== undefined)
           .reverse(),
@@ -172,10 +150,15 @@ export class Scheduler {
     }
     const childId = this.#eventLog.commit((write) => {
       const { user, agent, id: parentId } = parent;
-      const { id } = conversations.create({ user, agent, parentId, title });
-      const start = { requestId: randomUUID(), conversationId: id, fingerprint: '' };
-      const child = tasks.create({ ...task, ...start, text, attachments: [] });
-      write(task, { type: 'subagent', session_id: id, title, task: text });
+      const { id, key } = conversations.create({ user, agent, parentId, title });
+      const child = tasks.create({
+        ...{ user, agent: task.agent, traceId: task.traceId, spawnedBy: task.seq },
+        ...{ requestId: randomUUID(), conversationId: id, fingerprint: '', text, attachments: [] },
+      });
+      write(task, {
+        ...{ type: 'subagent', session_id: id, title, task: text, conversation_id: key },
+        ...{ task_id: child.id, request_id: child.requestId, order: child.position },
+      });
       write(child, { type: 'ack', task_id: child.id });
       return id;
     });

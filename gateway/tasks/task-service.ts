@@ -7,6 +7,7 @@ import type { Conversation } from '../store/conversations.ts';
 import type { Store } from '../store/store.ts';
 import { errorEnding, type Ending, type Task } from '../store/tasks.ts';
 import type { EventLog } from './event-log.ts';
+import { stopped, STOPPED } from './run.ts';
 import type { Scheduler } from './scheduler.ts';
 
 /** Who is asking, and the id under which the request is logged. */
@@ -15,9 +16,14 @@ export interface Caller {
   readonly traceId: string;
 }
 
-const STOPPED = 'The task was stopped';
+export interface StopOptions {
+  /** Stops the task's sub-agents too. */
+  readonly descendants?: boolean;
+  /** The `after` of a request that has not arrived, which it passes on to its own follow-ups. */
+  readonly after?: string;
+}
 
-const cancelled = (task: Task): Ending => errorEnding(task, 'cancelled', STOPPED);
+const DELETED = 'This conversation was deleted, so the message was not run';
 
 /** Submits, finds and cancels tasks, for both protocols. */
 export class TaskService {
@@ -44,52 +50,73 @@ export class TaskService {
   submit(caller: Caller, body: MessageBody, session?: Conversation): Task {
     const named = body.task_id === undefined ? undefined : this.get(caller.user, body.task_id);
     const known = this.#store.tasks.byRequest(caller.user, body.request_id);
-    // A request with no fingerprint was cancelled before it arrived, and must never run.
+    // A request with no fingerprint was cancelled before it arrived, or erased, and must never run.
     if (known?.fingerprint === null) return known;
 
-    const asked = [
-      body.text,
-      session?.id ?? body.conversation_id,
-      body.agent,
-      body.attachments ?? [],
-    ];
-    const fingerprint = hash('sha256', JSON.stringify(asked));
+    const fingerprint = fingerprintOf(body, session);
     if ((named && named.id !== known?.id) || (known && known.fingerprint !== fingerprint)) {
       throw new HttpError(409, 'request_conflict', 'This request id belongs to another message');
     }
-    if (known?.expired) throw new HttpError(410, 'expired', 'The events of this task have expired');
     return known ?? this.#create(caller, body, fingerprint, session);
   }
 
-  /** Ends a task, unless it has ended. The agent is told even if the disk refuses the record. */
-  cancel(task: Task): Task {
-    const run = this.#scheduler.runOf(task);
-    run?.fail('cancelled', STOPPED);
+  /**
+   * Ends a task, unless it has ended, and with `descendants` its sub-agents too. The agents are told
+   * even if the disk refuses the record.
+   */
+  cancel(task: Task, descendants = false): Task {
+    const { tasks } = this.#store;
+    const targets = [task, ...(descendants ? tasks.unfinishedDescendants(task) : [])];
+    for (const target of targets) this.#scheduler.runOf(target)?.fail('cancelled', STOPPED);
     this.#eventLog.commit((write) => {
-      if (!run && this.get(task.user, task.id).endedAt === null) write(task, cancelled(task));
+      for (const target of targets.filter((each) => !this.#scheduler.runOf(each))) {
+        if (tasks.reread(target).endedAt === null) write(target, stopped(target));
+      }
     });
-    return this.get(task.user, task.id);
+    return tasks.reread(task);
   }
 
   /** Cancels a request. One that has not arrived is remembered, so that it never runs. */
-  cancelRequest(caller: Caller, requestId: string): Task {
+  cancelRequest(caller: Caller, requestId: string, { descendants, after }: StopOptions = {}): Task {
     const known = this.#store.tasks.byRequest(caller.user, requestId);
-    if (known) return this.cancel(known);
-    const { id } = this.#eventLog.commit((write) => {
+    return known
+      ? this.cancel(known, descendants)
+      : this.#refuse(caller, requestId, stopped, after);
+  }
+
+  /** Stores a request that must never run, with none of its text. */
+  #refuse(
+    caller: Caller,
+    requestId: string,
+    endingOf: (task: Task) => Ending,
+    after?: string,
+  ): Task {
+    const { tasks } = this.#store;
+    return this.#eventLog.commit((write) => {
       const unknown = { conversationId: null, fingerprint: null, agent: null };
-      const empty = { text: '', attachments: [] };
-      const task = this.#store.tasks.create({ ...caller, requestId, ...unknown, ...empty });
-      write(task, { type: 'ack', task_id: task.id }, cancelled(task));
-      return task;
+      const task = tasks.create({
+        ...caller,
+        requestId,
+        ...unknown,
+        after,
+        text: '',
+        attachments: [],
+      });
+      write(task, { type: 'ack', task_id: task.id }, endingOf(task));
+      return tasks.reread(task);
     });
-    return this.get(caller.user, id);
   }
 
   #create(caller: Caller, body: MessageBody, fingerprint: string, session?: Conversation): Task {
     const { tasks, conversations } = this.#store;
     const { user } = caller;
-    const { text, conversation_id: key, attachments = [] } = body;
+    const { request_id: requestId, conversation_id: key, text, attachments = [] } = body;
     const existing = session ?? (key === undefined ? undefined : conversations.byKey(user, key));
+    if (existing?.deleted) {
+      return this.#refuse(caller, requestId, (task) =>
+        errorEnding(task, 'conversation_deleted', DELETED),
+      );
+    }
     const { id: agent } = this.#registry.get(body.agent ?? existing?.agent);
     this.#checkMessage(user, agent, body);
     const folder = existing ? undefined : this.#registry.resolveFolder(agent, body.folder);
@@ -98,9 +125,10 @@ export class TaskService {
       const { id: conversationId } =
         existing ??
         conversations.create({ user, agent, key, folder, agentSession: body.agent_session });
-      conversations.touch(conversationId, text);
-      const asked = { requestId: body.request_id, text, attachments, agent, fingerprint };
-      const created = tasks.create({ ...caller, ...asked, conversationId });
+      const firstFile = this.#store.attachments.get(user, attachments[0] ?? '');
+      conversations.touch(conversationId, text.trim() || firstFile?.name);
+      const asked = { requestId, text, attachments, after: body.after, settings: body.settings };
+      const created = tasks.create({ ...caller, ...asked, agent, fingerprint, conversationId });
       write(created, { type: 'ack', task_id: created.id });
       return created;
     });
@@ -130,4 +158,12 @@ export class TaskService {
       throw new HttpError(429, 'too_many_tasks', `You already have ${limit} unfinished tasks`);
     }
   }
+}
+
+/** Settings join the hash only when there are some, so that older tasks still match their repeats. */
+function fingerprintOf(body: MessageBody, session?: Conversation): string {
+  const settings = Object.entries(body.settings ?? {}).sort(([a], [b]) => (a < b ? -1 : 1));
+  const conversation = session?.id ?? body.conversation_id;
+  const asked = [body.text, conversation, body.agent, body.attachments ?? [], ...settings];
+  return hash('sha256', JSON.stringify(asked));
 }
