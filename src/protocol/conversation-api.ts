@@ -30,9 +30,13 @@ export const ConversationRow = z.object({
   result_rev: z.catch(rev, 0),
   /** The id of a sub-agent's parent conversation. */
   parent: lenient(text),
+  /** The id of the task that started a sub-agent. */
+  spawned_by: lenient(text),
   /** Its id on the session protocol. */
   session_id: lenient(z.number()),
   activity: z.catch(z.enum(['idle', 'running', 'waiting']), 'idle'),
+  /** How the task that ended last did so. */
+  last_status: lenient(z.enum(['completed', 'failed', 'cancelled'])),
   settings: lenient(SettingValues),
   deleted: z.optional(z.literal(false)),
 });

@@ -2,10 +2,9 @@ import { inject, Injectable } from '@angular/core';
 import { downloadOutline, pencilOutline, pinOutline, trashOutline } from 'ionicons/icons';
 import { Dialogs } from '../common/dialogs';
 import { Sharing } from '../common/sharing';
-import { ConversationRepository } from '../storage/conversation-repository';
 import { MessageRepository } from '../storage/message-repository';
 import type { Conversation } from '../storage/records';
-import { ConversationList } from '../tasks/view/conversation-list';
+import { ConversationControls } from '../tasks/view/conversation-controls';
 import { toMarkdown } from './export';
 
 /** What the user can do with a conversation. */
@@ -13,8 +12,7 @@ import { toMarkdown } from './export';
 export class ConversationActions {
   readonly #dialogs = inject(Dialogs);
   readonly #sharing = inject(Sharing);
-  readonly #list = inject(ConversationList);
-  readonly #conversations = inject(ConversationRepository);
+  readonly #controls = inject(ConversationControls);
   readonly #messages = inject(MessageRepository);
 
   showMenu(conversation: Conversation): Promise<void> {
@@ -25,7 +23,7 @@ export class ConversationActions {
         {
           text: pinned ? $localize`Unpin` : $localize`Pin`,
           icon: pinOutline,
-          run: () => this.#conversations.update(id, { pinned: !pinned }),
+          run: () => this.#controls.pin(conversation, !pinned),
         },
         {
           text: $localize`Export as Markdown`,
@@ -46,12 +44,12 @@ export class ConversationActions {
 
   async #rename(conversation: Conversation): Promise<void> {
     const title = await this.#dialogs.prompt($localize`Title`, conversation.title);
-    if (title) await this.#list.rename(conversation, title);
+    if (title) await this.#controls.rename(conversation, title);
   }
 
   async #delete(conversation: Conversation): Promise<void> {
-    await this.#list.remove(conversation);
+    await this.#controls.remove(conversation);
     const undone = await this.#dialogs.toast($localize`Deleted from this device`, $localize`Undo`);
-    await (undone ? this.#list.restore(conversation) : this.#list.erase(conversation));
+    await (undone ? this.#controls.restore(conversation) : this.#controls.erase(conversation));
   }
 }

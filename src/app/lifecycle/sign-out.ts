@@ -3,7 +3,15 @@ import { filter, firstValueFrom, map, of, timeout } from 'rxjs';
 import { Servers } from '../servers/servers';
 import { Database, sql } from '../storage/database';
 import { eraseContent } from '../storage/erasure';
-import { CONVERSATIONS, PENDING_TASKS, POSITIONS, SERVERS, SESSIONS } from '../storage/tables';
+import {
+  AGENT_OPTIONS,
+  CONVERSATIONS,
+  LIST_POSITIONS,
+  PENDING_TASKS,
+  POSITIONS,
+  SERVERS,
+  SESSIONS,
+} from '../storage/tables';
 import { STREAM_HOST } from '../stream-host/stream-host';
 import { ChatStreamCoordinator } from '../tasks/engine/chat-stream-coordinator';
 import { ChatStreamExecutor } from '../tasks/engine/chat-stream-executor';
@@ -65,8 +73,8 @@ export class SignOut {
       await this.#db.write([
         ...eraseContent('server_id = ?', serverId),
         sql(`DELETE FROM drafts WHERE json_extract(start, '$.serverId') = ?`, serverId),
-        ...[CONVERSATIONS, PENDING_TASKS, SESSIONS, POSITIONS].map((table) =>
-          table.delete({ serverId }),
+        ...[CONVERSATIONS, PENDING_TASKS, SESSIONS, POSITIONS, LIST_POSITIONS, AGENT_OPTIONS].map(
+          (table) => table.delete({ serverId }),
         ),
         SERVERS.delete({ id: serverId }),
       ]);

@@ -1,6 +1,5 @@
 import { effect, inject, Injectable, Injector, signal, type Type } from '@angular/core';
 import { Capacitor } from '@capacitor/core';
-import { Discovery } from '../servers/discovery';
 import { HostStatus } from '../servers/host-status';
 import { Servers } from '../servers/servers';
 import { ConversationRepository } from '../storage/conversation-repository';
@@ -10,8 +9,9 @@ import { MessageRepository } from '../storage/message-repository';
 import { TabLock } from '../storage/tab-lock';
 import { STREAM_HOST } from '../stream-host/stream-host';
 import { AppVisibility } from './app-visibility';
+import { ServerRefresh } from './server-refresh';
 import { ChatStreamExecutor } from '../tasks/engine/chat-stream-executor';
-import { ConversationList } from '../tasks/view/conversation-list';
+import { ConversationControls } from '../tasks/view/conversation-controls';
 import { Adapters, type ProtocolAdapter } from '../tasks/engine/protocol-adapter';
 import * as protocols from '../tasks/protocols';
 import { ResumeSync } from '../tasks/engine/resume-sync';
@@ -26,13 +26,14 @@ export class Startup {
   readonly #servers = inject(Servers);
   readonly #status = inject(HostStatus);
   readonly #visibility = inject(AppVisibility);
-  readonly #discovery = inject(Discovery);
+  readonly #refresh = inject(ServerRefresh);
   readonly #conversations = inject(ConversationRepository);
   readonly #drafts = inject(DraftRepository);
   readonly #messages = inject(MessageRepository);
   readonly #executor = inject(ChatStreamExecutor);
   readonly #resumeSync = inject(ResumeSync);
-  readonly #list = inject(ConversationList);
+  readonly #controls = inject(ConversationControls);
+  readonly #adapters = inject(Adapters);
   readonly #injector = inject(Injector);
   readonly #state = signal<StartupState>('opening');
   #lock?: TabLock;
@@ -41,7 +42,7 @@ export class Startup {
 
   constructor() {
     const types: Type<ProtocolAdapter>[] = Object.values(protocols);
-    inject(Adapters).all.push(...types.map((type) => inject(type)));
+    this.#adapters.all.push(...types.map((type) => inject(type)));
   }
 
   async start(): Promise<void> {
@@ -57,11 +58,8 @@ export class Startup {
       console.error(error);
       return this.#state.set(error instanceof UnusableDatabase ? error.reason : 'failed');
     }
-    const described = this.#servers.signedIn().filter(({ features }) => features.length > 0);
-    void Promise.allSettled([
-      this.#cleanUp(),
-      ...described.map(({ id }) => this.#discovery.test(id)),
-    ]);
+    this.#refresh.start();
+    this.#cleanUp().catch((error: unknown) => console.error(error));
   }
 
   /** Opens the database and the accounts, and resumes what was unfinished. */
@@ -76,6 +74,7 @@ export class Startup {
     await this.#servers.open();
     await this.#executor.load();
     await this.#resumeSync.start();
+    for (const adapter of this.#adapters.all) adapter.start?.();
     effect(
       () =>
         void this.#host.setVisibleConversation({
@@ -102,7 +101,7 @@ export class Startup {
   async #cleanUp(): Promise<void> {
     // The app may have died between a delete and the end of its undo.
     for (const conversation of this.#conversations.all().values()) {
-      if (conversation.deleted && !conversation.erased) await this.#list.erase(conversation);
+      if (conversation.deleted && !conversation.erased) await this.#controls.erase(conversation);
     }
     await this.#host.pruneAttachments({ keep: await this.#messages.attachmentIds() });
   }

@@ -10,10 +10,18 @@ import {
 import { AgentInfo, AgentSession, Folder, Identity, ServerInfo } from '../../protocol/task-api';
 import type { Protocol, Server } from '../storage/records';
 import { hasCause, Rest, ServerProblem } from './rest';
-import { Servers } from './servers';
+import { keepsConversations, Servers } from './servers';
 
 /** What kind of server is at an address. */
 export type Offer = Pick<Server, 'name' | 'protocols' | 'features'>;
+
+/** Who a token belongs to, and on which gateway. */
+export type AccountIdentity = Pick<Server, 'user' | 'gatewayId'>;
+
+/** The protocol for new conversations. An account keeps its own until the server keeps conversations. */
+export function protocolFor(offer: Offer, known?: Server): Protocol {
+  return keepsConversations(offer) ? 'task' : (known?.protocol ?? offer.protocols[0] ?? 'task');
+}
 
 /** The failures that mean that the server is reachable but does not have the route. */
 const NO_ROUTE = ['not_found', 'unsupported', 'sign_in', 'refused_call', 'proxy_login'] as const;
@@ -21,7 +29,7 @@ const NO_ROUTE = ['not_found', 'unsupported', 'sign_in', 'refused_call', 'proxy_
 /** The statuses with which a task server usually refuses an empty message. */
 const BAD_MESSAGE = [400, 422];
 
-const agentPath = (agent: string): string => `agents/${encodeURIComponent(agent)}`;
+export const agentPath = (agent: string): string => `agents/${encodeURIComponent(agent)}`;
 
 function statusOf(error: unknown): number | undefined {
   return error instanceof ServerProblem ? error.status : undefined;
@@ -63,15 +71,15 @@ export class Discovery {
     return { name: '', protocols: ['task'], features: [] };
   }
 
-  /** Checks the token, and returns whose it is: empty if the server cannot say. */
-  async user(serverId: string, { protocols, features }: Offer): Promise<string> {
+  /** Checks the token, and returns whose it is. The name is empty if the server cannot say. */
+  async identity(serverId: string, { protocols, features }: Offer): Promise<AccountIdentity> {
     if (!protocols.includes('task'))
-      return (await this.#rest.api(serverId, 'users/me', SessionUser)).username;
+      return { user: (await this.#rest.api(serverId, 'users/me', SessionUser)).username };
     const me = features.length
       ? await this.#rest.call(serverId, 'me', Identity).catch(ifNoRoute(undefined))
       : undefined;
     if (!me) await this.#postEmptyMessage(serverId);
-    return me?.user ?? '';
+    return { user: me?.user ?? '', gatewayId: me?.gateway_id };
   }
 
   async agents(serverId: string, { protocols, features }: Offer): Promise<AgentInfo[]> {
@@ -104,12 +112,14 @@ export class Discovery {
 
   async #refresh(serverId: string): Promise<void> {
     const offer = await this.offer(serverId);
-    await this.user(serverId, offer);
+    const { gatewayId } = await this.identity(serverId, offer);
     const agents = await this.agents(serverId, offer);
     const server = this.#servers.get(serverId);
     // An empty list is not stored: a proxy may be hiding `/info`, and Stop needs the `cancel` feature.
     if (!server || server.signedOut || offer.features.length === 0) return;
-    const current = { ...server, features: offer.features, protocols: offer.protocols, agents };
+    const { features, protocols } = offer;
+    const protocol = protocolFor(offer, server);
+    const current = { ...server, features, protocols, protocol, agents, gatewayId };
     if (JSON.stringify(current) !== JSON.stringify(server)) await this.#servers.save(current);
   }
 

@@ -3,7 +3,7 @@ import type * as z from 'zod/mini';
 import { decodeJson } from '../../protocol/lenient';
 import { ApiCode, apiCodeOf, Envelope, SESSION_API } from '../../protocol/session-api';
 import { fieldsOf, idOf } from '../../protocol/sse';
-import type { RestCall } from '../stream-host/definitions';
+import type { RestCall, RestResult } from '../stream-host/definitions';
 import type { NetworkFailure } from '../stream-host/host-state';
 import { STREAM_HOST } from '../stream-host/stream-host';
 
@@ -43,6 +43,11 @@ export function hasCause(error: unknown, ...causes: Cause[]): boolean {
   return error instanceof ServerProblem && causes.includes(error.reason);
 }
 
+/** Whether the server itself has refused with one of these codes, which a proxy's answer never has. */
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof ServerProblem && error.fromServer && codes.includes(error.taskCode ?? '');
+}
+
 const API_CAUSES: Partial<Record<number, Cause>> = {
   [ApiCode.notLoggedIn]: 'sign_in',
   [ApiCode.tokenExpired]: 'sign_in',
@@ -57,6 +62,19 @@ function causeOf(status: number): Cause {
   if (status === 404 || status === 405 || status === 501) return 'not_found';
   if (status === 429) return 'rate_limited';
   return status >= 500 ? 'server_error' : 'refused_call';
+}
+
+/** The body of an answer that succeeded. Anything else is thrown. */
+function bodyOf(result: RestResult): string {
+  if ('failure' in result) throw new ServerProblem(result.failure);
+  const { status, body } = result;
+  if (status < 300) return body;
+  const { error, message, code } = fieldsOf(body);
+  const apiCode = apiCodeOf(body);
+  const detail = idOf(error) ?? idOf(message) ?? `HTTP ${status}`;
+  const fromServer = apiCode !== undefined || typeof error === 'string';
+  const taskCode = typeof code === 'string' ? code : undefined;
+  throw new ServerProblem(causeOf(status), detail, status, fromServer, apiCode, taskCode);
 }
 
 /** Calls a server through the host, which holds its token and needs no CORS. Failures are `ServerProblem`s. */
@@ -75,19 +93,14 @@ export class Rest {
     method ??= body ? 'POST' : 'GET';
     const json = body && JSON.stringify(body);
     const result = await this.#host.request({ serverId, method, path, body: json });
-    if ('failure' in result) throw new ServerProblem(result.failure);
-    if (result.status >= 300) {
-      const { status, body } = result;
-      const { error, message, code } = fieldsOf(body);
-      const apiCode = apiCodeOf(body);
-      const detail = idOf(error) ?? idOf(message) ?? `HTTP ${status}`;
-      const fromServer = apiCode !== undefined || typeof error === 'string';
-      const taskCode = typeof code === 'string' ? code : undefined;
-      throw new ServerProblem(causeOf(status), detail, status, fromServer, apiCode, taskCode);
-    }
-    const value = decodeJson(schema, result.body);
+    const value = decodeJson(schema, bodyOf(result));
     if (value === undefined) throw new ServerProblem('unsupported');
     return value;
+  }
+
+  /** Has the host store a server's file as the attachment `id`. */
+  async download(serverId: string, path: string, id: string): Promise<void> {
+    bodyOf(await this.#host.downloadAttachment({ serverId, path, id }));
   }
 
   /** Calls a route of the session protocol, whose errors may arrive with HTTP 200. */

@@ -12,6 +12,11 @@ export function agentOf(server: Server | undefined, id?: string): AgentInfo | un
   return server?.agents.find((agent) => (id ? agent.id === id : agent.default));
 }
 
+/** Whether a server holds its users' conversations, so that all their devices share them. */
+export function keepsConversations(server?: Pick<Server, 'features'>): boolean {
+  return server?.features.includes('conversations') ?? false;
+}
+
 /** The accounts that the app knows, and their settings in the host. */
 @Injectable({ providedIn: 'root' })
 export class Servers {
@@ -64,6 +69,11 @@ export class Servers {
   /** Drops an account's tokens and journal. Its conversations stay, hidden. */
   async signOut(id: string): Promise<void> {
     await this.#db.write([SERVERS.update({ id, signedOut: true })]);
+    await this.close(id);
+  }
+
+  /** Has the host let go of an account, and deletes its tokens. */
+  async close(id: string): Promise<void> {
     this.#opened.delete(id);
     await this.#host.forget({ serverId: id });
     await this.#secrets.delete(id);
@@ -78,6 +88,7 @@ export class Servers {
       canCancel: server.features.includes('cancel'),
       takesConversationId: server.protocols.includes('task'),
       sessions: server.protocol === 'session',
+      conversations: keepsConversations(server),
     });
     this.#opened.add(server.id);
   }

@@ -6,10 +6,10 @@ import type { Server } from '../storage/records';
 import type { Tokens } from '../stream-host/definitions';
 import { STREAM_HOST } from '../stream-host/stream-host';
 import { tidy } from './address';
-import { Discovery, type Offer } from './discovery';
+import { Discovery, protocolFor, type Offer } from './discovery';
 import { hasCause, Rest, ServerProblem } from './rest';
 import { Secrets } from './secrets';
-import { Servers } from './servers';
+import { keepsConversations, Servers } from './servers';
 
 /** How to reach a server, before there is an account on it. */
 export interface Route {
@@ -44,10 +44,16 @@ export class SignIn {
    */
   async signIn(route: Route, offer: Offer, proof: Proof, expectedId?: string): Promise<Server> {
     const { tokens, user } = await this.#authenticate(route, offer, proof);
-    // The pairing code is used up by now, so a failure to list the agents must not fail the sign-in.
-    const agents = await this.#withTemporaryAccount(route, tokens, (id) =>
-      this.#discovery.agents(id, offer),
-    ).catch(() => []);
+    // The pairing code is used up by now, so a failure of these calls must not fail the sign-in.
+    const [agents, identity] = await this.#withTemporaryAccount(route, tokens, (id) =>
+      Promise.all([
+        this.#discovery.agents(id, offer).catch(() => []),
+        keepsConversations(offer)
+          ? this.#discovery.identity(id, offer).catch(() => undefined)
+          : undefined,
+      ]),
+    );
+    const gatewayId = identity?.gatewayId;
     const { baseUrl, headers, allowCleartext } = route;
     const candidates = this.#servers
       .all()
@@ -57,16 +63,21 @@ export class SignIn {
       const { token } = await this.#secrets.get(each.id);
       if (user || each.id === expectedId || token === tokens.token) known = each;
     }
+    const elsewhere = this.#servers
+      .all()
+      .findLast((each) => gatewayId && each.gatewayId === gatewayId && each.user === user);
     const server: Server = {
       ...offer,
       id: known?.id ?? uuid(),
       name: known?.name ?? new URL(baseUrl).host,
-      protocol: known?.protocol ?? offer.protocols[0] ?? 'task',
+      protocol: protocolFor(offer, known),
       baseUrl,
       user,
       agents,
       allowCleartext,
       signedOut: false,
+      gatewayId,
+      movesFrom: known ? known.movesFrom : elsewhere?.id,
     };
     await this.#servers.save(server, { headers, refreshToken: undefined, ...tokens });
     this.#discovery.forgetRefusal(server.id);
@@ -97,9 +108,9 @@ export class SignIn {
       const token = tidy(proof.secret.replace(/^\s*bearer\s+/i, '')).replace(/.*#pair=/, '');
       if (!/^[!-~]+$/.test(token)) throw new ServerProblem('bad_secret');
       return await this.#withTemporaryAccount(route, { token }, (id) =>
-        this.#discovery.user(id, offer),
+        this.#discovery.identity(id, offer),
       ).then(
-        (user) => ({ tokens: { token }, user }),
+        ({ user }) => ({ tokens: { token }, user }),
         (error: unknown) => {
           if (!hasCause(error, 'sign_in') || !offer.features.includes('pair')) throw error;
           return this.#authenticate(route, offer, { code: token });

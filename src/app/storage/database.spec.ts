@@ -2,7 +2,7 @@ import { TestBed } from '@angular/core/testing';
 import { CapacitorSQLite } from '@capacitor-community/sqlite';
 import { FakeServer } from '../../testing/fake-server';
 import { Pipeline } from '../../testing/pipeline';
-import { ConversationList } from '../tasks/view/conversation-list';
+import { ConversationControls } from '../tasks/view/conversation-controls';
 import { ConversationRepository } from './conversation-repository';
 import { Database, sql } from './database';
 import { DraftRepository } from './draft-repository';
@@ -95,7 +95,7 @@ describe('the database', () => {
     expect([outcome?.kind, parts[0].kind]).toEqual(['stopped', 'ask']);
 
     expect(await app.rows('SELECT session_id FROM sessions')).toHaveSize(1);
-    await TestBed.inject(ConversationList).erase(deleted);
+    await TestBed.inject(ConversationControls).erase(deleted);
     expect(await app.rows('SELECT session_id FROM sessions')).toEqual([]);
     expect(await app.texts()).toEqual(['Stopped in version 1']);
   });

@@ -11,7 +11,12 @@ export type Row = Record<string, Value>;
 export interface Statement {
   readonly statement: string;
   readonly values: readonly Value[];
+  /** The first key of every row that it writes, where that is known. An observer then rereads only those. */
+  readonly subject?: string;
 }
+
+/** Rereads a table after a write. `subjects` is absent if any row may have changed. */
+type Refresh = (subjects?: ReadonlySet<string>) => Promise<unknown>;
 
 export function sql(statement: string, ...values: Value[]): Statement {
   return { statement, values };
@@ -56,7 +61,7 @@ const escaped = ({ statement, values }: Statement): { statement: string; values:
 export class Database {
   readonly #connection = { database: inject(DATABASE_NAME), readonly: false };
   readonly #queue = new Serial();
-  readonly #observers = new Set<{ pattern: RegExp; refresh: () => Promise<unknown> }>();
+  readonly #observers = new Set<{ pattern: RegExp; refresh: Refresh }>();
   #closed = false;
 
   async open(): Promise<void> {
@@ -108,15 +113,18 @@ export class Database {
       await CapacitorSQLite.executeSet({ ...this.#connection, set, transaction: true });
       if (!Capacitor.isNativePlatform()) await this.#save();
     });
-    const affected = [...this.#observers].filter(({ pattern }) =>
-      statements.some(({ statement }) => pattern.test(statement)),
-    );
+    const refreshes = [...this.#observers].map(async ({ pattern, refresh }) => {
+      const naming = statements.filter(({ statement }) => pattern.test(statement));
+      const subjects = naming.flatMap(({ subject }) => subject ?? []);
+      if (naming.length)
+        await refresh(subjects.length < naming.length ? undefined : new Set(subjects));
+    });
     // The write has succeeded, so an observer's failure must not be reported as a failed write.
-    await Promise.allSettled(affected.map(({ refresh }) => refresh()));
+    await Promise.allSettled(refreshes);
   }
 
   /** Calls `refresh` after each write that names the table. It returns a function that unsubscribes. */
-  observe(table: string, refresh: () => Promise<unknown>): () => void {
+  observe(table: string, refresh: Refresh): () => void {
     const observer = { pattern: new RegExp(`\\b${table}\\b`), refresh };
     this.#observers.add(observer);
     return () => void this.#observers.delete(observer);

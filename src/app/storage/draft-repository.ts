@@ -34,9 +34,10 @@ export class DraftRepository {
   }
 
   save(draft: Draft): Promise<void> {
-    const { conversationId, text, attachments } = draft;
+    const { conversationId, text, attachments, start } = draft;
+    const worthKeeping = text || attachments.length || start?.settings;
     return this.#db.write([
-      text || attachments.length ? DRAFTS.insert(draft) : DRAFTS.delete({ conversationId }),
+      worthKeeping ? DRAFTS.insert(draft) : DRAFTS.delete({ conversationId }),
     ]);
   }
 }

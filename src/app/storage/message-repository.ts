@@ -21,6 +21,15 @@ const SEARCHED = `CASE WHEN outcome IS NULL THEN text ELSE text || ' ' || (
   SELECT coalesce(group_concat(json_extract(value, '$.text'), ''), '') FROM json_each(parts)
   WHERE json_extract(value, '$.kind') = 'text') END`;
 
+/** A message without its content. */
+export type MessageOutline = Pick<
+  Message,
+  'id' | 'role' | 'ordinal' | 'outcome' | 'taskId' | 'serverOrder' | 'steeredInto'
+>;
+
+const OUTLINE =
+  'SELECT id, role, ordinal, outcome, task_id, server_order, steered_into FROM messages';
+
 /** Reads and searches messages. */
 @Injectable({ providedIn: 'root' })
 export class MessageRepository {
@@ -42,6 +51,16 @@ export class MessageRepository {
     return this.#read(MESSAGES.select(clause, conversationId, ordinal));
   }
 
+  /** Returns the outline of every message in a conversation, oldest first. */
+  outlines(conversationId: string): Promise<MessageOutline[]> {
+    return this.#read(sql(`${OUTLINE} WHERE conversation_id = ? ORDER BY ordinal`, conversationId));
+  }
+
+  async outline(conversationId: string, id: string): Promise<MessageOutline | undefined> {
+    const query = sql(`${OUTLINE} WHERE conversation_id = ? AND id = ?`, conversationId, id);
+    return (await this.#read(query))[0];
+  }
+
   /** Finds the newest messages with every word, in any case. Parts of words match, as Chinese needs. */
   search(query: string): Promise<Message[]> {
     const words = query.slice(0, 200).split(/\s+/).filter(Boolean);
@@ -53,14 +72,23 @@ export class MessageRepository {
     return this.#read(MESSAGES.select(clause, ...words.map(globOf)));
   }
 
-  /** The ids of the files that a message or a draft names. */
+  /** The ids of the files that a message or a draft names, and of the pictures that a tool shows. */
   async attachmentIds(): Promise<string[]> {
     const rows = await this.#db.query(
       sql(
         `SELECT attachments FROM messages WHERE attachments <> '[]' UNION SELECT attachments FROM drafts`,
       ),
     );
-    return rows.flatMap((row) => DRAFTS.read(row).attachments.map(({ id }) => id));
+    const images = await this.#db.query(
+      sql(
+        `SELECT json_extract(image.value, '$.id') AS id
+        FROM messages, json_each(parts) AS part, json_each(part.value, '$.images') AS image
+        WHERE instr(parts, '"images":[')`,
+      ),
+    );
+    return [...rows.flatMap((row) => DRAFTS.read(row).attachments), ...images].map(({ id }) =>
+      String(id),
+    );
   }
 
   async #read(statement: Statement): Promise<Message[]> {

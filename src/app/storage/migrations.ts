@@ -1,3 +1,6 @@
+const columns = (table: string, ...definitions: string[]): string[] =>
+  definitions.map((definition) => `ALTER TABLE ${table} ADD COLUMN ${definition}`);
+
 /** Entry n takes the database from version n to n + 1. Add to the end, and never edit a released one. */
 export const MIGRATIONS: readonly (readonly string[])[] = [
   [
@@ -47,5 +50,39 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
       ORDER BY signed_out, (SELECT max(updated_at) FROM conversations WHERE server_id = servers.id) DESC,
         rowid DESC LIMIT 1)
       WHERE conversation_id NOT IN (SELECT id FROM conversations)`,
+  ],
+  [
+    ...columns('servers', 'gateway_id TEXT', 'moves_from TEXT'),
+    ...columns('conversations', 'remote_id TEXT', 'remote_parent TEXT', 'spawned_by TEXT'),
+    ...columns(
+      'conversations',
+      'listed TEXT',
+      'outbox TEXT',
+      'owes_delete INTEGER',
+      'gone INTEGER',
+    ),
+    ...columns('conversations', 'heard_rev INTEGER', 'tasks_rev INTEGER', 'lowest_order INTEGER'),
+    ...columns('conversations', 'archived INTEGER', 'settings TEXT', 'report TEXT'),
+    ...columns(
+      'messages',
+      'task_id TEXT',
+      'server_order INTEGER',
+      'origin TEXT',
+      'steered_into TEXT',
+    ),
+    ...columns('pending_tasks', 'frozen TEXT', 'descendants INTEGER', 'report TEXT'),
+    `CREATE INDEX conversations_by_parent ON conversations (server_id, remote_parent)`,
+    `CREATE TABLE list_positions (
+      server_id TEXT PRIMARY KEY, epoch TEXT NOT NULL, rev INTEGER NOT NULL)`,
+    `CREATE TABLE tool_bodies (
+      conversation_id TEXT NOT NULL, task_id TEXT NOT NULL, tool_id TEXT NOT NULL, tool TEXT NOT NULL,
+      PRIMARY KEY (conversation_id, task_id, tool_id))`,
+    `CREATE TABLE agent_options (
+      server_id TEXT NOT NULL, agent TEXT NOT NULL, folder TEXT NOT NULL, options TEXT NOT NULL,
+      PRIMARY KEY (server_id, agent, folder))`,
+    // Earlier versions built each post from its conversation. The patch drops the fields that are null.
+    `UPDATE pending_tasks SET frozen = (
+      SELECT json_patch('{}', json_object('agent', agent, 'folder', folder, 'agentSession', agent_session))
+      FROM conversations WHERE id = conversation_id) WHERE protocol = 'task'`,
   ],
 ];

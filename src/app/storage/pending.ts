@@ -1,8 +1,10 @@
+import type { SettingValues } from '../../protocol/agent-options';
 import type { Activity, QueuedMessage, RunOutcome } from '../../protocol/session-api';
 import type { PlanItem } from '../../protocol/task-events';
 import type { Attachment } from '../stream-host/definitions';
 import type { Refusal } from '../stream-host/host-state';
 import type { Answer } from '../stream-host/journal-entry';
+import type { AgentReport } from './records';
 import type { ReplyPart } from './reply-part';
 
 /** What every row of `pending_tasks` holds, which is enough to resume the task after a restart. */
@@ -26,10 +28,27 @@ export interface PendingMessage {
   readonly refusal?: Refusal;
 }
 
+/** The rest of a post, fixed when it is sent. A repeat that differed would be refused as a conflict. */
+export interface FrozenFields {
+  /** The server's id for the conversation, if that is not the app's own. */
+  readonly conversationId?: string;
+  readonly agent?: string;
+  readonly folder?: string;
+  readonly agentSession?: string;
+  readonly after?: string;
+  readonly settings?: SettingValues;
+  readonly steer?: boolean;
+}
+
 /** A message on the task protocol, whose reply is a stream of its own. */
 export interface PendingPost extends PendingMessage {
   readonly protocol: 'task';
   readonly taskId?: string;
+  /** Absent for a task that was started elsewhere, which is only followed. */
+  readonly frozen?: FrozenFields;
+  /** The row has no message. It is only a Stop, for `taskId` and the sub-agents that this has started. */
+  readonly descendants?: boolean;
+  readonly report?: AgentReport;
   /** If this event comes again, the server has started the stream over. */
   readonly firstEventId?: string;
   /** The id of the last event that `draft` includes. */

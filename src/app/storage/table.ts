@@ -21,6 +21,7 @@ const columnOf = (field: string): string =>
 /** Maps records to the rows of one table. A field's column is its name in snake case. */
 export class Table<T extends object> {
   readonly #fields: Field<T>[];
+  readonly #fieldByColumn: Map<string, Field<T>>;
 
   constructor(
     readonly name: string,
@@ -29,6 +30,7 @@ export class Table<T extends object> {
     private readonly defaults: Partial<T> = {},
   ) {
     this.#fields = Object.keys(codecs) as Field<T>[];
+    this.#fieldByColumn = new Map(this.#fields.map((field) => [columnOf(field), field]));
   }
 
   /** Selects whole rows. `clause` is the SQL that follows the table's name. */
@@ -37,41 +39,43 @@ export class Table<T extends object> {
   }
 
   read(row: Row): T {
-    const entries = this.#fields.flatMap((field) => {
-      const value = row[columnOf(field)] ?? undefined;
-      return value === undefined ? [] : [[field, CODECS[this.codecs[field]].decode(value)]];
-    });
-    return Object.fromEntries(entries) as T;
+    const record: Record<string, unknown> = {};
+    for (const [column, field] of this.#fieldByColumn) {
+      const value = row[column] ?? undefined;
+      if (value !== undefined) record[field] = CODECS[this.codecs[field]].decode(value);
+    }
+    return record as T;
   }
 
   insert(record: T, onConflict: 'REPLACE' | 'IGNORE' = 'REPLACE'): Statement {
-    const columns = this.#fields.map(columnOf).join(', ');
+    const columns = [...this.#fieldByColumn.keys()].join(', ');
     const marks = this.#fields.map(() => '?').join(', ');
     const statement = `INSERT OR ${onConflict} INTO ${this.name} (${columns}) VALUES (${marks})`;
-    return sql(statement, ...this.#values({ ...this.defaults, ...record }, this.#fields));
+    return this.#bind(statement, { ...this.defaults, ...record }, this.#fields);
   }
 
   /** Updates one row, if it exists. `changes` holds both the row's key and its new values. */
   update(changes: Partial<T>): Statement {
     const fields = this.#fields.filter((field) => field in changes && !this.key.includes(field));
     const statement = `UPDATE ${this.name} SET ${assign(fields, ', ')} WHERE ${assign(this.key, ' AND ')}`;
-    return sql(statement, ...this.#values(changes, [...fields, ...this.key]));
+    return this.#bind(statement, changes, [...fields, ...this.key]);
   }
 
   /** Deletes the rows that have these values. */
   delete(where: Partial<T>): Statement {
     const fields = this.#fields.filter((field) => field in where);
-    return sql(
-      `DELETE FROM ${this.name} WHERE ${assign(fields, ' AND ')}`,
-      ...this.#values(where, fields),
-    );
+    return this.#bind(`DELETE FROM ${this.name} WHERE ${assign(fields, ' AND ')}`, where, fields);
   }
 
-  #values(record: Partial<T>, fields: readonly Field<T>[]): Value[] {
-    return fields.map((field) => {
-      const value = (record as Record<string, unknown>)[field];
-      return value === undefined ? null : CODECS[this.codecs[field]].encode(value);
-    });
+  #bind(
+    statement: string,
+    record: Record<string, unknown>,
+    fields: readonly Field<T>[],
+  ): Statement {
+    const values = fields.map((field) =>
+      record[field] === undefined ? null : CODECS[this.codecs[field]].encode(record[field]),
+    );
+    return { statement, values, subject: record[this.key[0] ?? '']?.toString() };
   }
 }
 

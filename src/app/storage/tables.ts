@@ -1,3 +1,5 @@
+import type { AgentOptions } from '../../protocol/agent-options';
+import type { Tool } from '../../protocol/task-events';
 import type { Attachment } from '../stream-host/definitions';
 import type { Position } from '../stream-host/journal-entry';
 import type { PendingTask, StoredSession } from './pending';
@@ -24,6 +26,8 @@ export const SERVERS = new Table<Server>('servers', ['id'], {
   agents: 'json',
   allowCleartext: 'flag',
   signedOut: 'flag',
+  gatewayId: 'plain',
+  movesFrom: 'plain',
 });
 
 export const POSITIONS = new Table<Position & { serverId: string }>(
@@ -31,6 +35,19 @@ export const POSITIONS = new Table<Position & { serverId: string }>(
   ['serverId'],
   { serverId: 'plain', epoch: 'plain', seq: 'plain' },
 );
+
+/** How far an account's list of conversations has been read. */
+export interface ListPosition {
+  readonly serverId: string;
+  readonly epoch: string;
+  readonly rev: number;
+}
+
+export const LIST_POSITIONS = new Table<ListPosition>('list_positions', ['serverId'], {
+  serverId: 'plain',
+  epoch: 'plain',
+  rev: 'plain',
+});
 
 export const CONVERSATIONS = new Table<Conversation>('conversations', ['id'], {
   id: 'plain',
@@ -51,6 +68,19 @@ export const CONVERSATIONS = new Table<Conversation>('conversations', ['id'], {
   parentSessionId: 'plain',
   phase: 'plain',
   hasEarlier: 'flag',
+  archived: 'flag',
+  settings: 'json',
+  report: 'json',
+  remoteId: 'plain',
+  remoteParent: 'plain',
+  spawnedBy: 'plain',
+  listed: 'json',
+  outbox: 'json',
+  owesDelete: 'flag',
+  gone: 'flag',
+  heardRev: 'plain',
+  tasksRev: 'plain',
+  lowestOrder: 'plain',
 });
 
 export const MESSAGES = new Table<Message>('messages', ['conversationId', 'id'], {
@@ -65,6 +95,34 @@ export const MESSAGES = new Table<Message>('messages', ['conversationId', 'id'],
   attachments: 'json',
   text: 'plain',
   parts: 'json',
+  taskId: 'plain',
+  serverOrder: 'plain',
+  origin: 'plain',
+  steeredInto: 'plain',
+});
+
+export const TOOL_BODIES = new Table<{
+  conversationId: string;
+  taskId: string;
+  toolId: string;
+  tool: Tool;
+}>('tool_bodies', ['conversationId', 'taskId', 'toolId'], {
+  conversationId: 'plain',
+  taskId: 'plain',
+  toolId: 'plain',
+  tool: 'json',
+});
+
+export const AGENT_OPTIONS = new Table<{
+  serverId: string;
+  agent: string;
+  folder: string;
+  options: AgentOptions;
+}>('agent_options', ['serverId', 'agent', 'folder'], {
+  serverId: 'plain',
+  agent: 'plain',
+  folder: 'plain',
+  options: 'json',
 });
 
 export const PENDING_TASKS = new Table<PendingTask>(
@@ -81,6 +139,9 @@ export const PENDING_TASKS = new Table<PendingTask>(
     createdAt: 'plain',
     state: 'plain',
     taskId: 'plain',
+    frozen: 'json',
+    descendants: 'flag',
+    report: 'json',
     firstEventId: 'plain',
     lastEventId: 'plain',
     draft: 'json',

@@ -26,8 +26,6 @@ export async function openWebStore(database: string): Promise<void> {
   // jeep-sqlite saves by removing the stored copy and then writing the new one, so a reload in between
   // would erase everything. Without the removal, a save is one atomic replace. This must follow the
   // read above, because the store sets its methods on first use.
-  // everything. Without the removal, a save is one atomic replace. The store sets its methods on
-  // first use, so this must follow the read.
   element.store.removeItem = () => Promise.resolve();
   // jeep-sqlite would hang for ever on a file that is not a database.
   if (stored?.length && new TextDecoder().decode(stored.subarray(0, 16)) !== SQLITE_HEADER) {

@@ -15,7 +15,7 @@ import { ConversationRepository } from '../../storage/conversation-repository';
 import type { Milestone } from './milestones';
 import { Adapters } from './protocol-adapter';
 import type { LiveConversation } from './task-view';
-import type { Work } from './work-state';
+import { tasksIn, type Work } from './work-state';
 
 const NO_WORK: Work = { tasks: new Map(), streams: new Map() };
 
@@ -50,6 +50,11 @@ export class ChatStreamCoordinator {
     ),
   );
 
+  /** The work as last published, also while the app is hidden. */
+  get now(): Work {
+    return this.#work.value;
+  }
+
   /** What is running in a conversation. A late subscriber gets the current state first. */
   watch(conversationId: string): Observable<LiveConversation> {
     return combineLatest([this.#visibleWork$, this.#host$]).pipe(
@@ -57,9 +62,9 @@ export class ChatStreamCoordinator {
         const conversation = this.#conversations.all().get(conversationId);
         const stream = conversation && this.#adapters.streamOf(conversation, work);
         return {
-          tasks: [...work.tasks.values()]
-            .filter((task) => task.conversationId === conversationId)
-            .map((task) => this.#adapters.of(task).viewOf(task, host, work)),
+          tasks: tasksIn(work, conversationId).map((task) =>
+            this.#adapters.of(task).viewOf(task, host, work),
+          ),
           shared: stream && this.#adapters.of(stream).sharing?.viewOf(stream, host),
         };
       }),

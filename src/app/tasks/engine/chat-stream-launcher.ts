@@ -3,15 +3,16 @@ import { Subject } from 'rxjs';
 import { v4 as uuid } from 'uuid';
 import { LIMITS } from '../../../protocol/task-api';
 import { titleOf } from '../../../protocol/title';
-import { Servers } from '../../servers/servers';
+import { keepsConversations, Servers } from '../../servers/servers';
 import { ConversationRepository, newConversation } from '../../storage/conversation-repository';
+import { updateOf, withChange } from '../../storage/conversation-state';
 import { Database } from '../../storage/database';
 import { MessageRepository } from '../../storage/message-repository';
 import type { Conversation, ConversationStart, Message } from '../../storage/records';
 import { CONVERSATIONS, DRAFTS, MESSAGES, PENDING_TASKS, type Draft } from '../../storage/tables';
 import { ChatStreamExecutor } from './chat-stream-executor';
 import { Dispatcher } from './dispatcher';
-import { Adapters } from './protocol-adapter';
+import { Adapters, type SendOptions } from './protocol-adapter';
 
 export class MessageTooLong extends Error {}
 
@@ -34,8 +35,8 @@ export class ChatStreamLauncher {
    * Sends what is in a composer, and resolves to its request id once it is stored. Only then may the
    * composer clear.
    */
-  send(draft: Draft): Promise<string> {
-    return this.#launch(draft, true);
+  send(draft: Draft, options?: SendOptions): Promise<string> {
+    return this.#launch(draft, true, options);
   }
 
   /** Sends a text that the app wrote for the user, and leaves the composer as it is. */
@@ -51,6 +52,7 @@ export class ChatStreamLauncher {
   async #launch(
     { conversationId, text, attachments, start }: Draft,
     fromComposer: boolean,
+    options: SendOptions = {},
   ): Promise<string> {
     if (new Blob([text]).size > LIMITS.textBytes) throw new MessageTooLong();
     return this.#executor.run(async (work) => {
@@ -60,17 +62,30 @@ export class ChatStreamLauncher {
       const [newest] = await this.#messages.page(conversationId, 1);
       const message = { conversationId, text, attachments, createdAt: Date.now() };
       const { serverId } = conversation;
+      const row = {
+        ...message,
+        requestId: uuid(),
+        serverId,
+        draft: [],
+        stopped: false,
+        ...options,
+      };
       const task = this.#adapters
         .of(conversation)
-        .createTask(
-          { ...message, requestId: uuid(), serverId, state: 'unsent', draft: [], stopped: false },
-          conversation,
-          newest?.ordinal ?? 0,
-        );
+        .createTask({ ...row, state: 'unsent' }, conversation, newest?.ordinal ?? 0, work);
+      const shown = conversation.archived
+        ? withChange(conversation, { archived: false })
+        : conversation;
+      const settings = options.settings ?? conversation.settings;
 
       await this.#db.write([
         CONVERSATIONS.insert(conversation, 'IGNORE'),
-        CONVERSATIONS.update({ id: conversationId, updatedAt: task.createdAt, deleted: false }),
+        ...updateOf(conversation, {
+          ...shown,
+          settings,
+          updatedAt: task.createdAt,
+          deleted: false,
+        }),
         MESSAGES.insert({
           ...message,
           ordinal: task.ordinal,
@@ -95,6 +110,7 @@ export class ChatStreamLauncher {
   #create(id: string, title: string, start?: ConversationStart): Conversation {
     const server = this.#servers.get(start?.serverId);
     if (!start || !server) throw new Error('A new conversation needs a server');
-    return newConversation(id, start, server.protocol, title);
+    const remoteId = keepsConversations(server) ? id : undefined;
+    return { ...newConversation(id, start, server.protocol, title), remoteId };
   }
 }

@@ -49,7 +49,7 @@ function draftStatements({ text, attachments, ...task }: LiveTask): Statement[] 
 }
 
 /** Removes an ended task's pending row. If it has no whole reply, stores what there is, and why. */
-export function endStatements(task: LiveTask, started: boolean, seen: boolean): Statement[] {
+export function endStatements(task: LiveTask, started: boolean): Statement[] {
   const { requestId: id, conversationId, ending, draft } = task;
   const statements = [PENDING_TASKS.delete({ requestId: id })];
   const late = lateActionOf(task, started);
@@ -57,10 +57,7 @@ export function endStatements(task: LiveTask, started: boolean, seen: boolean): 
   if (ending?.kind === 'completed') return statements;
   // A repair may have stored the unfinished reply already, and an empty draft must not erase it.
   const unfinished = draft.length ? { parts: atRest(draft) } : {};
-  statements.push(MESSAGES.update({ conversationId, id, outcome: ending, ...unfinished }));
-  return ending?.kind === 'failed'
-    ? [...statements, bumpConversation(conversationId, seen)]
-    : statements;
+  return [...statements, MESSAGES.update({ conversationId, id, outcome: ending, ...unfinished })];
 }
 
 /** Moves a conversation that has a new result to the top of the list. */

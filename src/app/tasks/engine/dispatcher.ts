@@ -4,7 +4,7 @@ import { ConversationRepository } from '../../storage/conversation-repository';
 import type { HostRequest } from '../../stream-host/definitions';
 import { STREAM_HOST } from '../../stream-host/stream-host';
 import { Adapters } from './protocol-adapter';
-import type { LiveTask, Work } from './work-state';
+import { tasksIn, type LiveTask, type Work } from './work-state';
 
 /** Hands pending rows to the host. Call it during a turn of the executor, so that no row ends meanwhile. */
 @Injectable({ providedIn: 'root' })
@@ -16,13 +16,12 @@ export class Dispatcher {
 
   /** Submits a conversation's rows in order, after a Send. The host ignores those that it holds. */
   async send(work: Work, conversationId: string): Promise<void> {
-    for (const task of work.tasks.values())
-      if (task.conversationId === conversationId) await this.#submit(task, work, true);
+    for (const task of tasksIn(work, conversationId)) await this.submit(task, work, true);
   }
 
   /** Submits every row, and every Stop and answer that a shared stream is still owed. */
   async resume(work: Work): Promise<void> {
-    for (const task of work.tasks.values()) await this.#submit(task, work, false);
+    for (const task of work.tasks.values()) await this.submit(task, work);
     for (const { serverId, stream, stop, answers } of work.streams.values()) {
       if (!this.#servers.opened.includes(serverId)) continue;
       if (stop) await this.#host.stop({ serverId, stream, ...stop });
@@ -42,7 +41,7 @@ export class Dispatcher {
       .requestOf(task, { ...message, title, agent, folder, agentSession }, work);
   }
 
-  async #submit(task: LiveTask, work: Work, userInitiated: boolean): Promise<void> {
+  async submit(task: LiveTask, work: Work, userInitiated = false): Promise<void> {
     const request = this.requestOf(task, work);
     if (request) await this.#host.submit({ request, userInitiated });
   }

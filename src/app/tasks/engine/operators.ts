@@ -1,4 +1,5 @@
 import {
+  concatMap,
   defer,
   endWith,
   exhaustMap,
@@ -7,7 +8,9 @@ import {
   mergeMap,
   pipe,
   race,
+  repeat,
   retry,
+  take,
   takeUntil,
   throttle,
   timeout,
@@ -19,6 +22,9 @@ import {
 
 /** How long a repair's first try may take, and how long it waits after a failure. */
 const REPAIR_MS = 30_000;
+
+/** The pauses after the first failures of a step that is tried until it succeeds. */
+const QUICK_RETRIES_MS = [1000, 3000, 8000];
 
 /** Runs `work` for one request at a time. All requests that come meanwhile cause one more run. */
 export function oneAtATime<T>(
@@ -54,4 +60,18 @@ export function repairs<T>(
 /** Emits `ms` after a value, however many follow it, unless `done$` emits first. */
 export function deadline(ms: number, done$: Observable<unknown>): OperatorFunction<unknown, 0> {
   return exhaustMap(() => timer(ms).pipe(takeUntil(done$)));
+}
+
+/**
+ * Takes `step` whenever the source says that one is due, one at a time and for ever. After a failure
+ * it waits for `wake$`, or for 1, 3, 8 and from then on 30 s and then for `allowed$`.
+ */
+export function steps<T>(
+  step: (due: T) => ObservableInput<unknown>,
+  wake$: Observable<unknown>,
+  allowed$: Observable<unknown>,
+): OperatorFunction<T, never> {
+  const pause = (_: unknown, failures: number): Observable<unknown> =>
+    race(wake$, timer(QUICK_RETRIES_MS[failures - 1] ?? REPAIR_MS).pipe(mergeMap(() => allowed$)));
+  return pipe(take(1), concatMap(step), retry({ delay: pause }), repeat(), ignoreElements());
 }

@@ -1,5 +1,6 @@
 import { Injectable } from '@angular/core';
 import type { Observable } from 'rxjs';
+import type { SettingValues } from '../../../protocol/agent-options';
 import type { Statement } from '../../storage/database';
 import type { PendingMessage, PendingTask } from '../../storage/pending';
 import type { Conversation, Message, Protocol } from '../../storage/records';
@@ -18,16 +19,31 @@ import {
   type Work,
 } from './work-state';
 
+/** How a message is to be run. */
+export interface SendOptions {
+  /** It goes to the running turn, instead of waiting for its end. */
+  readonly steer?: boolean;
+  /** These replace the conversation's own. */
+  readonly settings?: SettingValues;
+}
+
 /** A message that has no place in its conversation yet. */
-export type NewMessage = Omit<PendingMessage, 'ordinal'>;
+export type NewMessage = Omit<PendingMessage, 'ordinal'> & SendOptions;
 
 /** All that the engine needs to know of a wire protocol. */
 export interface ProtocolAdapter<Row extends PendingTask = PendingTask> {
   readonly protocol: Row['protocol'];
-  /** Present if the server keeps conversations, so that other devices take part in them. */
+  /** Present if one stream carries a whole conversation, whichever device is talking. */
   readonly sharing?: Sharing;
+  /** Begins any work of its own, after the first recovery. */
+  start?(): void;
   /** The pending row of a new message. It goes after the message at `newestOrdinal`. */
-  createTask(message: NewMessage, conversation: Conversation, newestOrdinal: number): Row;
+  createTask(
+    message: NewMessage,
+    conversation: Conversation,
+    newestOrdinal: number,
+    work: Work,
+  ): Row;
   /** What the host needs in order to send a task, or to take it back. */
   requestOf(task: LiveTask<Row>, base: RequestBase, work: Work): HostRequest;
   /** The body that answers an ask on a stream. */
@@ -43,9 +59,13 @@ export interface ProtocolAdapter<Row extends PendingTask = PendingTask> {
   viewOf(task: LiveTask<Row>, host: HostState, work: Work): TaskView;
   /** What has ended or begun to ask between two moments. */
   milestones(before: Work, after: Work): Milestone[];
+  /** Fetches and stores the page before the oldest stored message. */
+  loadEarlier(conversation: Conversation): Promise<void>;
+  /** The row that stops a task and every sub-agent that it has started. */
+  createTreeStop?(message: NewMessage, taskId: string): Row;
 }
 
-/** The part of an adapter that deals with conversations that a server keeps. */
+/** The part of an adapter that deals with shared streams. */
 export interface Sharing<State extends SharedStream = SharedStream> {
   /** The stream that carries a conversation, once the server has it. */
   streamOf(conversation: Conversation): StreamId | undefined;
@@ -56,8 +76,6 @@ export interface Sharing<State extends SharedStream = SharedStream> {
   viewOf(state: State, host: HostState): SharedView;
   /** A running reply's parts, without the steps that are among the stored messages already. */
   withoutStored(parts: readonly ReplyPart[], messages: readonly Message[]): readonly ReplyPart[];
-  /** Fetches and stores the page before the oldest stored message. */
-  loadEarlier(conversation: Conversation): Promise<void>;
   rename(conversation: Conversation, title: string): Promise<unknown>;
 }
 

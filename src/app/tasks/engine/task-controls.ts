@@ -1,7 +1,11 @@
 import { inject, Injectable } from '@angular/core';
+import { v4 as uuid } from 'uuid';
+import type { Conversation } from '../../storage/records';
 import type { AskPart, Choice } from '../../storage/reply-part';
+import { PENDING_TASKS } from '../../storage/tables';
 import { STREAM_HOST } from '../../stream-host/stream-host';
 import { ChatStreamExecutor, type WorkTurn } from './chat-stream-executor';
+import { Dispatcher } from './dispatcher';
 import { Adapters } from './protocol-adapter';
 import type { TaskView } from './task-view';
 import { streamKey, type LiveTask } from './work-state';
@@ -20,6 +24,7 @@ export class TaskControls {
   readonly #host = inject(STREAM_HOST);
   readonly #adapters = inject(Adapters);
   readonly #executor = inject(ChatStreamExecutor);
+  readonly #dispatcher = inject(Dispatcher);
 
   /** `withdrawn` is for a follow-up that has not started, as far as this device knows. */
   async stop({ serverId, stream }: Target, withdrawn = false): Promise<void> {
@@ -30,6 +35,23 @@ export class TaskControls {
       return work.streams.get(streamKey({ serverId, stream }))?.stop;
     });
     await this.#host.stop({ serverId, stream, ...stop });
+  }
+
+  /** Stops the sub-agents that these tasks have started, and the tasks too if they still run. */
+  stopTrees(conversation: Conversation, taskIds: readonly string[]): Promise<void> {
+    const { id: conversationId, serverId } = conversation;
+    const empty = { text: '', attachments: [], draft: [], createdAt: Date.now() };
+    const stop = { ...empty, conversationId, serverId, state: 'accepted', stopped: true } as const;
+    const adapter = this.#adapters.of(conversation);
+    const tasks = taskIds.flatMap(
+      (taskId) => adapter.createTreeStop?.({ ...stop, requestId: uuid() }, taskId) ?? [],
+    );
+    return this.#executor.run(async (work) => {
+      const statements = tasks.map((task) => PENDING_TASKS.insert(task));
+      work.apply({ tasks, effects: [{ kind: 'checkpoint', statements }] });
+      await work.checkpoint();
+      await this.#dispatcher.send(work, conversationId);
+    });
   }
 
   withdraw(followUp: Target): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Activity, QueuedMessage } from '../../../protocol/session-api';
 import type { PlanItem } from '../../../protocol/task-events';
+import type { AgentReport } from '../../storage/records';
 import type { ReplyPart } from '../../storage/reply-part';
 import type { HostState, LinkState } from '../../stream-host/host-state';
 import type { StreamId } from '../../stream-host/journal-entry';
@@ -35,6 +36,9 @@ export interface TaskView extends StreamRef {
   readonly parts: readonly ReplyPart[];
   /** The start of the text was missed; the whole reply follows. */
   readonly partial: boolean;
+  readonly report?: AgentReport;
+  /** It has no message. It is only a Stop for sub-agents. */
+  readonly treeStop?: boolean;
 }
 
 /** What a shared stream says of its conversation, besides the stored messages. */
@@ -49,7 +53,7 @@ export interface SharedView {
 
 /** All that is running in one conversation. */
 export interface LiveConversation {
-  /** The messages sent from here, in order. */
+  /** The pending rows, in order. */
   readonly tasks: readonly TaskView[];
   readonly shared?: SharedView;
 }
@@ -62,7 +66,7 @@ export function progressOf(parts: readonly ReplyPart[]): Progress {
   return parts.length ? 'streaming' : 'typing';
 }
 
-/** How a message sent from here is doing, as far as its own row and its connection tell. */
+/** How a task is doing, as far as its own row and its connection tell. */
 export function viewOfTask(task: LiveTask, host: HostState): TaskView {
   const { protocol, serverId, requestId: stream, state, draft: parts, ending } = task;
   const progress = state === 'started' ? progressOf(parts) : BEFORE_START[state];

@@ -3,10 +3,15 @@ import type { PendingTask } from '../../storage/pending';
 import type { Outcome, Protocol } from '../../storage/records';
 import type { Answer, StreamId } from '../../stream-host/journal-entry';
 
-export type Ending = Outcome | { readonly kind: 'completed' };
+/** How a task ended. With `steeredInto`, another task's reply answers its message. */
+export type Ending = Outcome | { readonly kind: 'completed'; readonly steeredInto?: string };
 
 /** A pending task in memory. One that has an `ending` leaves with the next checkpoint. */
-export type LiveTask<Row extends PendingTask = PendingTask> = Row & { readonly ending?: Ending };
+export type LiveTask<Row extends PendingTask = PendingTask> = Row & {
+  readonly ending?: Ending;
+  /** The revision of the ending, on a server that keeps conversations. */
+  readonly endRev?: number;
+};
 
 /** Names one stream of one account's journal. */
 export interface StreamRef {
@@ -52,6 +57,13 @@ export const CHECKPOINT: Effect = { kind: 'checkpoint' };
 
 export function streamKey({ serverId, stream }: Omit<StreamRef, 'protocol'>): string {
   return `${serverId} ${stream}`;
+}
+
+/** A conversation's pending tasks, in the order that they run. */
+export function tasksIn({ tasks }: Work, conversationId: string): LiveTask[] {
+  return [...tasks.values()]
+    .filter((task) => task.conversationId === conversationId)
+    .sort((a, b) => a.ordinal - b.ordinal);
 }
 
 /** One change that does what all of these do. */

@@ -8,7 +8,7 @@ import type { Conversation } from '../../storage/records';
 import type { RequestBase, SessionRequest } from '../../stream-host/definitions';
 import type { HostState } from '../../stream-host/host-state';
 import { sessionOf, sessionStream } from '../../stream-host/journal-entry';
-import { endStatements } from '../engine/checkpoint';
+import { bumpConversation, endStatements } from '../engine/checkpoint';
 import { newAsks, type Milestone } from '../engine/milestones';
 import type { NewMessage, ProtocolAdapter } from '../engine/protocol-adapter';
 import { viewOfTask, type TaskView } from '../engine/task-view';
@@ -58,7 +58,9 @@ export class SessionAdapter implements ProtocolAdapter<PendingSend> {
 
   /** The reply is not stored here, since it comes from REST. To accept a message is to start it. */
   resultStatements(task: Send, seen: boolean): Statement[] {
-    return endStatements(task, task.state === 'accepted', seen);
+    const statements = endStatements(task, task.state === 'accepted');
+    const failed = task.ending?.kind === 'failed';
+    return failed ? [...statements, bumpConversation(task.conversationId, seen)] : statements;
   }
 
   recover(work: Work): Change {
@@ -75,6 +77,10 @@ export class SessionAdapter implements ProtocolAdapter<PendingSend> {
     if (sessionId !== undefined) return this.#sessions.repair(serverId, sessionId);
     const listed = this.#servers.get(serverId)?.protocol === 'session';
     return listed ? concat(this.#lists.refresh(serverId), timer(LIST_PAUSE_MS)) : EMPTY;
+  }
+
+  loadEarlier(conversation: Conversation): Promise<void> {
+    return this.#sessions.loadEarlier(conversation);
   }
 
   viewOf(task: Send, host: HostState, work: Work): TaskView {

@@ -18,7 +18,11 @@ function asked(id: string, form: AskPart['form'], questions: AskPart['questions'
 
 /** Our gateway sends the agent's own ask beside the frame's fields. */
 function askedByGateway(ask: Ask, form: AskPart['form']): ReplyEvent {
-  return { type: 'asked', ask: { ...askPartOf(ask), form, hasOptionIds: true } };
+  // No frame can carry a form's values, so only its options are offered.
+  return {
+    type: 'asked',
+    ask: { ...askPartOf({ ...ask, fields: undefined }), form, hasOptionIds: true },
+  };
 }
 
 /** A tool's arguments come as JSON, which hides a command's lines behind escapes. */

@@ -13,14 +13,12 @@ import { progressOf, type Progress, type SharedView } from '../engine/task-view'
 import { foldStream } from './fold-stream';
 import { withoutStored } from './session-endings';
 import { stateOf, type SessionState } from './session-state';
-import { SessionSync } from './session-sync';
 
 /** A session server keeps each conversation as a session, with one stream for all its runs. */
 @Injectable({ providedIn: 'root' })
 export class SessionSharing implements Sharing<SessionState> {
   readonly #db = inject(Database);
   readonly #rest = inject(Rest);
-  readonly #sync = inject(SessionSync);
 
   readonly fold = foldStream;
 
@@ -63,10 +61,6 @@ export class SessionSharing implements Sharing<SessionState> {
       parts,
       messages.slice(asked + 1).filter(({ role }) => role === 'assistant'),
     );
-  }
-
-  loadEarlier(conversation: Conversation): Promise<void> {
-    return this.#sync.loadEarlier(conversation);
   }
 
   async rename({ serverId, sessionId }: Conversation, title: string): Promise<void> {

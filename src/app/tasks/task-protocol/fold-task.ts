@@ -1,8 +1,7 @@
 import { fieldsOf } from '../../../protocol/sse';
-import type { AnswerBody } from '../../../protocol/task-api';
 import { TaskEvent } from '../../../protocol/task-events';
 import type { PendingPost } from '../../storage/pending';
-import type { Choice } from '../../storage/reply-part';
+import type { AgentReport } from '../../storage/records';
 import type { JournalRecord } from '../../stream-host/journal-entry';
 import { accepted, foldRequest, taskChange } from '../engine/fold-request';
 import {
@@ -10,10 +9,12 @@ import {
   combined,
   type Change,
   type Effect,
+  type Ending,
   type LiveTask,
 } from '../engine/work-state';
+import { decodeAnswer } from '../reply/answer-body';
 import { foldAnswers, withAnswers } from '../reply/asks';
-import { CUT_OFF, foldReply, replyEventOf, textOf, withText } from '../reply/reply';
+import { endedReply, foldReply, replyEventOf } from '../reply/reply';
 
 export type Post = LiveTask<PendingPost>;
 
@@ -39,6 +40,29 @@ export function repairOf({ protocol, serverId, requestId: stream }: Post): Effec
   return { kind: 'repair', target: { protocol, serverId, stream } };
 }
 
+export function endingOf(event: Extract<TaskEvent, { type: 'end' | 'error' }>): Ending {
+  if (event.type === 'end') return { kind: 'completed', steeredInto: event.steered_into };
+  const { error, code, trace_id: traceId } = event;
+  return code === 'cancelled' ? { kind: 'stopped' } : { kind: 'failed', error, code, traceId };
+}
+
+/** What the agent has said of itself, after one more event. */
+export function reportAfter(
+  report: AgentReport | undefined,
+  event: TaskEvent,
+): AgentReport | undefined {
+  switch (event.type) {
+    case 'settings':
+      return { ...report, settings: event.settings };
+    case 'commands':
+      return { ...report, commands: event.commands };
+    case 'usage':
+      return { ...report, usage: { used: event.used, size: event.size, cost: event.cost } };
+    default:
+      return report;
+  }
+}
+
 function foldRecord(task: Post, record: JournalRecord): Post {
   switch (record.kind) {
     case 'posting':
@@ -62,15 +86,6 @@ function foldRecord(task: Post, record: JournalRecord): Post {
   }
 }
 
-function decodeAnswer(body: string): Choice[] {
-  const answer = fieldsOf(body) as AnswerBody;
-  return [
-    'option_id' in answer
-      ? { optionIds: [answer.option_id] }
-      : { optionIds: [], text: 'text' in answer ? answer.text : undefined },
-  ];
-}
-
 function foldEvent(
   before: Post,
   { type, cursor, data }: Extract<JournalRecord, { kind: 'event' }>,
@@ -90,24 +105,14 @@ function foldEvent(
   switch (event.type) {
     case 'ack':
       return { ...task, taskId: task.taskId ?? event.task_id };
-    case 'end': {
-      const draft = event.text === undefined ? task.draft : withText(task.draft, event.text);
+    case 'end':
+    case 'error':
       return {
         ...task,
-        draft: event.cut_off ? [...draft, CUT_OFF] : draft,
-        ending: { kind: 'completed' },
+        draft: endedReply(task.draft, event),
+        ending: endingOf(event),
+        endRev: event.rev,
       };
-    }
-    case 'error': {
-      const { error, code, trace_id: traceId, text = '' } = event;
-      return {
-        ...task,
-        // The server's text may only add to what the user has seen.
-        draft: text.startsWith(textOf(task.draft)) ? withText(task.draft, text) : task.draft,
-        ending:
-          code === 'cancelled' ? { kind: 'stopped' } : { kind: 'failed', error, code, traceId },
-      };
-    }
     default: {
       // Any other known event, `typing` included, means that the agent has started.
       const change = replyEventOf(event);
@@ -118,6 +123,7 @@ function foldEvent(
       return {
         ...task,
         state: 'started',
+        report: reportAfter(task.report, event),
         draft: type === 'ask' ? withAnswers(draft, task.answers, decodeAnswer) : draft,
       };
     }

@@ -1,67 +1,118 @@
 import { inject, Injectable } from '@angular/core';
 import { defer, type Observable } from 'rxjs';
-import type { AnswerBody } from '../../../protocol/task-api';
+import { fieldsOf } from '../../../protocol/sse';
+import { Subagent } from '../../../protocol/task-events';
+import { keepsConversations, Servers } from '../../servers/servers';
+import { ConversationRepository } from '../../storage/conversation-repository';
+import { isSubagent } from '../../storage/conversation-state';
 import type { Statement } from '../../storage/database';
 import type { PendingPost } from '../../storage/pending';
-import { replyId, type Conversation } from '../../storage/records';
-import type { AskPart, Choice } from '../../storage/reply-part';
+import type { Conversation } from '../../storage/records';
 import { MESSAGES } from '../../storage/tables';
 import type { RequestBase, TaskRequest } from '../../stream-host/definitions';
+import type { HostState } from '../../stream-host/host-state';
+import type { JournalRecord } from '../../stream-host/journal-entry';
 import { STREAM_HOST } from '../../stream-host/stream-host';
 import { ChatStreamExecutor } from '../engine/chat-stream-executor';
-import { bumpConversation, endStatements } from '../engine/checkpoint';
+import { endStatements } from '../engine/checkpoint';
 import { Dispatcher } from '../engine/dispatcher';
 import { newAsks, type Milestone } from '../engine/milestones';
 import type { NewMessage, ProtocolAdapter } from '../engine/protocol-adapter';
-import { viewOfTask } from '../engine/task-view';
-import type { Change, StreamRef, Work } from '../engine/work-state';
-import { isCutOff, storedParts, textOf } from '../reply/reply';
+import { viewOfTask, type TaskView } from '../engine/task-view';
+import { combined, tasksIn, type Change, type StreamRef, type Work } from '../engine/work-state';
+import { encodeAnswer } from '../reply/answer-body';
+import { isCutOff, textOf } from '../reply/reply';
 import { foldTask, repairOf, type Post } from './fold-task';
+import { isFreeStream, subagentChange } from './followed-task';
+import { ConversationSync } from './sync/conversation-sync';
+import { TaskFetcher } from './sync/task-fetcher';
+import { conversationStatements, isResult, replyStatements } from './task-result';
 
 /** The task protocol: each message is one POST, and its reply is a stream that can be resumed. */
 @Injectable({ providedIn: 'root' })
 export class TaskAdapter implements ProtocolAdapter<PendingPost> {
   readonly #host = inject(STREAM_HOST);
+  readonly #servers = inject(Servers);
+  readonly #conversations = inject(ConversationRepository);
   readonly #executor = inject(ChatStreamExecutor);
   readonly #dispatcher = inject(Dispatcher);
+  readonly #sync = inject(ConversationSync);
+  readonly #fetcher = inject(TaskFetcher);
 
   readonly protocol = 'task';
-  readonly foldTask = foldTask;
-  readonly viewOf = viewOfTask;
+  readonly encodeAnswer = encodeAnswer;
 
-  /** Messages take whole ordinals, and each reply goes halfway to the next. */
-  createTask(message: NewMessage, _: Conversation, newestOrdinal: number): PendingPost {
+  start(): void {
+    this.#sync.start();
+  }
+
+  createTask(
+    { steer, settings, ...message }: NewMessage,
+    conversation: Conversation,
+    newestOrdinal: number,
+    work: Work,
+  ): PendingPost {
+    const { id, serverId, remoteId: conversationId, agent, folder, agentSession } = conversation;
+    const ahead = tasksIn(work, id).findLast(({ stopped, ending }) => !stopped && !ending);
+    const waits = !steer && keepsConversations(this.#servers.get(serverId));
+    const after = waits ? ahead?.requestId : undefined;
+    const choices = { settings: settings ?? conversation.settings, steer: steer || undefined };
+    const frozen = { conversationId, agent, folder, agentSession, after, ...choices };
     const ordinal = Math.floor(newestOrdinal) + 1;
-    return { ...message, protocol: 'task', ordinal, needsSync: false, answers: [] };
+    return { ...message, protocol: 'task', ordinal, frozen, needsSync: false, answers: [] };
+  }
+
+  createTreeStop(message: NewMessage, taskId: string): PendingPost {
+    const stop = { taskId, descendants: true, ordinal: 0, needsSync: false, answers: [] };
+    return { ...message, ...stop, protocol: 'task' };
   }
 
   requestOf(task: Post, base: RequestBase, work: Work): TaskRequest {
-    const { taskId, lastEventId: cursor, answers, state, stopped } = task;
-    const accepted = state === 'accepted' || state === 'started';
-    const withdrawFirst = stopped ? stoppedFollowUps(task, work) : undefined;
-    return { ...base, protocol: 'task', taskId, cursor, answers, accepted, withdrawFirst };
+    const { taskId, lastEventId: cursor, answers, state, stopped, descendants } = task;
+    const { conversationId, agent, folder, agentSession, after, settings, steer } =
+      task.frozen ?? {};
+    const conversation = this.#conversations.all().get(task.conversationId);
+    return {
+      ...base,
+      ...{ remoteConversationId: conversationId, agent, folder, agentSession, after },
+      ...{ protocol: 'task', taskId, cursor, answers, descendants },
+      extraFields: settings || steer ? JSON.stringify({ settings, steer }) : undefined,
+      accepted: state === 'accepted' || state === 'started',
+      subagent: conversation && isSubagent(conversation),
+      withdrawFirst: stopped && !descendants ? stoppedFollowUps(task, work) : undefined,
+    };
   }
 
-  encodeAnswer({ id: ask_id }: AskPart, [choice]: readonly Choice[]): AnswerBody {
-    const option_id = choice?.optionIds[0];
-    return option_id === undefined ? { ask_id, text: choice?.text ?? '' } : { ask_id, option_id };
+  foldTask(task: Post, record: JournalRecord, work: Work): Change {
+    const change = foldTask(task, record);
+    if (record.kind !== 'event' || record.type !== 'subagent') return change;
+    const event = Subagent.safeParse({ ...fieldsOf(record.data), type: record.type }).data;
+    const parent = this.#conversations.all().get(task.conversationId);
+    const { conversation_id: remoteId, request_id: requestId = '' } = event ?? {};
+    const follows =
+      keepsConversations(this.#servers.get(task.serverId)) && isFreeStream(requestId, work);
+    if (!event || !remoteId || !follows || parent?.erased) return change;
+    const conversationId = this.#conversations.idFor(task.serverId, remoteId);
+    return combined(change, subagentChange(event, task, parent, conversationId));
   }
 
   resultStatements(task: Post, seen: boolean): Statement[] {
-    const { requestId, conversationId, ordinal, draft, state, ending } = task;
-    const statements = endStatements(task, state === 'started', seen);
-    if (ending?.kind !== 'completed') return statements;
-    const reply = MESSAGES.insert({
-      id: replyId(requestId),
-      conversationId,
-      ordinal: ordinal + 0.5,
-      role: 'assistant',
-      text: textOf(draft),
-      parts: storedParts(draft),
-      attachments: [],
-      createdAt: Date.now(),
-    });
-    return [...statements, reply, bumpConversation(conversationId, seen)];
+    const { requestId: id, conversationId, taskId, state } = task;
+    const conversation = this.#conversations.all().get(conversationId);
+    return [
+      ...endStatements(task, state === 'started'),
+      MESSAGES.update({ conversationId, id, taskId }),
+      ...replyStatements(task, Date.now()),
+      ...(conversation ? conversationStatements(task, conversation, seen) : []),
+    ];
+  }
+
+  loadEarlier(conversation: Conversation): Promise<void> {
+    return this.#fetcher.fetchEarlier(conversation);
+  }
+
+  viewOf(task: Post, host: HostState): TaskView {
+    return { ...viewOfTask(task, host), report: task.report, treeStop: task.descendants };
   }
 
   recover(work: Work): Change {
@@ -88,7 +139,8 @@ export class TaskAdapter implements ProtocolAdapter<PendingPost> {
       const old = before.tasks.get(task.requestId);
       if (!old || old === task) return [];
       const asks = newAsks(task.conversationId, old.draft, task.draft);
-      return task.ending && !old.ending ? [...asks, endOf(task)] : asks;
+      const told = isResult(task) || (task.ending?.kind === 'stopped' && !task.descendants);
+      return told && !old.ending ? [...asks, endOf(task)] : asks;
     });
   }
 }

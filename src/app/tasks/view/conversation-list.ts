@@ -1,17 +1,15 @@
 import { computed, inject, Injectable } from '@angular/core';
-import { firstValueFrom } from 'rxjs';
 import { isActive, outcomeOf } from '../../../protocol/session-api';
-import { titleOf } from '../../../protocol/title';
 import { HostStatus } from '../../servers/host-status';
 import { Servers } from '../../servers/servers';
 import { ConversationRepository } from '../../storage/conversation-repository';
+import { isSubagent } from '../../storage/conversation-state';
 import type { Conversation } from '../../storage/records';
 import { ChatStreamCoordinator } from '../engine/chat-stream-coordinator';
-import type { Activity, ConversationView } from './conversation-view';
 import { Adapters } from '../engine/protocol-adapter';
-import { streamKey } from '../engine/work-state';
-import { TaskControls } from '../engine/task-controls';
 import type { TaskView } from '../engine/task-view';
+import { streamKey } from '../engine/work-state';
+import type { Activity, ConversationView } from './conversation-view';
 
 const BY_URGENCY: Activity[] = [
   'asking',
@@ -32,7 +30,19 @@ function activityOf({ progress, link }: TaskView): Activity {
   return progress === 'unsent' || progress === 'unconfirmed' ? progress : 'running';
 }
 
-/** The conversations with what each is doing, and what the user can do to one. */
+/** What the server's list says that a conversation is doing. */
+function listedActivityOf({ listed, heardRev = 0, phase = 'IDLE' }: Conversation): Activity {
+  // A result that came on a stream is newer than a row that still says "running".
+  const activity = listed && heardRev <= listed.rev ? listed.activity : 'idle';
+  if (activity === 'waiting' || phase === 'WAITING_APPROVAL') return 'asking';
+  return activity === 'running' || isActive(phase) ? 'running' : 'idle';
+}
+
+const inOrderOfBirth = (a: Conversation, b: Conversation): number =>
+  (a.sessionId ?? a.listed?.session_id ?? Infinity) -
+    (b.sessionId ?? b.listed?.session_id ?? Infinity) || 0;
+
+/** The conversations, with what each is doing. */
 @Injectable({ providedIn: 'root' })
 export class ConversationList {
   readonly #conversations = inject(ConversationRepository);
@@ -40,25 +50,24 @@ export class ConversationList {
   readonly #status = inject(HostStatus);
   readonly #servers = inject(Servers);
   readonly #adapters = inject(Adapters);
-  readonly #controls = inject(TaskControls);
 
   /** By conversation id or `streamKey`. It changes only when an activity does, not on each delta. */
   readonly #activities = computed(
     () => {
       const work = this.#coordinator.work();
       const host = this.#status.state();
-      const all: Record<string, Activity> = {};
+      const all: Record<string, Activity> = Object.create(null);
+      const stopping: string[] = [];
       for (const task of work.tasks.values()) {
-        all[task.conversationId] = mostUrgent([
-          all[task.conversationId],
-          activityOf(this.#adapters.of(task).viewOf(task, host, work)),
-        ]);
+        const view = this.#adapters.of(task).viewOf(task, host, work);
+        if (view.treeStop) stopping.push(task.conversationId);
+        else all[task.conversationId] = mostUrgent([all[task.conversationId], activityOf(view)]);
       }
       for (const [key, stream] of work.streams) {
         const view = this.#adapters.of(stream).sharing?.viewOf(stream, host).run;
         if (view) all[key] = view.progress === 'finishing' ? 'idle' : activityOf(view);
       }
-      return all;
+      return { all, stopping };
     },
     { equal: (a, b) => JSON.stringify(a) === JSON.stringify(b) },
   );
@@ -69,66 +78,42 @@ export class ConversationList {
     const visible = [...this.#conversations.all().values()].filter(
       ({ deleted, serverId }) => !deleted && servers.has(serverId),
     );
-    const activities = this.#activities();
+    const { all: activities, stopping } = this.#activities();
     const views = new Map<string, ConversationView>();
-    const children = visible
-      .filter(({ parentSessionId }) => parentSessionId !== undefined)
-      .sort((a, b) => (a.sessionId ?? 0) - (b.sessionId ?? 0));
+    const children = Map.groupBy(
+      visible.filter(isSubagent).sort(inOrderOfBirth),
+      (child) => this.#conversations.parentOf(child)?.id,
+    );
     const build = (conversation: Conversation): ConversationView => {
-      const { id, serverId, sessionId, phase = 'IDLE' } = conversation;
-      const subagents = children
-        .filter((each) => each.serverId === serverId && each.parentSessionId === sessionId)
-        .map(build);
-      const listed = phase === 'WAITING_APPROVAL' ? 'asking' : isActive(phase) ? 'running' : 'idle';
-      const stream = this.#adapters.of(conversation).sharing?.streamOf(conversation) ?? '';
-      const own = [activities[id], activities[streamKey({ serverId, stream })] ?? listed];
+      const { id, serverId, listed, phase = 'IDLE' } = conversation;
+      const subagents = (children.get(id) ?? []).map(build);
+      const stream = this.#adapters.of(conversation).sharing?.streamOf(conversation);
+      const live = activities[stream ? streamKey({ serverId, stream }) : id];
+      const own = [activities[id], live ?? listedActivityOf(conversation)];
       const view = {
         conversation,
         subagents,
-        lastRun: outcomeOf(phase),
+        lastRun: outcomeOf(phase) ?? listed?.last_status,
+        stoppingSubagents: stopping.includes(id),
         activity: mostUrgent([...own, ...subagents.map(({ activity }) => activity)]),
       };
       views.set(id, view);
       return view;
     };
-    visible.filter(({ parentSessionId }) => parentSessionId === undefined).forEach(build);
+    for (const conversation of visible) if (!isSubagent(conversation)) build(conversation);
     return views;
   });
 
-  /** Pinned first, then newest first. */
-  readonly roots = computed(() =>
-    [...this.byId().values()].filter(
-      ({ conversation }) => conversation.parentSessionId === undefined,
-    ),
+  readonly #tops = computed(() =>
+    [...this.byId().values()].filter(({ conversation }) => !isSubagent(conversation)),
   );
 
-  async rename(conversation: Conversation, name: string): Promise<void> {
-    const title = titleOf(name);
-    if (!title) return;
-    await this.#conversations.update(conversation.id, { title, renamed: true });
-    // If the server cannot be told, the name still holds on this device.
-    await this.#adapters
-      .of(conversation)
-      .sharing?.rename(conversation, title)
-      .catch(() => undefined);
-  }
+  /** The list: pinned first, then newest first. */
+  readonly roots = computed(() =>
+    this.#tops().filter(({ conversation }) => !conversation.archived),
+  );
 
-  /** Hides a conversation. Until `erase`, `restore` brings it back whole. */
-  remove({ id }: Conversation): Promise<void> {
-    return this.#conversations.update(id, { deleted: true });
-  }
-
-  restore({ id }: Conversation): Promise<void> {
-    return this.#conversations.update(id, { deleted: false });
-  }
-
-  /** Stops what a removed conversation was running, and erases it from this device. */
-  async erase({ id, serverId }: Conversation): Promise<void> {
-    const work = await firstValueFrom(this.#coordinator.work$);
-    const tasks = [...work.tasks.values()].filter(({ conversationId }) => conversationId === id);
-    // Last first, so that no follow-up starts when the task before it stops.
-    for (const { requestId } of tasks.reverse())
-      await this.#controls.stop({ serverId, stream: requestId });
-    await this.#conversations.erase(id);
-  }
+  readonly archived = computed(() =>
+    this.#tops().filter(({ conversation }) => conversation.archived),
+  );
 }

@@ -48,14 +48,17 @@ export function timelineOf(
   sharing?: Sharing,
 ): Timeline {
   const isSettled = (requestId = ''): boolean =>
-    messages.some(({ id, outcome }) => id === replyId(requestId) || (id === requestId && outcome));
+    messages.some(
+      ({ id, outcome, steeredInto }) =>
+        id === replyId(requestId) || (id === requestId && (outcome ?? steeredInto)),
+    );
   const liveItems = (key: string, task: TaskView): TimelineItem[] => {
     const parts = shared && sharing ? sharing.withoutStored(task.parts, messages) : task.parts;
     const status: TimelineItem = { kind: 'status', key: `${key}:status`, task };
     return parts.length ? [{ kind: 'reply', key: replyId(key), parts, task }, status] : [status];
   };
 
-  const own = tasks.filter(({ stream }) => !isSettled(stream));
+  const own = tasks.filter(({ stream, treeStop }) => !treeStop && !isSettled(stream));
   const ownTask = (requestId?: string): TaskView | undefined =>
     own.find(({ stream }) => stream === requestId);
   const run = shared?.run;
@@ -71,6 +74,8 @@ export function timelineOf(
   const afterStored: TimelineItem[] = [];
   let ending: TimelineItem[] = [];
   for (const message of messages) {
+    // It is shown at its place inside the reply that took it in.
+    if (message.steeredInto) continue;
     const task = ownTask(message.id);
     if (message.role === 'user') {
       items.push(...ending);

@@ -1,0 +1,107 @@
+import { inject, Injectable } from '@angular/core';
+import * as z from 'zod/mini';
+import { AgentOptions, Release } from '../../protocol/agent-options';
+import {
+  ConversationPage,
+  ListedConversation,
+  LONGEST_WAIT_SECONDS,
+  SearchResults,
+  TaskPage,
+  Tombstone,
+  type ConversationChange,
+} from '../../protocol/conversation-api';
+import { Tool } from '../../protocol/task-events';
+import type { Conversation } from '../storage/records';
+import { agentPath } from './discovery';
+import { Rest } from './rest';
+
+type Remote = Pick<Conversation, 'serverId' | 'remoteId'>;
+
+/** Which of a conversation's tasks to fetch. With neither bound, the newest. */
+export interface TaskQuery {
+  readonly since?: number;
+  readonly before?: number;
+  /** The user has just opened it, so the server looks for turns that were taken at the desk. */
+  readonly open?: true;
+}
+
+const ToolBody = z.omit(Tool, { type: true });
+
+const pathOf = ({ remoteId = '' }: Remote): string =>
+  `conversations/${encodeURIComponent(remoteId)}`;
+
+function withQuery(path: string, query: object): string {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined);
+  return given.length ? `${path}?${new URLSearchParams(given)}` : path;
+}
+
+/** Calls the routes of a server that keeps conversations. */
+@Injectable({ providedIn: 'root' })
+export class ConversationClient {
+  readonly #rest = inject(Rest);
+
+  /** The rows that have changed. With a known `epoch`, it waits for one. */
+  list(serverId: string, since: number, epoch?: string): Promise<ConversationPage> {
+    const wait = epoch === undefined ? undefined : LONGEST_WAIT_SECONDS;
+    return this.#rest.call(
+      serverId,
+      withQuery('conversations', { since, wait, epoch }),
+      ConversationPage,
+    );
+  }
+
+  tasks(conversation: Remote, query: TaskQuery): Promise<TaskPage> {
+    return this.#rest.call(
+      conversation.serverId,
+      withQuery(`${pathOf(conversation)}/tasks`, query),
+      TaskPage,
+    );
+  }
+
+  change(conversation: Remote, change: ConversationChange): Promise<ListedConversation> {
+    return this.#rest.call(
+      conversation.serverId,
+      pathOf(conversation),
+      ListedConversation,
+      change,
+      'PATCH',
+    );
+  }
+
+  delete(conversation: Remote): Promise<Tombstone> {
+    return this.#rest.call(
+      conversation.serverId,
+      pathOf(conversation),
+      Tombstone,
+      undefined,
+      'DELETE',
+    );
+  }
+
+  /** Closes the agent's session, so that it can be resumed at the desk. */
+  release(conversation: Remote): Promise<Release> {
+    return this.#rest.call(conversation.serverId, `${pathOf(conversation)}/release`, Release, {});
+  }
+
+  search(serverId: string, q: string): Promise<SearchResults> {
+    return this.#rest.call(serverId, withQuery('search', { q }), SearchResults);
+  }
+
+  async tool(serverId: string, taskId: string, toolId: string): Promise<Tool> {
+    const path = `tasks/${encodeURIComponent(taskId)}/tools/${encodeURIComponent(toolId)}`;
+    return { ...(await this.#rest.call(serverId, path, ToolBody)), type: 'tool' };
+  }
+
+  options(serverId: string, agent: string, folder?: string): Promise<AgentOptions> {
+    return this.#rest.call(
+      serverId,
+      withQuery(`${agentPath(agent)}/options`, { folder }),
+      AgentOptions,
+    );
+  }
+
+  /** Fetches a file into the host's store, under the server's id for it. */
+  download(serverId: string, id: string): Promise<void> {
+    return this.#rest.download(serverId, `attachments/${encodeURIComponent(id)}`, id);
+  }
+}
