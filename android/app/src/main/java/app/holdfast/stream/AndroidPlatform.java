@@ -13,6 +13,8 @@ import app.holdfast.stream.core.model.Clock;
 import app.holdfast.stream.core.model.Notice;
 import app.holdfast.stream.core.model.Platform;
 import app.holdfast.stream.core.model.ServiceNotification;
+import java.io.File;
+import java.io.IOException;
 import java.util.function.BiConsumer;
 import org.json.JSONObject;
 
@@ -120,6 +122,11 @@ final class AndroidPlatform implements Platform, Clock {
   @Override
   public void withdraw(String tag) {
     notifications.withdraw(tag);
+  }
+
+  @Override
+  public void open(File file, String name, String type) throws IOException {
+    AttachmentViewer.open(context, file, name, type);
   }
 
   @Override

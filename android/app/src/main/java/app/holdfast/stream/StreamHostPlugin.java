@@ -157,6 +157,16 @@ public class StreamHostPlugin extends Plugin {
   }
 
   @PluginMethod
+  public void downloadAttachment(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void openAttachment(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
   public void pruneAttachments(PluginCall call) {
     forward(call);
   }

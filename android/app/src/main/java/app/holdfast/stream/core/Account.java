@@ -1,5 +1,6 @@
 package app.holdfast.stream.core;
 
+import app.holdfast.stream.core.http.AppCalls;
 import app.holdfast.stream.core.http.Endpoint;
 import app.holdfast.stream.core.http.HeldRequest;
 import app.holdfast.stream.core.http.OfflineProbe;
@@ -37,6 +38,7 @@ final class Account implements RequestKeeper {
   private static final int UNREAD_LIMIT = 1000;
 
   final SessionLink sessions;
+  final AppCalls calls;
 
   private final String id;
   private final Environment environment;
@@ -56,6 +58,7 @@ final class Account implements RequestKeeper {
     this.environment = environment;
     this.journal = journal;
     endpoint = new Endpoint(environment, config);
+    calls = new AppCalls(environment, endpoint);
     notifier = new Notifier(environment, journal, id);
     flush = environment.loop.timer();
     probe = new OfflineProbe(environment, endpoint, this::advance);
@@ -140,32 +143,30 @@ final class Account implements RequestKeeper {
     retryNow(false);
   }
 
-  void submit(HostRequest request) {
+  @Override
+  public void submit(HostRequest request) {
     String requestId = request.base().requestId();
     HeldRequest held = requests.get(requestId);
     if (held == null) {
-      hold(request);
-    } else {
-      if (request instanceof HostRequest.Task task) {
-        task.answers().forEach(held::answer);
+      if (unacknowledged(requestId).stream().noneMatch(JournalLine::endsRequest)) {
+        hold(request);
       }
-      if (request.base().stopped()) {
-        held.stop();
-      }
+    } else if (held instanceof TaskLink link && request instanceof HostRequest.Task task) {
+      link.takeOver(task);
+    } else if (request.base().stopped()) {
+      held.stop();
     }
     advance();
   }
 
-  /** Takes on a new request, unless the journal already holds its end. */
+  private List<JournalLine> unacknowledged(String stream) {
+    return journal.lines().stream()
+        .filter(line -> line.stream().equals(stream))
+        .collect(Collectors.toList());
+  }
+
   private void hold(HostRequest request) {
     String requestId = request.base().requestId();
-    List<JournalLine> unacknowledged =
-        journal.lines().stream()
-            .filter(line -> line.stream().equals(requestId))
-            .collect(Collectors.toList());
-    if (unacknowledged.stream().anyMatch(JournalLine::endsRequest)) {
-      return;
-    }
     requests.put(
         requestId,
         request instanceof HostRequest.Task task
@@ -173,16 +174,16 @@ final class Account implements RequestKeeper {
             : new SessionSend(this, (HostRequest.Session) request, sessions));
     probe.recheck();
     // A notification's button may have been pressed since the app read the journal.
-    unacknowledged.stream()
+    unacknowledged(requestId).stream()
         .filter(line -> line.kind().equals("stop") || line.kind().equals("answer"))
         .forEach(line -> perform(UserAction.fromEntry(id, Json.parse(line.json()))));
   }
 
   void reattach(HostRequest.Task request) {
     if (requests.get(request.base().requestId()) instanceof TaskLink task) {
-      task.rewind(request.cursor());
+      task.reattach(request);
     } else {
-      requests.put(request.base().requestId(), new TaskLink(this, request));
+      hold(request);
     }
     advance();
   }
@@ -243,6 +244,11 @@ final class Account implements RequestKeeper {
     retryNow(true);
   }
 
+  void networkChanged() {
+    calls.dropReads();
+    retryNow(true);
+  }
+
   /** Ends every back-off. With {@code dropConnections} it also closes the open connections. */
   void retryNow(boolean dropConnections) {
     if (dropConnections) {
@@ -281,6 +287,7 @@ final class Account implements RequestKeeper {
 
   void close() {
     closed = true;
+    calls.dropReads();
     probe.reset();
     new ArrayList<>(requests.values()).forEach(this::release);
     sessions.socket.want(false);

@@ -92,7 +92,7 @@ public final class HostCore implements Host {
     loop.post(
         () -> {
           environment.online = online;
-          accounts.all().forEach(account -> account.retryNow(true));
+          accounts.all().forEach(Account::networkChanged);
           environment.http.connectionPool().evictAll();
           environment.changed();
         });

@@ -1,9 +1,6 @@
 package app.holdfast.stream.core;
 
-import app.holdfast.stream.core.http.Attempt;
-import app.holdfast.stream.core.http.Bodies;
 import app.holdfast.stream.core.http.Endpoint;
-import app.holdfast.stream.core.http.Failure;
 import app.holdfast.stream.core.http.HeldRequest;
 import app.holdfast.stream.core.journal.Position;
 import app.holdfast.stream.core.model.Answer;
@@ -22,7 +19,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import okhttp3.RequestBody;
+import java.util.function.Consumer;
 import okio.ByteString;
 import org.json.JSONObject;
 
@@ -45,18 +42,30 @@ final class PluginCalls {
   }
 
   void call(String method, Json options, CompletableFuture<JSONObject> promise) {
+    Consumer<Json> resolve = result -> promise.complete(result.raw);
     switch (method) {
-      case "request" -> request(account(options).endpoint(), options, promise);
-      case "writeAttachment", "getAttachmentUrl", "pruneAttachments" ->
+      case "request" ->
+          account(options)
+              .calls
+              .request(
+                  options.required("method"),
+                  options.required("path"),
+                  options.string("body", "{}"),
+                  resolve);
+      case "downloadAttachment" ->
+          account(options)
+              .calls
+              .download(options.required("id"), options.required("path"), resolve);
+      case "writeAttachment", "getAttachmentUrl", "openAttachment", "pruneAttachments" ->
           files.execute(
               () -> {
                 try {
-                  promise.complete(callOnFiles(method, options).raw);
+                  resolve.accept(callOnFiles(method, options));
                 } catch (IOException | RuntimeException failure) {
                   promise.completeExceptionally(failure);
                 }
               });
-      default -> promise.complete(callAtOnce(method, options).raw);
+      default -> resolve.accept(callAtOnce(method, options));
     }
   }
 
@@ -150,32 +159,14 @@ final class PluginCalls {
           Objects.requireNonNull(ByteString.decodeBase64(options.required("base64")), "Not base64")
               .toByteArray();
       store.write(options.required("id"), options.number("offset", 0), bytes, options.flag("last"));
+    } else if (method.equals("openAttachment")) {
+      File file = store.fileOf(options.required("id"));
+      environment.platform.open(file, options.required("name"), options.string("type", ""));
     } else {
       File file = store.fileOf(options.required("id"));
       return Json.of("url", file.isFile() ? "file://" + file.getAbsolutePath() : null);
     }
     return Json.of();
-  }
-
-  private void request(Endpoint endpoint, Json options, CompletableFuture<JSONObject> promise) {
-    String method = options.required("method");
-    RequestBody body = method.equals("GET") ? null : Bodies.json(options.string("body", "{}"));
-    Attempt attempt =
-        new Attempt(
-            failure -> {
-              if (failure instanceof Failure.Transport transport) {
-                String cause = transport.cause() == null ? "unreachable" : transport.cause();
-                promise.complete(Json.of("failure", cause).raw);
-              }
-            });
-    endpoint.call(
-        endpoint.to(options.required("path")).method(method, body),
-        attempt,
-        result -> {
-          Json head = Json.of("status", result.status(), "contentType", result.contentType());
-          promise.complete(head.put("body", result.body()).raw);
-          attempt.done();
-        });
   }
 
   private Json state() {

@@ -22,6 +22,7 @@ public class FakePhone extends Disk implements Platform, Clock {
   final List<String> hints = new CopyOnWriteArrayList<>();
   final List<Long> wakeLocks = new CopyOnWriteArrayList<>();
   final List<Throwable> warnings = new CopyOnWriteArrayList<>();
+  final AtomicLong shown = new AtomicLong();
   final AtomicLong skipped = new AtomicLong();
   final AtomicLong bytesWritten = new AtomicLong();
   final AtomicLong clockReads = new AtomicLong();
@@ -89,6 +90,7 @@ public class FakePhone extends Disk implements Platform, Clock {
 
   @Override
   public void show(Notice notice) {
+    shown.incrementAndGet();
     notices.add(notice);
     changed(notice);
   }
@@ -97,6 +99,9 @@ public class FakePhone extends Disk implements Platform, Clock {
   public void withdraw(String tag) {
     notices.removeIf(notice -> notice.tag().equals(tag));
   }
+
+  @Override
+  public void open(File file, String name, String type) {}
 
   @Override
   public void acquireWakeLock(long millis) {

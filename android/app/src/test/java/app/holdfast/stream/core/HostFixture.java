@@ -16,6 +16,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import mockwebserver3.Dispatcher;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockResponseBody;
@@ -30,6 +32,8 @@ import org.junit.rules.TemporaryFolder;
 
 /** The real host on a fake phone, signed in to a loopback server whose streams a test writes. */
 public abstract class HostFixture {
+  private static final Pattern EVENTS = Pattern.compile("/tasks/task-(.*)/events.*");
+
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
   final MockWebServer server = new MockWebServer();
   final Map<String, BufferedSink> streams = new ConcurrentHashMap<>();
@@ -38,6 +42,10 @@ public abstract class HostFixture {
   private final List<FakePhone> phones = new ArrayList<>();
   private final List<LeakDetector> detectors = new ArrayList<>();
   private final List<Throwable> uncaught = new CopyOnWriteArrayList<>();
+
+  /** The body of every answer that is not a stream. */
+  volatile String answer = "{}";
+
   FakePhone phone;
   Host host;
 
@@ -51,10 +59,12 @@ public abstract class HostFixture {
             String body = request.getBody() == null ? "" : request.getBody().utf8();
             requests.add(
                 request.getTarget() + " " + (request.getTarget().equals("/message") ? "" : body));
-            if (!request.getTarget().equals("/message")) {
-              return new MockResponse.Builder().setHeader("X-Trace-Id", "x").body("{}").build();
+            Matcher events = EVENTS.matcher(request.getTarget());
+            boolean following = events.matches();
+            if (!following && !request.getTarget().equals("/message")) {
+              return new MockResponse.Builder().setHeader("X-Trace-Id", "x").body(answer).build();
             }
-            String id = Json.parse(body).required("request_id");
+            String id = following ? events.group(1) : Json.parse(body).required("request_id");
             return new MockResponse.Builder()
                 .setHeader("Content-Type", "text/event-stream")
                 .setHeader("X-Task-Id", "task-" + id)

@@ -58,6 +58,8 @@ public class NoticesTest extends HostFixture {
     for (Json ask :
         List.of(
             ask("truncated", true),
+            ask("markdown", "1. Drop the table"),
+            ask("fields", List.of(Json.of("id", "where"))),
             ask("hunks", List.of(Json.of("path", "a"))),
             ask("command", "ls\nrm -r logs"),
             ask("detail", "ls", "command", "x".repeat(200)),

@@ -25,7 +25,9 @@ import app.holdfast.stream.core.model.ServiceNotification;
 import app.holdfast.stream.core.model.SharedFile;
 import app.holdfast.stream.core.model.Target;
 import java.io.ByteArrayInputStream;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -104,6 +106,24 @@ public class StreamServiceTest {
 
   private static String text(Notification notification, String key) {
     return String.valueOf(notification.extras.getCharSequence(key));
+  }
+
+  @Test
+  public void letsAnotherAppReadOneCopyOfAnAttachment() throws IOException {
+    File stored = new File(application.getNoBackupFilesDir(), "id");
+    assertThrows(IOException.class, () -> platform.open(stored, "gone.pdf", ""));
+    Files.writeString(stored.toPath(), "report");
+    platform.open(stored, "../报告 1.pdf", "application/pdf");
+
+    Intent chooser = shadowOf(application).getNextStartedActivity();
+    Intent view = chooser.getParcelableExtra(Intent.EXTRA_INTENT, Intent.class);
+    assertEquals("/opened/id/.._报告 1.pdf", view.getData().getPath());
+    assertEquals(Intent.FLAG_GRANT_READ_URI_PERMISSION, view.getFlags());
+    File copy = new File(application.getCacheDir(), view.getData().getPath());
+    assertEquals("report", Files.readString(copy.toPath()));
+
+    platform.open(stored, "..", "");
+    assertFalse(copy.exists());
   }
 
   @Test

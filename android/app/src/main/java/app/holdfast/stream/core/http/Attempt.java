@@ -6,13 +6,24 @@ import java.util.function.Consumer;
 
 /** One try at something, which may take several calls. It ends once: done, failed or cancelled. */
 public final class Attempt {
+  final boolean takesWakeLock;
   private final List<Runnable> cleanUps = new ArrayList<>();
   private final Consumer<Failure> onEnd;
   private boolean over;
 
   /** {@code onEnd} gets null for success, and nothing at all after a cancel. */
   public Attempt(Consumer<Failure> onEnd) {
+    this(onEnd, true);
+  }
+
+  private Attempt(Consumer<Failure> onEnd, boolean takesWakeLock) {
     this.onEnd = onEnd;
+    this.takesWakeLock = takesWakeLock;
+  }
+
+  /** For a call that matters only while the user is looking. */
+  static Attempt withoutWakeLock(Consumer<Failure> onEnd) {
+    return new Attempt(onEnd, false);
   }
 
   public boolean isOver() {

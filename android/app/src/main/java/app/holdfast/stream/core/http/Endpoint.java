@@ -125,7 +125,9 @@ public final class Endpoint {
     if (token != null) {
       request.header("Authorization", "Bearer " + token);
     }
-    environment.wakeLock.holdToConnect();
+    if (attempt.takesWakeLock) {
+      environment.wakeLock.holdToConnect();
+    }
     Call call = environment.http.newCall(request.build());
     attempt.whenOver(call::cancel);
     call.enqueue(

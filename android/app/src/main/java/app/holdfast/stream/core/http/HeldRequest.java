@@ -38,12 +38,15 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   private final List<Attachment> uploads;
 
   private int uploaded;
+  private Subject subject;
 
-  protected HeldRequest(RequestKeeper account, HostRequest.Base request) {
-    super(account, refusalOf(request));
+  /** With {@code knownToServer}, a refusal from before that was known no longer counts. */
+  protected HeldRequest(RequestKeeper account, HostRequest.Base request, boolean knownToServer) {
+    super(account, knownToServer ? null : refusalOf(request));
     this.request = request;
     id = request.requestId();
     stopped = request.stopped();
+    nameAfter(request);
     uploads =
         request.attachments().stream()
             .filter(file -> file.url() == null)
@@ -51,7 +54,7 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   }
 
   /** Whether the server is known to have it. */
-  protected abstract boolean isAccepted();
+  public abstract boolean isAccepted();
 
   /** Whether the later messages of its conversation must wait for it. */
   protected abstract boolean isBlocking();
@@ -71,13 +74,28 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   }
 
   protected final Subject subject() {
-    return new Subject(new Target(account.id(), request.conversationId(), null), request.title());
+    return subject;
+  }
+
+  /** Has its notifications show this request's title, and open its conversation. */
+  protected final void nameAfter(HostRequest.Base named) {
+    subject = new Subject(new Target(account.id(), named.conversationId(), null), named.title());
+  }
+
+  /** Whether its work stands still until the user answers. */
+  protected boolean isAsking() {
+    return summary().isAsking();
+  }
+
+  /** Whether the user is told of such an ending. */
+  protected boolean announces(Notice.Outcome outcome) {
+    return true;
   }
 
   public final ServiceJob work() {
     String kind = state().string("kind", "");
     ServiceNotification.Status status =
-        ServiceJob.statusOf(stopped, summary().isAsking(), kind, isAccepted());
+        ServiceJob.statusOf(stopped, isAsking(), kind, isAccepted());
     return new ServiceJob(
         subject(), status, summary().step(), new UserAction(account.id(), id, null, null));
   }
@@ -138,7 +156,7 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   protected final void end(Json record, Notice.Outcome outcome, String preview) {
     account.record(id, record);
     account.release(this);
-    if (outcome == null) {
+    if (outcome == null || !announces(outcome)) {
       account.journal().commit();
     } else {
       account.notifier().result(subject(), id, outcome, preview);

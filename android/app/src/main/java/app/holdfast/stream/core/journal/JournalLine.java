@@ -24,6 +24,7 @@ public record JournalLine(
           "error",
           "ask",
           "ask_done",
+          "subagent",
           "session_status",
           "ask_user_questions",
           "ask_user_questions_cancelled",

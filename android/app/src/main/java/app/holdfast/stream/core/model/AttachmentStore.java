@@ -1,18 +1,22 @@
 package app.holdfast.stream.core.model;
 
 import java.io.File;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import okio.Buffer;
 import okio.BufferedSource;
 import okio.Okio;
+import okio.Source;
 
 /** The files of messages. Its methods block, so they run on a worker thread. */
 public final class AttachmentStore {
   private static final long LARGEST_BYTES = 25L << 20;
+  private static final long PIECE_BYTES = 64 << 10;
   private static final int MOST_SHARED = 20;
 
   private final File folder;
@@ -33,6 +37,30 @@ public final class AttachmentStore {
       if (last) {
         out.getFD().sync();
       }
+    }
+  }
+
+  /** Copies a source to a file, whole or not at all. Returns false if it is past the limit. */
+  public static boolean save(Source source, File file, Runnable onBytes) throws IOException {
+    file.getParentFile().mkdirs();
+    // If the process dies, this is left under a name that no message has, and is pruned.
+    File partial = new File(file.getParentFile(), UUID.randomUUID() + ".part");
+    try (FileOutputStream out = new FileOutputStream(partial)) {
+      Buffer piece = new Buffer();
+      for (long size = 0; source.read(piece, PIECE_BYTES) >= 0; piece.writeTo(out)) {
+        onBytes.run();
+        size += piece.size();
+        if (size > LARGEST_BYTES) {
+          return false;
+        }
+      }
+      out.getFD().sync();
+      if (!partial.renameTo(file)) {
+        throw new IOException("Cannot rename " + partial.getName());
+      }
+      return true;
+    } finally {
+      partial.delete();
     }
   }
 

@@ -35,7 +35,7 @@ public sealed interface HostRequest {
           json.string("folder"),
           json.string("agentSession"),
           json.list("attachments", Attachment::from),
-          json.flag("stopped"),
+          json.flag("stopped") || json.flag("descendants"),
           json.has("refusal") ? Refusal.from(json.object("refusal")) : null);
     }
   }
@@ -47,14 +47,19 @@ public sealed interface HostRequest {
     }
   }
 
-  /** {@code taskId} and {@code cursor} may be null. */
+  /** {@code taskId}, {@code cursor} and {@code after} may be null. */
   record Task(
       Base base,
       String taskId,
       String cursor,
       boolean accepted,
       List<Answer> answers,
-      List<String> withdrawFirst)
+      List<String> withdrawFirst,
+      String remoteConversationId,
+      String after,
+      String extraFields,
+      boolean subagent,
+      boolean descendants)
       implements HostRequest {
     public static Task from(Json json) {
       return new Task(
@@ -63,7 +68,12 @@ public sealed interface HostRequest {
           json.string("cursor"),
           json.flag("accepted"),
           json.list("answers", Answer::from),
-          json.strings("withdrawFirst"));
+          json.strings("withdrawFirst"),
+          json.string("remoteConversationId", json.required("conversationId")),
+          json.string("after"),
+          json.string("extraFields", "{}"),
+          json.flag("subagent"),
+          json.flag("descendants"));
     }
   }
 

@@ -1,8 +1,10 @@
 package app.holdfast.stream.core.model;
 
+import java.io.File;
+import java.io.IOException;
 import org.json.JSONObject;
 
-/** What the host has Android do. Every method is called on the host's own thread. */
+/** What the host has Android do. All but {@link #open} are called on the host's own thread. */
 public interface Platform {
   /**
    * Starts the foreground service with this notification. A refusal goes to {@code
@@ -21,6 +23,9 @@ public interface Platform {
 
   /** Removes the notification with this tag, if there is one. */
   void withdraw(String tag);
+
+  /** Offers a file to the apps that can show it. It may block, and runs on a worker thread. */
+  void open(File file, String name, String type) throws IOException;
 
   /** Holds the one partial wake lock for this long from now. It is not reference counted. */
   void acquireWakeLock(long millis);

@@ -14,7 +14,8 @@ public record ServerConfig(
     boolean allowCleartext,
     boolean canCancel,
     boolean takesConversationId,
-    boolean sessions) {
+    boolean sessions,
+    boolean conversations) {
   public static ServerConfig from(Json json) {
     Headers.Builder headers = new Headers.Builder();
     Json given = json.object("headers");
@@ -31,6 +32,7 @@ public record ServerConfig(
         json.flag("allowCleartext"),
         json.flag("canCancel"),
         json.flag(json.has("takesConversationId") ? "takesConversationId" : "canCancel"),
-        json.flag("sessions"));
+        json.flag("sessions"),
+        json.flag("conversations"));
   }
 }

@@ -42,8 +42,12 @@ public record Approval(String question, String detail, Option allow, Option deny
     boolean yesOrNo =
         allows.size() == 1
             && options.size() == 1 + denials.size() + ofKind(options, "allow_always").size();
-    boolean whole =
-        !ask.flag("truncated") && ask.objects("hunks").isEmpty() && fits(question, detail);
+    boolean needsTheApp =
+        ask.flag("truncated")
+            || ask.has("markdown")
+            || !ask.objects("fields").isEmpty()
+            || !ask.objects("hunks").isEmpty();
+    boolean whole = !needsTheApp && fits(question, detail);
     Option allow = yesOrNo && whole ? button(allows.get(0)) : null;
     return new Approval(question, detail, allow, denials.isEmpty() ? null : button(denials.get(0)));
   }

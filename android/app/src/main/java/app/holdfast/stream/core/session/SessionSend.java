@@ -55,7 +55,7 @@ public final class SessionSend extends HeldRequest {
   private final Set<Long> others = new HashSet<>();
 
   public SessionSend(RequestKeeper account, HostRequest.Session request, SessionLink sessions) {
-    super(account, request.base());
+    super(account, request.base(), false);
     requestedSessionId = request.sessionId();
     this.sessions = sessions;
     socket = sessions.socket;
@@ -81,7 +81,7 @@ public final class SessionSend extends HeldRequest {
   }
 
   @Override
-  protected boolean isAccepted() {
+  public boolean isAccepted() {
     return delivery == Delivery.ACCEPTED;
   }
 

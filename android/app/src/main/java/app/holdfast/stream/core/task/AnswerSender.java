@@ -65,7 +65,7 @@ final class AnswerSender extends RetryingOperation<AccountContext> {
       advance();
     } else if (task.taskId != null) {
       Attempt attempt = attempt();
-      String path = "tasks/" + TaskLink.segment(task.taskId) + "/answers";
+      String path = "tasks/" + TaskCalls.segment(task.taskId) + "/answers";
       account
           .endpoint()
           .call(

@@ -7,6 +7,10 @@ import app.holdfast.stream.core.model.Json;
  * comes from {@code id:} or else {@code data.event_id}, and may be null.
  */
 record SseEvent(String type, String cursor, String data) {
+  Json fields() {
+    return Json.parse(data);
+  }
+
   static SseEvent sort(String event, String id, String data) {
     boolean named = !event.isEmpty() && !event.equals("message");
     Json fields = named && !id.isEmpty() ? Json.of() : Json.parse(data);

@@ -32,15 +32,11 @@ final class StopSender extends RetryingOperation<AccountContext> {
   @Override
   protected void step() {
     String followUp = withdrawFirst.peek();
-    String path =
-        task.taskId != null && followUp == null
-            ? "tasks/" + TaskLink.segment(task.taskId)
-            : "requests/" + TaskLink.segment(followUp == null ? task.id : followUp);
     Attempt attempt = attempt();
     account
         .endpoint()
         .call(
-            account.endpoint().post(path + "/cancel", "{}"),
+            followUp == null ? task.calls.cancel(task.taskId) : task.calls.withdraw(followUp, null),
             attempt,
             result -> {
               Failure failure = result.failure(account.environment().loop.clock.wall());

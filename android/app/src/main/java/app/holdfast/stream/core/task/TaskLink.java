@@ -1,7 +1,7 @@
 package app.holdfast.stream.core.task;
 
 import app.holdfast.stream.core.http.Attempt;
-import app.holdfast.stream.core.http.Bodies;
+import app.holdfast.stream.core.http.Failure;
 import app.holdfast.stream.core.http.HeldRequest;
 import app.holdfast.stream.core.http.RequestKeeper;
 import app.holdfast.stream.core.journal.JournalLine;
@@ -9,12 +9,11 @@ import app.holdfast.stream.core.model.Answer;
 import app.holdfast.stream.core.model.HostRequest;
 import app.holdfast.stream.core.model.Json;
 import app.holdfast.stream.core.model.Notice;
-import app.holdfast.stream.core.model.UserAction;
-import app.holdfast.stream.core.notify.Approval;
 import app.holdfast.stream.core.notify.RunSummary;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import okhttp3.Headers;
-import okhttp3.HttpUrl;
 import okhttp3.Request;
 
 /** One request of the task protocol, from its submit or cancel to its terminal event. */
@@ -22,20 +21,27 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
   /** A stream that lasted this long was working, even if its task said nothing. */
   private static final long HEALTHY_MS = 15_000;
 
+  final TaskCalls calls;
   String taskId;
+  private final HostRequest.Task task;
   private final AnswerSender answers;
   private final StopSender stop;
-  private final RunSummary summary = new RunSummary();
+  private final TaskNotifier notifier;
+  private final Subagents subagents;
   private String cursor;
   private boolean accepted;
   private boolean posted;
   private long attachedAt;
 
   public TaskLink(RequestKeeper account, HostRequest.Task request) {
-    super(account, request.base());
+    super(account, request.base(), canFollow(account, request));
+    task = request;
+    calls = new TaskCalls(account.endpoint(), request);
+    notifier = new TaskNotifier(account, id);
+    subagents = new Subagents(account);
     taskId = request.taskId();
     cursor = request.cursor();
-    accepted = request.accepted();
+    accepted = request.accepted() || canFollow(account, request);
     stop = new StopSender(account, this, request.withdrawFirst());
     answers = new AnswerSender(account, this);
     request.answers().forEach(answers::add);
@@ -46,10 +52,8 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
     return requestId + " " + askId;
   }
 
-  /** One segment of a path. */
-  static String segment(String id) {
-    HttpUrl.Builder url = HttpUrl.get("http://localhost").newBuilder();
-    return url.addPathSegment(id).build().encodedPath().substring(1);
+  private static boolean canFollow(RequestKeeper account, HostRequest.Task request) {
+    return account.endpoint().config.conversations() && request.taskId() != null;
   }
 
   @Override
@@ -58,7 +62,7 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
   }
 
   @Override
-  protected boolean isAccepted() {
+  public boolean isAccepted() {
     return accepted;
   }
 
@@ -69,7 +73,22 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
 
   @Override
   protected RunSummary summary() {
-    return summary;
+    return notifier.summary;
+  }
+
+  @Override
+  protected boolean isAsking() {
+    return isAsking(new HashSet<>());
+  }
+
+  /** A task that waits for its sub-agent waits for the user whenever that one does. */
+  boolean isAsking(Set<String> seen) {
+    return summary().isAsking() || subagents.isAsking(seen);
+  }
+
+  @Override
+  protected boolean announces(Notice.Outcome outcome) {
+    return !task.descendants() && (!task.subagent() || outcome == Notice.Outcome.FAILED);
   }
 
   @Override
@@ -78,12 +97,27 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
       account.recordNow(id, answer.toEntry());
       answers.restart();
     }
-    summary.closed(askKey(id, answer.askId()), account.notifier());
+    notifier.closeAsk(answer.askId());
   }
 
-  /** Attaches again from an earlier cursor. */
-  public void rewind(String earlier) {
-    cursor = earlier;
+  /** Takes from a second copy of its request what the app may have learned since the first. */
+  public void takeOver(HostRequest.Task newer) {
+    nameAfter(newer.base());
+    if (taskId == null && newer.taskId() != null) {
+      taskId = newer.taskId();
+      accepted = true;
+      restart();
+    }
+    if (newer.base().stopped()) {
+      stop();
+    }
+    newer.answers().forEach(this::answer);
+  }
+
+  /** Attaches again from the request's cursor. */
+  public void reattach(HostRequest.Task newer) {
+    cursor = newer.cursor();
+    takeOver(newer);
     // For a refused message that would be a submit, which only the user may ask for.
     if (accepted || !isWaitingForUser()) {
       restart();
@@ -94,7 +128,7 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
   void onCancelled(String named, boolean neverRan) {
     taskId = taskId == null ? named : taskId;
     // Without a task id, attaching could be a submit.
-    if (taskId == null || (!accepted && neverRan)) {
+    if (task.descendants() || taskId == null || (!accepted && neverRan)) {
       endCancelled();
     } else {
       accepted = true;
@@ -105,6 +139,15 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
   /** Stops listening, because the server has no cancel route. */
   void abandon() {
     end(Json.of("kind", "abandoned"), null, "");
+  }
+
+  @Override
+  public void rejected(Failure.Rejected failure) {
+    if (task.descendants() && failure.code().equals("unknown_task")) {
+      endCancelled();
+    } else {
+      super.rejected(failure);
+    }
   }
 
   @Override
@@ -139,15 +182,15 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
     super.close();
     stop.close();
     answers.close();
-    summary.closeAll(account.notifier());
+    summary().closeAll(account.notifier());
   }
 
   @Override
   protected void step() {
     // While a Stop is owed, attach only if its result is in doubt and attaching cannot be a submit.
-    if (owesCancel() && !(stop.inDoubt && accepted && taskId != null)) {
+    if (task.descendants() || (owesCancel() && !(stop.inDoubt && accepted && taskId != null))) {
       return;
-    } else if (!accepted && isQueued()) {
+    } else if (!accepted && (isQueued() || awaitsEarlierRequest())) {
       setState("queued");
     } else if (accepted || !upload()) {
       attach(attempt());
@@ -177,29 +220,54 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
           Json.of("kind", "event", "type", event.type(), "cursor", event.cursor())
               .put("data", event.data());
       if (JournalLine.isTerminal(event.type())) {
-        finish(record, event.type().equals("end"), Json.parse(event.data()));
+        Json data = event.fields();
+        end(
+            record,
+            TaskNotifier.outcomeOf(event.type(), data),
+            notifier.previewOf(event.type(), data));
         return;
       }
       account.record(id, record);
-      if (!event.type().equals("thinking")
-          && (summary.wantsText() || !event.type().equals("delta"))) {
-        note(event.type(), Json.parse(event.data()));
-      }
+      actOn(event);
+      notifier.read(event);
     }
+    notifier.announceAsks(subject(), answers);
+  }
+
+  private void actOn(SseEvent event) {
+    switch (event.type()) {
+      case "ack" -> {
+        taskId = taskId == null ? event.fields().id("task_id") : taskId;
+        account.advance();
+      }
+      case "ask_done" -> answers.askClosed(event.fields().id("ask_id"));
+      case "subagent" -> subagents.follow(event.fields());
+      default -> {}
+    }
+  }
+
+  /** The server would skip this message if its {@code after} named one that it has not heard of. */
+  private boolean awaitsEarlierRequest() {
+    HeldRequest earlier = account.requests().get(task.after());
+    return earlier != null && !earlier.isAccepted();
   }
 
   private boolean owesCancel() {
     return stopped && !stop.confirmed;
   }
 
-  /** Ending this task would start its follow-up, so a stopped follow-up is cancelled first. */
+  /**
+   * Ending a task would start its follow-up, so a stopped follow-up is cancelled first. A Stop for
+   * descendants may name any task of the conversation, so it goes last.
+   */
   private boolean mustCancelFollowUpFirst() {
-    boolean later = false;
+    boolean later = task.descendants();
     for (HeldRequest other : account.requests().values()) {
       if (later
-          && other instanceof TaskLink task
-          && isInConversationOf(task)
-          && task.owesCancel()) {
+          && other instanceof TaskLink link
+          && isInConversationOf(link)
+          && link.owesCancel()
+          && !link.task.descendants()) {
         return true;
       }
       later |= other == this;
@@ -211,23 +279,9 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
     if (is("queued", "uploading")) {
       setState("connecting");
     }
-    Json body =
-        Json.of("request_id", id, "text", request.text())
-            .put("conversation_id", request.conversationId())
-            .put("agent", request.agent())
-            .put("task_id", taskId)
-            .put("attachments", attachmentIds())
-            .put("folder", request.folder())
-            .put("agent_session", request.agentSession());
-    Runnable onWrite = () -> account.environment().loop.post(this::notePosting);
-    Request.Builder post = account.endpoint().to("message").header("Accept", "text/event-stream");
-    post.post(Bodies.json(body.toString(), onWrite));
-    if (cursor != null) {
-      Headers.Builder headers = post.build().headers().newBuilder();
-      post.headers(
-          headers.addUnsafeNonAscii("Last-Event-ID", cursor.replaceAll("[\r\n]", "")).build());
-    }
-    account.endpoint().open(post, attempt, new EventStream(account, attempt, this));
+    Runnable onPost = () -> account.environment().loop.post(this::notePosting);
+    Request.Builder call = calls.stream(taskId, cursor, attachmentIds(), onPost);
+    account.endpoint().open(call, attempt, new EventStream(account, attempt, this));
   }
 
   private void notePosting() {
@@ -235,55 +289,5 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
       posted = true;
       account.record(id, Json.of("kind", "posting"));
     }
-  }
-
-  private void finish(Json record, boolean completed, Json data) {
-    if (completed) {
-      Notice.Outcome outcome =
-          data.string("cut_off") == null ? Notice.Outcome.FINISHED : Notice.Outcome.CUT_OFF;
-      end(record, outcome, data.string("text", summary.preview()));
-    } else if ("cancelled".equals(data.string("code"))) {
-      end(record, Notice.Outcome.STOPPED, "");
-    } else {
-      end(record, Notice.Outcome.FAILED, data.string("error", ""));
-    }
-  }
-
-  private void note(String type, Json data) {
-    switch (type) {
-      case "ack" -> {
-        taskId = taskId == null ? data.id("task_id") : taskId;
-        account.advance();
-      }
-      case "delta" -> summary.addText(data.string("text", ""));
-      case "tool" -> {
-        boolean running = data.string("status", "running").equals("running");
-        summary.tool(data.string("tool_id"), data.string("title"), running);
-      }
-      case "plan" -> summary.plan(data.objects("items"), "text");
-      case "ask" -> asked(data.string("ask_id", ""), data);
-      case "ask_done" -> {
-        answers.askClosed(data.id("ask_id"));
-        summary.closed(askKey(id, data.string("ask_id")), account.notifier());
-      }
-      default -> {}
-    }
-  }
-
-  private void asked(String askId, Json ask) {
-    if (answers.has(askId)) {
-      return;
-    }
-    summary.asked(askKey(id, askId));
-    account
-        .notifier()
-        .ask(
-            subject(),
-            askKey(id, askId),
-            Approval.of(ask),
-            option -> {
-              String body = Json.of("ask_id", askId, "option_id", option.id()).toString();
-              return new UserAction(account.id(), id, null, new Answer(askId, body));
-            });
   }
 }
