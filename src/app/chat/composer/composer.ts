@@ -11,7 +11,8 @@ import {
   viewChild,
 } from '@angular/core';
 import { IonIcon } from '@ionic/angular/ion-icon';
-import { addOutline, arrowUpOutline, cameraOutline, stop } from 'ionicons/icons';
+import { addOutline, arrowUpOutline, cameraOutline, flashOutline, stop } from 'ionicons/icons';
+import type { SettingValues } from '../../../protocol/agent-options';
 import { LIMITS } from '../../../protocol/task-api';
 import { describeProblem } from '../../common/problems';
 import { Servers } from '../../servers/servers';
@@ -19,9 +20,19 @@ import type { ConversationStart } from '../../storage/records';
 import type { Attachment, SharedContent } from '../../stream-host/definitions';
 import { Attachments, mediaTypeOf, refusalOf, type FileRefusal } from './attachments';
 import { ChatStreamLauncher, MessageTooLong } from '../../tasks/engine/chat-stream-launcher';
+import type { Progress } from '../../tasks/engine/task-view';
+import { ConversationTimeline } from '../../tasks/view/conversation-timeline';
 import { AttachmentChip } from './attachment-chip';
+import { ChatOptions } from './chat-options';
+import { CommandMenu } from './commands/command-menu';
 import { ComposerDraft } from './composer-draft';
 import { Inbox } from './inbox';
+import { isOffered } from './settings/setting-values';
+import { SettingsBar } from './settings/settings-bar';
+import { UsageMeter } from './usage-meter';
+
+/** How far a task has got while its turn can take another message. */
+const IN_TURN: readonly Progress[] = ['typing', 'streaming', 'asking'];
 
 function describeRefusal(refusal: FileRefusal, name: string): string {
   const words = {
@@ -36,10 +47,11 @@ function describeRefusal(refusal: FileRefusal, name: string): string {
 /** Where a message is written. It clears only when the message is stored. */
 @Component({
   selector: 'hf-composer',
-  imports: [AttachmentChip, IonIcon],
+  imports: [AttachmentChip, CommandMenu, IonIcon, SettingsBar, UsageMeter],
+  providers: [ChatOptions],
   templateUrl: './composer.html',
   styleUrl: './composer.css',
-  host: { '[attr.data-conversation]': 'conversationId()' },
+  host: { '[attr.data-conversation]': 'conversationId()', '(window:online)': 'options.retry()' },
 })
 export class Composer {
   readonly conversationId = input.required<string>();
@@ -50,23 +62,35 @@ export class Composer {
   readonly stoppable = input(false);
   readonly stopped = output();
 
-  protected readonly icons = { addOutline, arrowUpOutline, cameraOutline, stop };
+  protected readonly icons = { addOutline, arrowUpOutline, cameraOutline, flashOutline, stop };
   protected readonly touch = matchMedia('(pointer: coarse)').matches;
   protected readonly draft = inject(ComposerDraft);
+  protected readonly options = inject(ChatOptions);
   protected readonly problems = signal<readonly string[]>([]);
-  /** How many sends and files are being stored. */
+  /** How many sends, files and choices are being stored. */
   protected readonly storing = signal(0);
   protected readonly ready = computed(
     () => this.startLoaded() && this.draft.conversationId() === this.conversationId(),
   );
+  protected readonly hasMessage = computed(
+    () => /\S/.test(this.draft.text()) || this.draft.attachments().length > 0,
+  );
   protected readonly sendable = computed(
-    () =>
-      this.ready() &&
-      this.storing() === 0 &&
-      (/\S/.test(this.draft.text()) || this.draft.attachments().length > 0),
+    () => this.ready() && this.storing() === 0 && this.hasMessage(),
+  );
+  /** Whether a task is running whose agent can take a message in the middle of it. */
+  protected readonly steerable = computed(() => {
+    const task = this.#chat.timeline().current;
+    return this.options.agent()?.steer && task && !task.stopping && IN_TURN.includes(task.progress);
+  });
+  /** The settings whose chosen value the agent no longer lists. Another never takes its place unasked. */
+  protected readonly outdated = computed(() =>
+    this.options.settings().filter((each) => this.options.values()?.[each.id] && !isOffered(each)),
   );
 
   private readonly box = viewChild.required<ElementRef<HTMLTextAreaElement>>('box');
+  private readonly commandMenu = viewChild.required(CommandMenu);
+  readonly #chat = inject(ConversationTimeline);
   readonly #launcher = inject(ChatStreamLauncher);
   readonly #attachments = inject(Attachments);
   readonly #servers = inject(Servers);
@@ -94,8 +118,9 @@ export class Composer {
   /** Enter sends on a device with a mouse. On a touch screen it adds a line, and Ctrl+Enter sends. */
   protected onKey(event: KeyboardEvent): void {
     const composing = event.isComposing || event.keyCode === 229;
+    if (!composing) this.commandMenu().onKey(event);
     const sends = event.ctrlKey || event.metaKey || (!this.touch && !event.shiftKey);
-    if (event.key !== 'Enter' || composing || !sends) return;
+    if (event.key !== 'Enter' || composing || event.defaultPrevented || !sends) return;
     event.preventDefault();
     void this.send();
   }
@@ -117,13 +142,29 @@ export class Composer {
     this.draft.attach(this.draft.attachments().filter((each) => each !== attachment));
   }
 
-  protected async send(): Promise<void> {
+  protected complete(command: string): void {
+    this.draft.type(command);
+    this.box().nativeElement.focus();
+  }
+
+  protected async choose(values: SettingValues): Promise<void> {
+    if (!this.ready()) return;
+    this.problems.set([]);
+    // Send waits for this, or a message could leave with the mode that was shown before.
+    await this.#whileStoring(() => this.options.choose(values)).catch((error: unknown) =>
+      this.#report(describeProblem(error)),
+    );
+  }
+
+  /** With `steer`, the message goes to the running turn. Otherwise it waits for that to end. */
+  protected async send(steer?: boolean): Promise<void> {
     if (!this.sendable()) return;
     // The agent may have been changed since the files were chosen.
     this.problems.set([]);
     if (!this.draft.attachments().every((file, count) => this.#checkFile(file, count))) return;
+    const how = { steer, settings: this.options.values() };
     try {
-      await this.#whileStoring(() => this.draft.submit((draft) => this.#launcher.send(draft)));
+      await this.#whileStoring(() => this.draft.submit((draft) => this.#launcher.send(draft, how)));
     } catch (error) {
       const tooLong = error instanceof MessageTooLong;
       this.#report(tooLong ? $localize`The message is longer than 1 MB.` : describeProblem(error));
