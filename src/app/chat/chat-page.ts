@@ -20,17 +20,17 @@ import { IonTitle } from '@ionic/angular/ion-title';
 import { IonToolbar } from '@ionic/angular/ion-toolbar';
 import { arrowDownOutline, arrowUpOutline, ellipsisVertical, menuOutline } from 'ionicons/icons';
 import { Attempt } from '../common/attempt';
-import { Navigation } from '../common/navigation';
 import { ConversationActions } from '../conversations/conversation-actions';
+import { shownTitle } from '../conversations/shown-title';
 import { plainTerminalText } from '../markdown/terminal-text';
 import { headline, Notifications } from '../notifications/notifications';
 import { Servers } from '../servers/servers';
 import { ConversationRepository } from '../storage/conversation-repository';
-import { DraftRepository } from '../storage/draft-repository';
 import type { ConversationStart } from '../storage/records';
 import { AppVisibility } from '../lifecycle/app-visibility';
 import { ChatStreamCoordinator } from '../tasks/engine/chat-stream-coordinator';
 import { ChatStreamLauncher } from '../tasks/engine/chat-stream-launcher';
+import { ConversationControls } from '../tasks/view/conversation-controls';
 import { ConversationList } from '../tasks/view/conversation-list';
 import { ConversationTimeline } from '../tasks/view/conversation-timeline';
 import type { TimelineItem } from '../tasks/view/timeline-item';
@@ -41,9 +41,14 @@ import { Banners } from './status/banners';
 import { ChatSetup } from './composer/chat-setup';
 import { Composer } from './composer/composer';
 import { ComposerDraft } from './composer/composer-draft';
+import { ChatExit } from './chat-exit';
+import { FileViewer } from './files/file-viewer';
+import { ShownFiles } from './files/shown-files';
 import { FollowLatest } from './follow-latest';
 import { FollowUps } from './status/follow-ups';
+import { GoneNotice } from './status/gone-notice';
 import { SessionPanel } from './status/session-panel';
+import { UnfetchedNotice } from './status/unfetched-notice';
 import { TimelineRow } from './timeline-row';
 
 /** The most characters of a finished reply that a screen reader reads out by itself. */
@@ -60,8 +65,10 @@ const STOP_REPEAT_MS = 1000;
     Banners,
     ChatSetup,
     Composer,
+    FileViewer,
     FollowLatest,
     FollowUps,
+    GoneNotice,
     IonHeader,
     IonIcon,
     IonMenuToggle,
@@ -70,8 +77,9 @@ const STOP_REPEAT_MS = 1000;
     RouterLink,
     SessionPanel,
     TimelineRow,
+    UnfetchedNotice,
   ],
-  providers: [ComposerDraft, ConversationTimeline],
+  providers: [ChatExit, ComposerDraft, ConversationTimeline],
   host: { class: 'ion-page' },
   templateUrl: './chat-page.html',
   styleUrl: './chat-page.css',
@@ -84,7 +92,7 @@ export class ChatPage {
   readonly server = input<string>();
 
   readonly #servers = inject(Servers);
-  readonly #conversations = inject(ConversationRepository);
+  readonly #repository = inject(ConversationRepository);
   readonly #list = inject(ConversationList);
   readonly #controls = inject(TaskControls);
   readonly #injector = inject(Injector);
@@ -93,29 +101,31 @@ export class ChatPage {
   private readonly follow = viewChild.required(FollowLatest);
 
   protected readonly icons = { arrowDownOutline, arrowUpOutline, ellipsisVertical, menuOutline };
-  protected readonly untitled = $localize`New chat`;
+  protected readonly titleOf = shownTitle;
   protected readonly chat = inject(ConversationTimeline);
   protected readonly draft = inject(ComposerDraft);
   protected readonly actions = inject(ConversationActions);
+  protected readonly conversations = inject(ConversationControls);
+  protected readonly files = inject(ShownFiles);
   protected readonly paging = new Attempt();
   protected readonly announcement = signal('');
   protected readonly view = computed(() => this.#list.byId().get(this.chat.id() ?? ''));
 
   protected readonly parent = computed(() => {
-    const { serverId = '', parentSessionId = NaN } = this.chat.conversation() ?? {};
-    return this.#conversations.bySession(serverId, parentSessionId);
+    const conversation = this.chat.conversation();
+    return conversation && this.#repository.parentOf(conversation);
   });
 
   protected readonly start = computed(() => this.chat.conversation() ?? this.draft.start());
 
   constructor() {
     const visibility = inject(AppVisibility);
-    const navigation = inject(Navigation);
-    const drafts = inject(DraftRepository);
+    inject(ChatExit).watch(this.id);
     inject(DestroyRef).onDestroy(() => visibility.conversationId.set(undefined));
     effect(() => {
       const [id, at] = [this.id(), this.at()];
       visibility.conversationId.set(id);
+      untracked(() => this.files.close());
       untracked(() => void this.#open(id, at));
     });
     effect(() => {
@@ -125,16 +135,8 @@ export class ChatPage {
     });
     effect(() => {
       const conversation = this.chat.conversation();
-      const owner = drafts.newChats().get(this.id());
-      const signedIn = this.#servers
-        .signedIn()
-        .some(({ id }) => owner === undefined || id === owner);
-      // A deleted conversation, or a chat whose user has signed out, gives way to a new chat.
-      const hidden = conversation ? !this.view() : !signedIn;
-      if (hidden && this.chat.id() === this.id())
-        untracked(() => void navigation.newChat({ replaceUrl: true }));
-      else if (conversation?.unread && visibility.sees(conversation.id))
-        void this.#conversations.update(conversation.id, { unread: false });
+      if (conversation?.unread && visibility.sees(conversation.id) && !this.chat.unfetched())
+        untracked(() => void this.conversations.markRead(conversation));
     });
     inject(ChatStreamLauncher)
       .launched$.pipe(takeUntilDestroyed())
@@ -159,8 +161,8 @@ export class ChatPage {
 
   /** Gives a stored message the element id that a search result scrolls to. */
   protected anchorOf(item: TimelineItem): string | null {
-    const message = item.kind === 'user' || item.kind === 'reply' ? item.message : undefined;
-    return message ? `at-${message.ordinal}` : null;
+    const ordinal = ordinalOf(item);
+    return ordinal === undefined ? null : `at-${ordinal}`;
   }
 
   protected loadEarlier(): void {
@@ -186,8 +188,18 @@ export class ChatPage {
     this.announcement.set('');
     await this.chat.open(id, Number(at) || undefined);
     this.follow().following.set(!at);
-    const show = (): void =>
-      at ? document.getElementById(`at-${at}`)?.scrollIntoView() : this.follow().jump();
+    const show = (): void => (at ? this.#scrollTo(Number(at)) : this.follow().jump());
     afterNextRender(show, { injector: this.#injector });
   }
+
+  /** A steered message has no row of its own, so the nearest row above it is shown. */
+  #scrollTo(ordinal: number): void {
+    const ordinals = this.chat.timeline().items.flatMap((item) => ordinalOf(item) ?? []);
+    const nearest = ordinals.findLast((each) => each <= ordinal);
+    document.getElementById(`at-${nearest}`)?.scrollIntoView();
+  }
+}
+
+function ordinalOf(item: TimelineItem): number | undefined {
+  return item.kind === 'user' || item.kind === 'reply' ? item.message?.ordinal : undefined;
 }

@@ -1,7 +1,6 @@
 import { inject, Injectable } from '@angular/core';
 import { copyOutline, createOutline, refreshOutline, shareSocialOutline } from 'ionicons/icons';
 import { Dialogs, type Action } from '../common/dialogs';
-import { Navigation } from '../common/navigation';
 import { describeProblem } from '../common/problems';
 import { Sharing } from '../common/sharing';
 import { plainTerminalText } from '../markdown/terminal-text';
@@ -13,6 +12,8 @@ import { ChatStreamCoordinator } from '../tasks/engine/chat-stream-coordinator';
 import { ChatStreamLauncher } from '../tasks/engine/chat-stream-launcher';
 import { partsOf, textOf } from '../tasks/reply/reply';
 import { Inbox } from './composer/inbox';
+import { describeFileProblem } from './files/file-words';
+import { ShownFiles } from './files/shown-files';
 
 /** What the user can do with a message. */
 @Injectable({ providedIn: 'root' })
@@ -22,7 +23,7 @@ export class MessageActions {
   readonly #inbox = inject(Inbox);
   readonly #launcher = inject(ChatStreamLauncher);
   readonly #coordinator = inject(ChatStreamCoordinator);
-  readonly #navigation = inject(Navigation);
+  readonly #files = inject(ShownFiles);
   readonly #conversations = inject(ConversationRepository);
   readonly #messages = inject(MessageRepository);
   /** The request that each message last started, by the message's id. */
@@ -34,7 +35,9 @@ export class MessageActions {
   }
 
   runAgain(message: Message): void {
-    this.#start(message, () => this.#launcher.runAgain(message));
+    this.#start(message, async () =>
+      (await this.#fetchFiles(message)) ? this.#launcher.runAgain(message) : undefined,
+    );
   }
 
   /** Asks the agent for the rest of a reply that was cut off. */
@@ -49,13 +52,6 @@ export class MessageActions {
     this.#start(message, () => this.#launcher.sendText(message.conversationId, text));
   }
 
-  /** Puts a message in a new chat's composer. It is not sent, because it may need its context. */
-  async editInNewChat({ conversationId, text, attachments }: Message): Promise<void> {
-    const server = this.#conversations.all().get(conversationId)?.serverId;
-    await this.#navigation.newChat({ queryParams: { server } });
-    this.#inbox.shared.set({ text, attachments, refused: [] });
-  }
-
   async showMenu(message: Message): Promise<void> {
     const { text, attachments, role, conversationId, ordinal } = message;
     const earlier =
@@ -63,6 +59,8 @@ export class MessageActions {
     const userMessage = earlier.findLast((each) => each.role === 'user');
     const mayStillRun =
       userMessage?.outcome?.kind === 'abandoned' || userMessage?.outcome?.kind === 'discarded';
+    const { gone, remoteParent } = this.#conversations.all().get(conversationId) ?? {};
+    const takesMessages = !gone && remoteParent === undefined;
     const ended =
       userMessage && !mayStillRun && !this.#coordinator.work().tasks.has(userMessage.id);
     const actions: (Action | false | undefined)[] = [
@@ -76,22 +74,43 @@ export class MessageActions {
         icon: shareSocialOutline,
         run: () => this.#sharing.share(role === 'user' ? text : plainTerminalText(text)),
       },
-      role === 'user' && {
-        text: $localize`Edit and send again`,
-        icon: createOutline,
-        run: () => this.#inbox.shared.set({ text, attachments, refused: [] }),
-      },
-      ended && {
-        text: $localize`Run again`,
-        icon: refreshOutline,
-        run: () => this.runAgain(userMessage),
-      },
+      takesMessages &&
+        role === 'user' && {
+          text: $localize`Edit and send again`,
+          icon: createOutline,
+          run: () => this.#edit(message),
+        },
+      takesMessages &&
+        ended &&
+        userMessage.origin !== 'agent' && {
+          text: $localize`Run again`,
+          icon: refreshOutline,
+          run: () => this.runAgain(userMessage),
+        },
     ];
     await this.#dialogs.choose(actions.filter((action) => !!action));
   }
 
+  async #edit(message: Message): Promise<void> {
+    const { text } = message;
+    const attachments = (await this.#fetchFiles(message)) ? message.attachments : [];
+    this.#inbox.shared.set({ text, attachments, refused: [] });
+  }
+
+  /** A file from another device must be on this one before it can be sent again. */
+  async #fetchFiles({ attachments, conversationId }: Message): Promise<boolean> {
+    try {
+      for (const file of attachments)
+        URL.revokeObjectURL(await this.#files.urlOf(file, conversationId));
+      return true;
+    } catch (error) {
+      void this.#dialogs.toast(describeFileProblem(error));
+      return false;
+    }
+  }
+
   /** Starts a task from a message, unless the task that it last started has not ended yet. */
-  #start({ id }: Message, launch: () => Promise<string>): void {
+  #start({ id }: Message, launch: () => Promise<string | undefined>): void {
     const started = Promise.resolve(this.#started.get(id))
       .then((last) => (last && this.#coordinator.work().tasks.has(last) ? last : launch()))
       .catch((error: unknown) => void this.#dialogs.toast(describeProblem(error)));

@@ -1,6 +1,6 @@
 import { Component, inject, input } from '@angular/core';
 import { IonIcon } from '@ionic/angular/ion-icon';
-import { ellipsisHorizontal } from 'ionicons/icons';
+import { desktopOutline, ellipsisHorizontal, returnDownForwardOutline } from 'ionicons/icons';
 import type { TimelineItem } from '../tasks/view/timeline-item';
 import { AttachmentChip } from './composer/attachment-chip';
 import { lateWords } from './status/ending-words';
@@ -24,5 +24,5 @@ export class TimelineRow {
 
   protected readonly actions = inject(MessageActions);
   protected readonly lateWords = lateWords;
-  protected readonly icons = { ellipsisHorizontal };
+  protected readonly icons = { desktopOutline, ellipsisHorizontal, returnDownForwardOutline };
 }

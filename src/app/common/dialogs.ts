@@ -1,5 +1,5 @@
 import { inject, Injectable, Injector } from '@angular/core';
-import type { AlertInput } from '@ionic/angular';
+import type { AlertOptions } from '@ionic/angular';
 
 export interface Action {
   readonly text: string;
@@ -34,16 +34,33 @@ export class Dialogs {
     return (await toast.onDidDismiss()).role === 'action';
   }
 
-  async confirm(header: string, message: string, action: string): Promise<boolean> {
-    const button = { text: action, role: 'destructive' };
-    return (await this.#alert(header, message, button)) !== undefined;
+  async confirm(
+    header: string,
+    message: string,
+    action: string,
+    { destructive } = { destructive: true },
+  ): Promise<boolean> {
+    const button = { text: action, role: destructive ? 'destructive' : 'confirm' };
+    return (await this.#alert({ header, message }, button)) !== undefined;
   }
 
   /** Asks for one line of text. It resolves to undefined if the user cancels. */
   async prompt(header: string, value: string): Promise<string | undefined> {
     const input = { name: 'text', value, attributes: { 'aria-label': header, maxlength: 80 } };
     const button = { text: $localize`Save`, role: 'save' };
-    return (await this.#alert(header, undefined, button, [input]))?.['text'];
+    return (await this.#alert({ header, inputs: [input] }, button))?.['text'];
+  }
+
+  /** Shows a message that is too long or too important for a toast. */
+  async tell(header: string, message: string): Promise<void> {
+    await this.#alert({ header, message });
+  }
+
+  /** Shows a shell command, and resolves to whether the user asked to copy it. */
+  async showCommand(header: string, subHeader: string, command: string): Promise<boolean> {
+    const button = { text: $localize`Copy`, role: 'copy' };
+    const options = { header, subHeader, message: command, cssClass: 'command' };
+    return (await this.#alert(options, button)) !== undefined;
   }
 
   async choose(actions: readonly Action[], header?: string): Promise<void> {
@@ -62,18 +79,16 @@ export class Dialogs {
   }
 
   async #alert(
-    header: string,
-    message: string | undefined,
-    button: { text: string; role: string },
-    inputs: AlertInput[] = [],
+    options: AlertOptions,
+    button?: { text: string; role: string },
   ): Promise<Record<string, string> | undefined> {
     const { AlertController } = await import('@ionic/angular/alert-controller');
-    const buttons = [{ text: $localize`Cancel`, role: 'cancel' }, button];
-    const alert = await this.#injector
-      .get(AlertController)
-      .create({ header, message, buttons, inputs });
+    const buttons = button
+      ? [{ text: $localize`Cancel`, role: 'cancel' }, button]
+      : [$localize`Close`];
+    const alert = await this.#injector.get(AlertController).create({ ...options, buttons });
     await alert.present();
     const { role, data } = await alert.onWillDismiss();
-    return role === button.role ? (data?.values ?? {}) : undefined;
+    return button && role === button.role ? (data?.values ?? {}) : undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { inject, Injectable } from '@angular/core';
+import { effect, inject, Injectable } from '@angular/core';
 import { Router, type NavigationExtras } from '@angular/router';
 import { v4 as uuid } from 'uuid';
 import { Servers } from '../servers/servers';
@@ -14,6 +14,13 @@ export class Navigation {
   readonly #drafts = inject(DraftRepository);
   /** The id of the last new chat. It is reused because its draft may not have been saved yet. */
   #last = uuid();
+
+  constructor() {
+    // A conversation that is deleted elsewhere leaves no record, and its id must not be used again.
+    effect(() => {
+      if (this.#conversations.all().has(this.#last)) this.#last = uuid();
+    });
+  }
 
   /** Opens a new chat, or a signed-in user's unsent one. With no server it opens the connect page. */
   newChat(extras?: NavigationExtras): Promise<boolean> {

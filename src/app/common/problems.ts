@@ -1,4 +1,4 @@
-import { ServerProblem, type Cause } from '../servers/rest';
+import { hasCause, ServerProblem, type Cause } from '../servers/rest';
 
 /** Explains why a call failed, and what the user can do about it. */
 export function describeCause(cause: Cause): string {
@@ -39,4 +39,21 @@ export function describeProblem(error: unknown): string {
   }
   const hasDetail = reason === 'server_error' || reason === 'refused_call';
   return [describeCause(reason), hasDetail && detail].filter(Boolean).join(' ');
+}
+
+/** Whether the server has said that it no longer has something. A proxy's bare status says nothing. */
+export function isGone(error: unknown): boolean {
+  if (!(error instanceof ServerProblem)) return false;
+  const { reason, status, fromServer } = error;
+  return (reason === 'not_found' || status === 410) && (fromServer || status === undefined);
+}
+
+/** Says briefly why something could not be fetched from a server that has worked before. */
+export function describeFetchProblem(error: unknown): string {
+  if (hasCause(error, 'dns', 'refused', 'timeout', 'unreachable'))
+    return $localize`The server cannot be reached.`;
+  const bare = error instanceof ServerProblem && !error.fromServer && !hasCause(error, 'sign_in');
+  return bare && error.status && error.status >= 400
+    ? describeStatus(error.status)
+    : describeProblem(error);
 }

@@ -35,8 +35,13 @@ export class Sharing {
   /** Downloads the text in a browser, and opens the share sheet on Android. */
   async saveMarkdown(title: string, text: string): Promise<void> {
     if (Capacitor.isNativePlatform()) return this.share(text, title);
-    const href = URL.createObjectURL(new Blob([text], { type: 'text/markdown' }));
-    Object.assign(document.createElement('a'), { href, download: `${title}.md` }).click();
+    this.download(`${title}.md`, new Blob([text]));
+  }
+
+  /** Saves a file in a browser. It loses its type, so that a page in it can never run on this origin. */
+  download(name: string, content: Blob): void {
+    const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
+    Object.assign(document.createElement('a'), { href, download: name }).click();
     URL.revokeObjectURL(href);
   }
 }

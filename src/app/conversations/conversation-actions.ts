@@ -1,11 +1,21 @@
 import { inject, Injectable } from '@angular/core';
-import { downloadOutline, pencilOutline, pinOutline, trashOutline } from 'ionicons/icons';
-import { Dialogs } from '../common/dialogs';
+import {
+  archiveOutline,
+  desktopOutline,
+  downloadOutline,
+  pencilOutline,
+  pinOutline,
+  trashOutline,
+} from 'ionicons/icons';
+import { Dialogs, type Action } from '../common/dialogs';
+import { describeFetchProblem } from '../common/problems';
 import { Sharing } from '../common/sharing';
-import { MessageRepository } from '../storage/message-repository';
+import { ConversationClient } from '../servers/conversation-client';
+import { isSubagent } from '../storage/conversation-state';
 import type { Conversation } from '../storage/records';
 import { ConversationControls } from '../tasks/view/conversation-controls';
-import { toMarkdown } from './export';
+import { ConversationExport } from './conversation-export';
+import { shownTitle } from './shown-title';
 
 /** What the user can do with a conversation. */
 @Injectable({ providedIn: 'root' })
@@ -13,32 +23,49 @@ export class ConversationActions {
   readonly #dialogs = inject(Dialogs);
   readonly #sharing = inject(Sharing);
   readonly #controls = inject(ConversationControls);
-  readonly #messages = inject(MessageRepository);
+  readonly #client = inject(ConversationClient);
+  readonly #export = inject(ConversationExport);
 
   showMenu(conversation: Conversation): Promise<void> {
-    const { id, pinned, title } = conversation;
+    const { pinned, archived, gone, listed } = conversation;
+    const inList = !gone && !isSubagent(conversation);
+    const actions: (Action | false | undefined)[] = [
+      !gone && {
+        text: $localize`Rename`,
+        icon: pencilOutline,
+        run: () => this.#rename(conversation),
+      },
+      inList && {
+        text: pinned ? $localize`Unpin` : $localize`Pin`,
+        icon: pinOutline,
+        run: () => this.#controls.pin(conversation, !pinned),
+      },
+      inList && {
+        text: archived ? $localize`Unarchive` : $localize`Archive`,
+        icon: archiveOutline,
+        run: () => this.#controls.archive(conversation, !archived),
+      },
+      inList &&
+        listed && {
+          text: $localize`Continue at the desk`,
+          icon: desktopOutline,
+          run: () => this.#continueAtDesk(conversation),
+        },
+      {
+        text: $localize`Export as Markdown`,
+        icon: downloadOutline,
+        run: () => this.#export.save(conversation),
+      },
+      {
+        text: $localize`Delete`,
+        icon: trashOutline,
+        destructive: true,
+        run: () => this.#delete(conversation),
+      },
+    ];
     return this.#dialogs.choose(
-      [
-        { text: $localize`Rename`, icon: pencilOutline, run: () => this.#rename(conversation) },
-        {
-          text: pinned ? $localize`Unpin` : $localize`Pin`,
-          icon: pinOutline,
-          run: () => this.#controls.pin(conversation, !pinned),
-        },
-        {
-          text: $localize`Export as Markdown`,
-          icon: downloadOutline,
-          run: async () =>
-            this.#sharing.saveMarkdown(title, toMarkdown(title, await this.#messages.from(id))),
-        },
-        {
-          text: $localize`Delete`,
-          icon: trashOutline,
-          destructive: true,
-          run: () => this.#delete(conversation),
-        },
-      ],
-      title,
+      actions.filter((action) => !!action),
+      shownTitle(conversation),
     );
   }
 
@@ -47,9 +74,29 @@ export class ConversationActions {
     if (title) await this.#controls.rename(conversation, title);
   }
 
+  async #continueAtDesk(conversation: Conversation): Promise<void> {
+    const header = $localize`Continue at the desk`;
+    try {
+      const { command } = await this.#client.release(conversation);
+      if (!command)
+        return await this.#dialogs.tell(
+          header,
+          $localize`This agent has no command that resumes a conversation.`,
+        );
+      const hint = $localize`Run this on the computer where the agent works. What you do there will appear here.`;
+      if (await this.#dialogs.showCommand(header, hint, command)) this.#sharing.copy(command);
+    } catch (error) {
+      await this.#dialogs.tell(header, describeFetchProblem(error));
+    }
+  }
+
   async #delete(conversation: Conversation): Promise<void> {
     await this.#controls.remove(conversation);
-    const undone = await this.#dialogs.toast($localize`Deleted from this device`, $localize`Undo`);
+    const everywhere = conversation.remoteId !== undefined && !conversation.gone;
+    const done = everywhere
+      ? $localize`Deleted from all your devices`
+      : $localize`Deleted from this device`;
+    const undone = await this.#dialogs.toast(done, $localize`Undo`);
     await (undone ? this.#controls.restore(conversation) : this.#controls.erase(conversation));
   }
 }

@@ -1,9 +1,16 @@
 import { Component, computed, inject, input } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { IonIcon } from '@ionic/angular/ion-icon';
-import { pin } from 'ionicons/icons';
+import { archiveOutline, pin } from 'ionicons/icons';
 import { AppVisibility } from '../lifecycle/app-visibility';
+import { isSubagent } from '../storage/conversation-state';
 import type { ConversationView } from '../tasks/view/conversation-view';
+import { shownTitle } from './shown-title';
+
+const DATE = new Intl.DateTimeFormat(navigator.language, {
+  dateStyle: 'medium',
+  timeStyle: 'short',
+});
 
 /** A link to a conversation with what it is doing, and its sub-agents under it. */
 @Component({
@@ -18,12 +25,14 @@ import type { ConversationView } from '../tasks/view/conversation-view';
     >
       <span class="row-text">
         <span class="truncate" dir="auto" [class.unread]="conversation.unread">{{
-          conversation.title || untitled
+          titleOf(conversation)
         }}</span>
         <span class="hint truncate" [class]="view().activity">{{ line() }}</span>
       </span>
-      @if (conversation.pinned) {
-        <ion-icon role="img" aria-label="Pinned" i18n-aria-label [icon]="pin" />
+      @if (conversation.archived && !isSubagent(conversation)) {
+        <ion-icon role="img" aria-label="Archived" i18n-aria-label [icon]="icons.archiveOutline" />
+      } @else if (conversation.pinned) {
+        <ion-icon role="img" aria-label="Pinned" i18n-aria-label [icon]="icons.pin" />
       }
       @if (view().activity !== 'idle') {
         <span class="dot" [class]="view().activity"></span>
@@ -77,8 +86,9 @@ export class ConversationRow {
   readonly brief = input(false);
 
   protected readonly visibility = inject(AppVisibility);
-  protected readonly pin = pin;
-  protected readonly untitled = $localize`New chat`;
+  protected readonly icons = { archiveOutline, pin };
+  protected readonly isSubagent = isSubagent;
+  protected readonly titleOf = shownTitle;
   protected readonly subagents = computed(() =>
     this.view().subagents.filter(({ activity }) => !this.brief() || activity !== 'idle'),
   );
@@ -98,10 +108,8 @@ export class ConversationRow {
       failed: $localize`Failed`,
       cancelled: $localize`Stopped`,
     };
-    if (conversation.parentSessionId !== undefined && lastRun) return endings[lastRun];
-    return new Date(conversation.updatedAt).toLocaleString(navigator.language, {
-      dateStyle: 'medium',
-      timeStyle: 'short',
-    });
+    if (isSubagent(conversation) && lastRun) return endings[lastRun];
+    if (conversation.gone) return $localize`Holds unsent text`;
+    return DATE.format(conversation.updatedAt);
   });
 }

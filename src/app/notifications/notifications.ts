@@ -6,13 +6,14 @@ import { titleOf } from '../../protocol/title';
 import { Navigation } from '../common/navigation';
 import { plainTerminalText } from '../markdown/terminal-text';
 import { ConversationRepository } from '../storage/conversation-repository';
+import { isSubagent } from '../storage/conversation-state';
 import type { Conversation } from '../storage/records';
 import { AppVisibility } from '../lifecycle/app-visibility';
 import { ChatStreamCoordinator } from '../tasks/engine/chat-stream-coordinator';
 import { ChatStreamLauncher } from '../tasks/engine/chat-stream-launcher';
 import type { Milestone } from '../tasks/engine/milestones';
 
-/** Identifies a notification's conversation. The Android host may know only the session's id. */
+/** Identifies a notification's conversation. The Android host may know only the server's ids. */
 interface Target {
   readonly conversationId?: string;
   readonly serverId?: string;
@@ -67,6 +68,7 @@ export class Notifications {
     const { serverId = '', conversationId = '', sessionId = NaN } = target;
     const found =
       this.#conversations.all().get(conversationId) ??
+      this.#conversations.byRemoteId(serverId, conversationId) ??
       this.#conversations.bySession(serverId, sessionId);
     return found?.deleted ? undefined : found;
   }
@@ -85,9 +87,10 @@ export class Notifications {
 
   async #notify(milestone: Milestone): Promise<void> {
     const conversation = this.conversationOf(milestone);
-    const isSubagentEnding =
-      conversation?.parentSessionId !== undefined && milestone.kind !== 'asking';
-    if (this.#visibility.foreground() || !conversation || isSubagentEnding) return;
+    if (this.#visibility.foreground() || !conversation) return;
+    // A sub-agent reports to its parent, so only its question or its failure is news to the user.
+    if (isSubagent(conversation) && milestone.kind !== 'asking' && milestone.kind !== 'failed')
+      return;
     if ((await this.#check()) !== 'granted') return;
     const title = `${headline(milestone)}: ${conversation.title}`;
     const body = titleOf(plainTerminalText(milestone.text), 140);

@@ -20,7 +20,7 @@ import { ServerStatus } from './server-status';
   selector: 'hf-server-page',
   imports: [HeadersField, Page, RouterLink],
   templateUrl: './server-page.html',
-  styles: 'p { overflow-wrap: anywhere; } label.row { padding: 0; }',
+  styles: 'p { overflow-wrap: anywhere; }',
 })
 export default class ServerPage {
   readonly id = input.required<string>();
@@ -55,12 +55,6 @@ export default class ServerPage {
       await this.#discovery.test(this.id());
       this.passed.set(true);
     });
-  }
-
-  protected share(server: Server, shared: boolean): Promise<void> {
-    return this.attempt.run(() =>
-      this.#servers.save({ ...server, protocol: shared ? 'session' : 'task' }),
-    );
   }
 
   protected async save(server: Server, name: string): Promise<void> {

@@ -41,7 +41,10 @@ describe('text outside markdown', () => {
   it('is free of terminal codes in a tool’s title and output', async () => {
     const output = '1%\r\x1b[31mFAIL\x1b[0m\r\n\x1b[3';
     const tool = { title: '\x1b[1mnpm test\x1b[0m', status: 'done', output };
-    const host = await showComponent(ToolCard, { tool, reply: { conversationId: 'c', id: 'r' } });
+    const host = await showComponent(ToolCard, {
+      tool,
+      owner: { conversationId: 'c', requestId: 'r' },
+    });
     expect(host.querySelector('.truncate')!.textContent).toBe('npm test');
     host.querySelector('summary')!.click();
     await until(() => host.querySelector('pre'));

@@ -2,12 +2,12 @@ import { Component, computed, ElementRef, inject, input, linkedSignal } from '@a
 import { Markdown } from '../../markdown/markdown';
 import { plainTerminalText } from '../../markdown/terminal-text';
 import type { TaskView } from '../../tasks/engine/task-view';
+import type { ToolOwner } from '../../tasks/view/tool-bodies';
 import { AskCard } from './ask-card';
 import { OpenedRows } from './layout/opened-rows';
 import type { Block } from './layout/reply-layout';
 import type { ReplyRow, RunRow } from './layout/reply-rows';
 import { PlanList } from './plan-list';
-import type { ReplyRef } from './reply-ref';
 import { SteeredMessage } from './steered-message';
 import { ThinkingCard } from './thinking-card';
 import { RunLine } from './tools/run-line';
@@ -35,7 +35,7 @@ const ROW_PX = 52;
 })
 export class ReplyBlock {
   readonly block = input.required<Block>();
-  readonly reply = input.required<ReplyRef>();
+  readonly owner = input.required<ToolOwner>();
   /** Present while the reply is arriving, if the block is pinned. */
   readonly task = input<TaskView>();
   /** The index of the part that may still grow. */
@@ -53,7 +53,7 @@ export class ReplyBlock {
     source: computed(() => this.block().pinned),
     computation: (pinned, previous) => pinned || (previous?.value ?? false),
   });
-  protected readonly opened = computed(() => this.#openedRows.of(this.reply().id));
+  protected readonly opened = computed(() => this.#openedRows.of(this.owner().requestId));
   protected readonly plainText = computed(() => this.block().rows.map(textOf).join('\n'));
 
   protected onDistanceChange(event: Event): void {
@@ -65,12 +65,12 @@ export class ReplyBlock {
   }
 
   protected setOpen({ key }: ReplyRow, open: boolean): void {
-    this.#openedRows.set(this.reply().id, [key], open);
+    this.#openedRows.set(this.owner().requestId, [key], open);
   }
 
   /** Closing a run closes its cards too, because an open card is never folded away. */
   protected toggleRun({ key, open, stepKeys }: RunRow): void {
-    this.#openedRows.set(this.reply().id, open ? [key, ...stepKeys] : [key], !open);
+    this.#openedRows.set(this.owner().requestId, open ? [key, ...stepKeys] : [key], !open);
   }
 }
 

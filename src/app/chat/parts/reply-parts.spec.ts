@@ -2,6 +2,7 @@ import { TestBed } from '@angular/core/testing';
 import { until } from '../../../testing/fake-server';
 import type { AskPart, ReplyPart, ToolPart } from '../../storage/reply-part';
 import { TaskControls } from '../../tasks/engine/task-controls';
+import { ToolBodies } from '../../tasks/view/tool-bodies';
 import { layoutOf } from './layout/reply-layout';
 import { ReplyParts } from './reply-parts';
 import { runWords } from './tools/run-words';
@@ -46,7 +47,7 @@ async function show(parts: readonly ReplyPart[], live = false) {
   const host = fixture.nativeElement as HTMLElement;
   host.style.cssText = 'position: fixed; top: 0; width: 340px; height: 100vh; overflow: auto';
   const update = async (parts: readonly ReplyPart[], live = false) => {
-    const inputs = { parts, task: live ? {} : undefined, conversationId: 'c', replyId: 'r' };
+    const inputs = { parts, task: live ? {} : undefined, conversationId: 'c', messageId: 'r' };
     for (const [name, value] of Object.entries(inputs)) fixture.componentRef.setInput(name, value);
     await fixture.whenStable();
   };
@@ -85,7 +86,9 @@ describe('The line of a run of tool calls', () => {
 
 describe('A reply with many tool calls', () => {
   beforeEach(() =>
-    TestBed.configureTestingModule({ providers: [{ provide: TaskControls, useValue: {} }] }),
+    TestBed.configureTestingModule({
+      providers: [TaskControls, ToolBodies].map((provide) => ({ provide, useValue: {} })),
+    }),
   );
 
   it('shows a short run whole, and folds a long one until it is tapped', async () => {

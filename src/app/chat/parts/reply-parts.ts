@@ -5,7 +5,7 @@ import { OpenedRows } from './layout/opened-rows';
 import { layoutOf, type ReplyLayout } from './layout/reply-layout';
 import type { RowContext } from './layout/reply-rows';
 import { ReplyBlock } from './reply-block';
-import type { ReplyRef } from './reply-ref';
+import { toolOwnerOf } from './tools/tool-owner';
 
 /** A reply's parts, in the order that the agent produced them. */
 @Component({
@@ -16,7 +16,7 @@ import type { ReplyRef } from './reply-ref';
     @for (block of layout().blocks; track block.id) {
       <hf-reply-block
         [block]="block"
-        [reply]="reply()"
+        [owner]="owner()"
         [task]="block.pinned ? task() : undefined"
         [growingAt]="$last && task() ? parts().length - 1 : undefined"
       />
@@ -27,23 +27,21 @@ import type { ReplyRef } from './reply-ref';
 export class ReplyParts {
   readonly parts = input.required<readonly ReplyPart[]>();
   readonly conversationId = input.required<string>();
-  readonly replyId = input.required<string>();
+  /** The id of the reply, or of the message whose unfinished reply this is. */
+  readonly messageId = input.required<string>();
   /** Present while the reply is arriving. */
   readonly task = input<TaskView>();
 
   readonly #openedRows = inject(OpenedRows);
   readonly #context = computed(
     (): RowContext => ({
-      opened: this.#openedRows.of(this.replyId()),
+      opened: this.#openedRows.of(this.owner().requestId),
       live: this.task() !== undefined,
     }),
     { equal: (a, b) => a.opened === b.opened && a.live === b.live },
   );
 
-  protected readonly reply = computed((): ReplyRef => ({
-    conversationId: this.conversationId(),
-    id: this.replyId(),
-  }));
+  protected readonly owner = computed(() => toolOwnerOf(this.conversationId(), this.messageId()));
   protected readonly layout = linkedSignal<[readonly ReplyPart[], RowContext], ReplyLayout>({
     source: () => [this.parts(), this.#context()],
     computation: ([parts, context], previous) => layoutOf(parts, context, previous?.value),

@@ -1,5 +1,6 @@
 import { Component, inject, input } from '@angular/core';
 import { RouterLink } from '@angular/router';
+import { MoveOfferBanner } from '../../connect/move-offer-banner';
 import { Notifications } from '../../notifications/notifications';
 import { HostStatus } from '../../servers/host-status';
 import { ChatStreamExecutor } from '../../tasks/engine/chat-stream-executor';
@@ -7,8 +8,9 @@ import { ChatStreamExecutor } from '../../tasks/engine/chat-stream-executor';
 /** Warns of anything on this device that could keep a reply or a notification from arriving. */
 @Component({
   selector: 'hf-banners',
-  imports: [RouterLink],
+  imports: [MoveOfferBanner, RouterLink],
   template: `
+    <hf-move-offer-banner />
     @if (executor.saveFailed()) {
       <p class="notice danger" role="alert" i18n>
         Could not save. Check that this device has free space.

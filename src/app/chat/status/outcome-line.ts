@@ -1,5 +1,6 @@
 import { Component, computed, inject, input } from '@angular/core';
-import { replyId, type Message, type Outcome } from '../../storage/records';
+import { ConversationRepository } from '../../storage/conversation-repository';
+import type { Message, Outcome } from '../../storage/records';
 import { textOf } from '../../tasks/reply/reply';
 import { neverRan, outcomeCause, outcomeHeadline } from './ending-words';
 import { MessageActions } from '../message-actions';
@@ -21,15 +22,34 @@ export class OutcomeLine {
   /** Whether this is the last row. Only the last task can be continued. */
   readonly last = input(false);
 
+  readonly #conversations = inject(ConversationRepository);
   protected readonly actions = inject(MessageActions);
   protected readonly headline = outcomeHeadline;
-  protected readonly replyId = computed(() => replyId(this.message().id));
   protected readonly cause = computed(() => outcomeCause(this.outcome()));
   protected readonly hasText = computed(() => /\S/.test(textOf(this.message().parts)));
   protected readonly code = computed(() => {
     const outcome = this.outcome();
     return outcome.kind === 'failed' ? outcome.code : undefined;
   });
+  /** A sub-agent takes no messages, and a deleted conversation runs none. */
+  readonly #takesMessages = computed(() => {
+    const conversation = this.#conversations.all().get(this.message().conversationId);
+    return (
+      conversation !== undefined && !conversation.gone && conversation.remoteParent === undefined
+    );
+  });
+  protected readonly continuable = computed(
+    () => this.#takesMessages() && this.last() && this.code() === 'interrupted',
+  );
+  protected readonly repeatable = computed(
+    () =>
+      this.#takesMessages() &&
+      this.message().origin !== 'agent' &&
+      ['failed', 'stopped'].includes(this.outcome().kind),
+  );
+  protected readonly hasButtons = computed(
+    () => this.continuable() || this.repeatable() || this.hasText(),
+  );
   protected readonly toneClass = computed(() => {
     if (neverRan(this.outcome())) return 'notice';
     return this.outcome().kind === 'failed' ? 'notice danger' : 'hint button-row';

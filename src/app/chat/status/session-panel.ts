@@ -1,10 +1,11 @@
-import { Component, input } from '@angular/core';
+import { Component, computed, inject, input } from '@angular/core';
 import { ConversationRow } from '../../conversations/conversation-row';
 import type { SharedView } from '../../tasks/engine/task-view';
+import { ConversationControls } from '../../tasks/view/conversation-controls';
 import type { ConversationView } from '../../tasks/view/conversation-view';
 import { PlanList } from '../parts/plan-list';
 
-/** Shows a session's plan, sub-agents and activity log. */
+/** Shows a conversation's sub-agents, and a session's plan and activity log. */
 @Component({
   selector: 'hf-session-panel',
   imports: [ConversationRow, PlanList],
@@ -13,11 +14,18 @@ import { PlanList } from '../parts/plan-list';
     @if (state?.todos?.length && state?.run) {
       <hf-plan-list [items]="state.todos" />
     }
-    @if (subagents().length) {
+    @if (view().subagents.length) {
       <section class="part" aria-label="Sub-agents" i18n-aria-label>
         <h2 class="section-title" i18n>Sub-agents</h2>
-        @for (subagent of subagents(); track subagent.conversation.id) {
+        @for (subagent of view().subagents; track subagent.conversation.id) {
           <hf-conversation-row [view]="subagent" />
+        }
+        @if (view().stoppingSubagents) {
+          <p class="hint" role="status" i18n>Stopping…</p>
+        } @else if (stoppable()) {
+          <button class="button small" (click)="controls.stopSubagents(view())" i18n>
+            Stop sub-agents
+          </button>
         }
       </section>
     }
@@ -43,6 +51,9 @@ import { PlanList } from '../parts/plan-list';
     h2 {
       margin: 0 12px;
     }
+    section > :is(p, button) {
+      margin: 4px 12px 10px;
+    }
     ul {
       margin: 0;
       overflow-wrap: anywhere;
@@ -51,5 +62,13 @@ import { PlanList } from '../parts/plan-list';
 })
 export class SessionPanel {
   readonly session = input<SharedView>();
-  readonly subagents = input.required<readonly ConversationView[]>();
+  readonly view = input.required<ConversationView>();
+
+  protected readonly controls = inject(ConversationControls);
+  /** Only the task protocol can stop them together. */
+  protected readonly stoppable = computed(() =>
+    this.view().subagents.some(
+      ({ activity, conversation }) => activity !== 'idle' && conversation.spawnedBy,
+    ),
+  );
 }

@@ -8,19 +8,19 @@ const NONE: ReadonlySet<string> = new Set();
  */
 @Injectable({ providedIn: 'root' })
 export class OpenedRows {
-  readonly #byReply = signal<ReadonlyMap<string, ReadonlySet<string>>>(new Map());
+  readonly #byRequest = signal<ReadonlyMap<string, ReadonlySet<string>>>(new Map());
 
-  /** The keys of a reply's open rows. */
-  of(replyId: string): ReadonlySet<string> {
-    return this.#byReply().get(replyId) ?? NONE;
+  /** The keys of the open rows in a request's reply. */
+  of(requestId: string): ReadonlySet<string> {
+    return this.#byRequest().get(requestId) ?? NONE;
   }
 
-  set(replyId: string, keys: readonly string[], open: boolean): void {
-    const opened = new Set(this.of(replyId));
+  set(requestId: string, keys: readonly string[], open: boolean): void {
+    const opened = new Set(this.of(requestId));
     for (const key of keys) {
       if (open) opened.add(key);
       else opened.delete(key);
     }
-    this.#byReply.update((all) => new Map(all).set(replyId, opened));
+    this.#byRequest.update((all) => new Map(all).set(requestId, opened));
   }
 }

@@ -9,7 +9,7 @@ import {
 import { directionOf } from '../../../markdown/direction';
 import { plainTerminalText } from '../../../markdown/terminal-text';
 import type { ToolPart } from '../../../storage/reply-part';
-import type { ReplyRef } from '../reply-ref';
+import type { ToolOwner } from '../../../tasks/view/tool-bodies';
 import { ToolBody } from './tool-body';
 
 /** How much of the output's end is read to find its last line. */
@@ -37,7 +37,7 @@ const LAST_LINE_CHARS = 500;
         }
       </summary>
       @if (open()) {
-        <hf-tool-body [tool]="call" [reply]="reply()" />
+        <hf-tool-body [tool]="call" [owner]="owner()" />
       }
     </details>
   `,
@@ -69,7 +69,7 @@ const LAST_LINE_CHARS = 500;
 })
 export class ToolCard {
   readonly tool = input.required<ToolPart>();
-  readonly reply = input.required<ReplyRef>();
+  readonly owner = input.required<ToolOwner>();
   readonly open = model(false);
 
   protected readonly title = computed(
