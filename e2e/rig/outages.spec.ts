@@ -1,4 +1,4 @@
-import { MESSAGE } from '../support/faults.ts';
+import { EVENTS, MESSAGE } from '../support/faults.ts';
 import { STATUS } from '../support/status.ts';
 import { expect, expectAtRest, notice, test } from './fixtures.ts';
 
@@ -32,7 +32,7 @@ test('announces the reply to a pocketed phone once a tunnel is back', async ({
 }) => {
   const run = await phone.app.begin(agent, 'Work', 'Half');
   await phone.background();
-  const outage = network.inject(TUNNEL_DOWN, { on: MESSAGE });
+  const outage = network.inject(TUNNEL_DOWN, { on: EVENTS });
   network.cut();
   await phone.hurry(expect.poll(() => outage.hits).toBeGreaterThan(0));
   run.finish(' done');

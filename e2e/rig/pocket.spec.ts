@@ -1,4 +1,4 @@
-import { MESSAGE } from '../support/faults.ts';
+import { EVENTS, MESSAGE, STREAM } from '../support/faults.ts';
 import { STATUS } from '../support/status.ts';
 import { expect, expectAtRest, notice, test } from './fixtures.ts';
 
@@ -50,7 +50,7 @@ test('repaints whole after the page is destroyed, and a tap opens the conversati
   await phone.destroyPage();
   run.say(' two');
   await expect((await phone.launch(route)).arriving).toHaveText('One two');
-  expect(network.requests(MESSAGE)).toHaveLength(1);
+  expect(network.requests(STREAM)).toHaveLength(1);
 
   await phone.destroyPage();
   run.finish(' three');
@@ -108,7 +108,7 @@ test('mends a journal that overflowed while the page was frozen', async ({
 
   await phone.foreground();
   await expect(phone.app.arriving).toHaveText(run.reply);
-  expect(network.requests(MESSAGE).length).toBeGreaterThan(1);
+  expect(network.requests(EVENTS)).not.toEqual([]);
   run.finish();
   await phone.app.expectSettled('Count', run.reply);
 });

@@ -2,6 +2,7 @@ import { FaultyProxy } from '../support/faulty-proxy.ts';
 import { HISTORY, SEND_FRAME } from '../support/faults.ts';
 import { MaoServer } from '../support/mao-server.ts';
 import type { Phone } from '../support/phone.ts';
+import { OLDER_GATEWAY, shareOnPhone } from '../support/session-account.ts';
 import { expect, expectAtRest, notice, test as base } from './fixtures.ts';
 
 const test = base.extend<{ mao: MaoServer; wire: FaultyProxy; signedIn: Phone }>({
@@ -108,36 +109,36 @@ test('finishes a recovery whose page was destroyed in the middle', async ({
   await expectAtRest(phone);
 });
 
-test('stops a run and its follow-up from the notification, on the gateway’s session protocol', async ({
-  phone,
-  agent,
-}) => {
-  await phone.app.share();
-  const run = await phone.app.begin(agent, 'Work', 'Half');
-  await phone.app.send('Never');
-  await phone.background();
-  await phone.setOnline(false);
-  await phone.press(phone.host.service!.stop);
-  await phone.setOnline(true);
-  await expect.poll(() => run.state).toBe('cancelled');
-  await expectAtRest(phone);
-  await phone.foreground();
-  await phone.app.expectSettled('Work', 'Never');
-  expect(agent.prompts).toEqual(['Work']);
-});
+test.describe('on an older gateway’s session protocol', () => {
+  test.use({ proxyOptions: OLDER_GATEWAY });
+  test.beforeEach(({ phone }) => shareOnPhone(phone));
 
-test('finds its session again when a torn journal has lost it', async ({ phone, agent }) => {
-  await phone.app.share();
-  await phone.setOnline(false);
-  await phone.app.send('Work');
-  const route = new URL(phone.app.page.url()).hash;
-  await phone.background();
-  await phone.setOnline(true);
-  const run = await agent.run('Work');
-  await phone.tearJournal(0);
-  run.finish('Done');
+  test('stops a run and its follow-up from the notification', async ({ phone, agent }) => {
+    const run = await phone.app.begin(agent, 'Work', 'Half');
+    await phone.app.send('Never');
+    await phone.background();
+    await phone.setOnline(false);
+    await phone.press(phone.host.service!.stop);
+    await phone.setOnline(true);
+    await expect.poll(() => run.state).toBe('cancelled');
+    await expectAtRest(phone);
+    await phone.foreground();
+    await phone.app.expectSettled('Work', 'Never');
+    expect(agent.prompts).toEqual(['Work']);
+  });
 
-  await (await phone.launch(route)).expectSettled('Work', 'Done');
-  await expect(phone.app.row('Work')).toHaveCount(1);
-  expect(agent.prompts).toEqual(['Work']);
+  test('finds its session again when a torn journal has lost it', async ({ phone, agent }) => {
+    await phone.setOnline(false);
+    await phone.app.send('Work');
+    const route = new URL(phone.app.page.url()).hash;
+    await phone.background();
+    await phone.setOnline(true);
+    const run = await agent.run('Work');
+    await phone.tearJournal(0);
+    run.finish('Done');
+
+    await (await phone.launch(route)).expectSettled('Work', 'Done');
+    await expect(phone.app.row('Work')).toHaveCount(1);
+    expect(agent.prompts).toEqual(['Work']);
+  });
 });

@@ -38,8 +38,14 @@ export interface LossFault {
 /** Everything that the proxy can do wrong. */
 export type Fault = StreamFault | AnswerFault | LossFault;
 
-/** A submit, or a reconnect, in the task protocol. */
+/** A submit in the task protocol. To a server with no `conversations` feature, also a reconnect. */
 export const MESSAGE = /^POST \/message$/;
+/** Following a task whose id is known. */
+export const EVENTS = /^GET \/tasks\/[^/]+\/events/;
+/** A task's stream, whichever way it is opened. */
+export const STREAM = new RegExp(`${MESSAGE.source}|${EVENTS.source}`);
+/** A change to a conversation, or its deletion. */
+export const CHANGE = /^(PATCH|DELETE) \/conversations\//;
 /** Either of the task protocol's cancel routes. */
 export const CANCEL = /^POST \/(tasks|requests)\/[^/]+\/cancel$/;
 /** An answer to an ask in the task protocol. */

@@ -1,7 +1,7 @@
 import { createServer, request, STATUS_CODES } from 'node:http';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import { buffer } from 'node:stream/consumers';
+import { buffer, json } from 'node:stream/consumers';
 import { WebSocket, WebSocketServer } from 'ws';
 import { answerOf, Injection, isAnswerFault } from './faults.ts';
 import type { AnswerFault, Fault, StreamFault } from './faults.ts';
@@ -13,6 +13,8 @@ export interface ProxyOptions {
   readonly prefix?: string;
   /** Refuses every request without these, as an access gateway does. */
   readonly requiredHeaders?: Readonly<Record<string, string>>;
+  /** Leaves these out of the server's `/info`, as if it were older. */
+  readonly hiddenFeatures?: readonly string[];
 }
 
 /** One thing that a client asked. */
@@ -182,8 +184,14 @@ export class FaultyProxy {
       this.#track(relay, line, socket);
     }
 
+    const hidden = method === 'GET' && path === '/info' && this.#options.hiddenFeatures;
+    if (hidden) delete headers['accept-encoding'];
     const outgoing = request(this.#upstream(), { method, path, headers, agent: false });
-    outgoing.on('response', (upstream) => relayResponse(upstream, response, relay));
+    outgoing.on('response', (upstream) =>
+      hidden
+        ? relayInfo(upstream, response, relay, hidden)
+        : relayResponse(upstream, response, relay),
+    );
     outgoing.on('error', () =>
       relay.finish(() => (response.headersSent ? reset(socket) : answer(BAD_GATEWAY))),
     );
@@ -251,6 +259,24 @@ export class FaultyProxy {
 function reset(socket: Socket): void {
   if (socket.writableEnded) socket.destroy();
   else if (!socket.destroyed) socket.resetAndDestroy();
+}
+
+function relayInfo(
+  upstream: IncomingMessage,
+  response: ServerResponse,
+  relay: Relay,
+  hidden: readonly string[],
+): void {
+  const { connection, 'content-length': length, ...headers } = upstream.headers;
+  relay.open(() => response.writeHead(upstream.statusCode ?? 502, headers).flushHeaders());
+  json(upstream).then(
+    (info: any) => {
+      const features = info.features?.filter((each: string) => !hidden.includes(each));
+      relay.bytes(Buffer.from(JSON.stringify({ ...info, features })));
+      relay.finish(() => response.end());
+    },
+    () => relay.finish(() => relay.reset()),
+  );
 }
 
 /** Passes an HTTP answer on: event by event if it is a stream, and otherwise as it comes. */
