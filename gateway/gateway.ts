@@ -20,9 +20,12 @@ import { Database, lockFolder } from './store/database.ts';
 import { Housekeeper } from './store/housekeeper.ts';
 import { Store } from './store/store.ts';
 import { guardedRoutes, publicRoutes } from './task-protocol/routes.ts';
+import { ActiveRuns } from './tasks/active-runs.ts';
 import { ConversationService } from './tasks/conversation-service.ts';
 import { EventLog } from './tasks/event-log.ts';
+import { OptionsService } from './tasks/options-service.ts';
 import { failInterrupted } from './tasks/recovery.ts';
+import { Reports } from './tasks/reports.ts';
 import { Scheduler } from './tasks/scheduler.ts';
 import { TaskService } from './tasks/task-service.ts';
 
@@ -75,10 +78,12 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const authenticator = closing(new Authenticator(access));
   const registry = closing(options.registry);
   const eventLog = closing(new EventLog(store, server.log));
-  const scheduler = closing(new Scheduler(store, eventLog, registry, server.log));
-  const tasks = new TaskService(store, eventLog, scheduler, registry);
+  const { signal: closed } = stack.adopt(new AbortController(), (shutdown) => shutdown.abort());
+  const runs = new ActiveRuns();
+  const reports = new Reports();
+  const core = { store, eventLog, registry, runs, reports, closed, logger: server.log };
+  const scheduler = closing(new Scheduler(core));
   const housekeeper = closing(new Housekeeper(store));
-  const conversations = new ConversationService(store, eventLog, scheduler, housekeeper);
   const { heartbeatMs, idleMs } = options;
   const services = {
     store,
@@ -86,8 +91,9 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     authenticator,
     eventLog,
     scheduler,
-    tasks,
-    conversations,
+    tasks: new TaskService(core, scheduler),
+    conversations: new ConversationService(core, housekeeper),
+    options: new OptionsService(core),
     housekeeper,
     registry,
     heartbeatMs,

@@ -12,6 +12,8 @@ export const GATEWAY_LIMITS = {
   toolDiffChars: 1.25 * MB,
   /** Bytes of an ask, with the copy in its `detail`. Android cannot read a stored row over 2 MB. */
   askBytes: MB,
+  /** Asks of one task that are open at once. */
+  openAsks: 100,
   /** Bytes of a JSON body or a frame. The longest message fits with every character escaped. */
   bodyBytes: 6 * MB + 64 * 1024,
   /** Bytes waiting on a WebSocket before its reader is dropped. */

@@ -5,6 +5,7 @@ import type { Housekeeper } from './store/housekeeper.ts';
 import type { Store } from './store/store.ts';
 import type { ConversationService } from './tasks/conversation-service.ts';
 import type { EventLog } from './tasks/event-log.ts';
+import type { OptionsService } from './tasks/options-service.ts';
 import type { Scheduler } from './tasks/scheduler.ts';
 import type { TaskService } from './tasks/task-service.ts';
 
@@ -17,6 +18,7 @@ export interface Services {
   readonly scheduler: Scheduler;
   readonly tasks: TaskService;
   readonly conversations: ConversationService;
+  readonly options: OptionsService;
   readonly housekeeper: Housekeeper;
   readonly registry: AgentRegistry;
   /** How long a stream may be silent before the gateway sends a heartbeat. */

@@ -60,8 +60,8 @@ export interface AgentConversation {
   /** The started tasks, oldest first. The one that is being prepared is not yet among them. */
   knownTurns(): KnownTurn[];
   /**
-   * Stores turns with `origin: "desk"`, in the given order and in one transaction. They come before
+   * Stores turns with `origin: "desk"`, in the given order, a few in each commit. They come before
    * every task that has not started, including the one that is being prepared.
    */
-  addDeskTurns(turns: readonly DeskTurn[]): void;
+  addDeskTurns(turns: readonly DeskTurn[]): Promise<void>;
 }

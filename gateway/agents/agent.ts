@@ -36,13 +36,13 @@ export interface Responder {
   /** Waits for the user. Undefined if the task ends first, or if `withdrawn` is aborted. */
   ask(question: Question, withdrawn?: AbortSignal): Promise<Answer | undefined>;
   /** Stores one of the agent's own ids for this reply, by which a replay is recognised later. */
-  keepMessageId?(id: string): void;
+  keepMessageId(id: string): void;
   /**
    * Shows a sub-agent that the agent runs itself, as a running task in a child conversation. It may
    * outlive this task, and may be called after this task has ended. Undefined if the sub-agent is
    * nested too deep, or if its parent has been deleted.
    */
-  beginSubagent?(title: string, text: string): OpenTurn | undefined;
+  beginSubagent(title: string, text: string): OpenTurn | undefined;
 }
 
 /**
@@ -56,12 +56,12 @@ export interface OpenTurn extends Responder {
 
 /** A task as an agent sees it: the message, and the ways to respond. */
 export interface AgentTask extends Turn, Responder {
-  readonly conversation?: AgentConversation;
+  readonly conversation: AgentConversation;
   /**
    * The settings that came with the message, which override the conversation's. The gateway merges
    * them into the conversation's once `prepare` has resolved, so a refused one is never stored.
    */
-  readonly settings?: SettingValues;
+  readonly settings: SettingValues;
   /** The conversation's earlier turns that reached the agent, oldest first. */
   history(): Turn[];
   readonly folder: string;

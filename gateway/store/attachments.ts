@@ -1,10 +1,11 @@
-import { randomUUID } from 'node:crypto';
-import { rmSync } from 'node:fs';
+import { hash, randomUUID } from 'node:crypto';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { mkdir, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { LIMITS } from '../../src/protocol/task-api.ts';
 import type { FileInfo } from '../../src/protocol/task-events.ts';
 import type { Database } from './database.ts';
-import { mediaTypeOf } from './media-type.ts';
+import { mediaTypeOf, mediaTypeOfBytes } from './media-type.ts';
 import type { Task } from './tasks.ts';
 
 export interface StoredFile {
@@ -67,6 +68,27 @@ export class Attachments {
     } finally {
       if (!kept) await rm(dirname(path), { recursive: true, force: true });
     }
+  }
+
+  /** Stores an image that a tool made. Its id is its hash, so one that is repeated is stored once. */
+  keepImage(user: string, bytes: Buffer, declaredType: string): FileInfo | undefined {
+    if (bytes.length > LIMITS.attachmentBytes) return undefined;
+    const id = `image-${hash('sha256', bytes).slice(0, 32)}`;
+    if (!this.get(user, id)) {
+      const type = mediaTypeOfBytes(bytes, declaredType);
+      const name = `image.${/^image\/(\w{1,8})/.exec(type)?.[1] ?? 'bin'}`;
+      const file = join(randomUUID(), name);
+      const path = join(this.#root, file);
+      try {
+        mkdirSync(dirname(path), { recursive: true });
+        writeFileSync(path, bytes, { flush: true });
+        this.#db.run(INSERT, user, id, name, type, bytes.length, file, Date.now());
+      } catch (error) {
+        rmSync(dirname(path), { recursive: true, force: true });
+        throw error;
+      }
+    }
+    return this.describe(user, id);
   }
 
   /** Records that a task uses a file, which then lasts as long as the task's other bodies. */

@@ -15,6 +15,7 @@ interface Row {
   readonly result_rev: number;
   readonly parent: string | null;
   readonly spawned_by: string | null;
+  readonly last_status: 'completed' | 'failed' | 'cancelled' | null;
   readonly session_id: number;
   readonly settings: string;
   /** Null if no task is unfinished. */
@@ -26,6 +27,8 @@ const SELECT = `SELECT key AS id, rev, deleted, title, agent, folder, updated_at
     (SELECT key FROM conversations WHERE id = own.parent_id) AS parent,
     (SELECT id FROM tasks WHERE seq = (SELECT spawned_by FROM tasks
       WHERE conversation_id = own.id AND own.parent_id NOT NULL ORDER BY seq LIMIT 1)) AS spawned_by,
+    (SELECT status FROM tasks WHERE conversation_id = own.id AND ended_at NOT NULL
+      ORDER BY rev DESC LIMIT 1) AS last_status,
     (SELECT sum(open_asks) FROM tasks INDEXED BY tasks_unfinished
       WHERE conversation_id = own.id AND ended_at IS NULL) AS openAsks
   FROM conversations own`;
@@ -51,7 +54,11 @@ export class ConversationList {
 
 function listed({ deleted, openAsks, ...row }: Row): ListedConversation {
   if (deleted) return { id: row.id, rev: row.rev, deleted: true };
-  const family = { parent: row.parent ?? undefined, spawned_by: row.spawned_by ?? undefined };
+  const family = {
+    parent: row.parent ?? undefined,
+    spawned_by: row.spawned_by ?? undefined,
+    last_status: row.last_status ?? undefined,
+  };
   return {
     ...row,
     ...family,

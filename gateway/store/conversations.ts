@@ -175,11 +175,6 @@ export class Conversations {
     });
   }
 
-  /** Replaces all of a conversation's settings, where `change` merges them. */
-  setSettings(id: number, settings: SettingValues): void {
-    this.#update(id, (row) => void (row.settings = JSON.stringify(settings)));
-  }
-
   setAgentSession(id: number, agentSession: string): void {
     const sql = 'UPDATE conversations SET agent_session = ? WHERE id = ? AND NOT deleted';
     this.#db.run(sql, agentSession, id);

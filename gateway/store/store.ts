@@ -4,6 +4,8 @@ import { ConversationList } from './conversation-list.ts';
 import { Conversations } from './conversations.ts';
 import type { Database } from './database.ts';
 import { Events } from './events.ts';
+import { MessageIds } from './message-ids.ts';
+import { RememberedOptions } from './remembered-options.ts';
 import { Revisions } from './revisions.ts';
 import { Tasks } from './tasks.ts';
 
@@ -19,6 +21,8 @@ export class Store {
   readonly attachments: Attachments;
   readonly tasks: Tasks;
   readonly events: Events;
+  readonly messageIds: MessageIds;
+  readonly agentOptions: RememberedOptions;
 
   constructor(db: Database, dataFolder: string) {
     this.db = db;
@@ -31,5 +35,7 @@ export class Store {
     this.attachments = new Attachments(db, dataFolder);
     this.tasks = new Tasks(db, this.revisions, this.conversations, this.attachments);
     this.events = new Events(db, this.attachments);
+    this.messageIds = new MessageIds(db);
+    this.agentOptions = new RememberedOptions(db);
   }
 }

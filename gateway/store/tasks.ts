@@ -147,6 +147,11 @@ export class Tasks {
     }
   }
 
+  /** Puts back a task that was marked as started, once it is certain that no agent has it. */
+  requeue(task: Task): void {
+    this.#change(task, `status = 'queued', started = 0`);
+  }
+
   /** A task as it is now. */
   reread({ seq }: Task): Task {
     return this.#db.get(`${SELECT} WHERE seq = ?`, seq) as Task;
@@ -158,6 +163,11 @@ export class Tasks {
 
   byRequest(user: string, requestId: string): Task | undefined {
     return this.#db.get(`${SELECT} WHERE user = ? AND request_id = ?`, user, requestId);
+  }
+
+  textOf({ seq }: Task): string {
+    const row = this.#db.get<{ text: string }>('SELECT text FROM tasks WHERE seq = ?', seq);
+    return JSON.parse(row?.text ?? '""');
   }
 
   content({ seq }: Task): TaskContent {

@@ -22,7 +22,11 @@ const ListQuery = z.object({
   epoch: z.string().optional(),
 });
 const PageQuery = z
-  .object({ since: Whole.min(0).optional(), before: Whole.optional() })
+  .object({
+    since: Whole.min(0).optional(),
+    before: Whole.optional(),
+    open: z.stringbool().optional(),
+  })
   .refine(({ since, before }) => since === undefined || before === undefined, {
     path: ['before'],
     error: 'cannot be used with since',
@@ -86,7 +90,8 @@ export async function conversationRoutes(server: ZodServer, services: Services):
   server.get('/conversations/:id/tasks', pageRoute, async (request, reply) => {
     const page = await taskPage(store, conversationOf(request), request.query);
     // A conversation that was deleted meanwhile may have been half erased under the page.
-    conversationOf(request);
+    const conversation = conversationOf(request);
+    if (request.query.open) conversations.catchUp(conversation);
     return reply.type('application/json').send(page);
   });
 
@@ -97,6 +102,9 @@ export async function conversationRoutes(server: ZodServer, services: Services):
   });
   server.delete('/conversations/:id', { schema: { params } }, (request) =>
     conversations.delete(userOf(request), request.params.id),
+  );
+  server.post('/conversations/:id/release', { schema: { params } }, (request) =>
+    conversations.release(conversationOf(request)),
   );
   server.get('/search', { schema: { querystring: SearchQuery } }, (request, reply) =>
     search(store, userOf(request), request.query.q, closingOf(reply)),

@@ -22,6 +22,7 @@ export async function publicRoutes(
     if (registry.all.some(({ roots }) => roots.length > 0)) features.push('folders');
     if (registry.all.some(({ agent }) => agent.sessions)) features.push('agent_sessions');
     features.push('conversations');
+    if (registry.all.some(({ agent }) => agent.options)) features.push('options');
     return { name: 'Holdfast', version: VERSION, protocols: ['task', 'session'], features };
   });
 

@@ -26,9 +26,15 @@ const Message = z.object({
   settings: optional(Settings),
   steer: optional(z.boolean()),
 });
+const Values = z
+  .record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]))
+  .refine((values) => Buffer.byteLength(JSON.stringify(values)) <= LIMITS.textBytes, {
+    error: 'must be at most 1 MB',
+  });
 const AnswerBody = z.union([
   z.object({ ask_id: Id, option_id: z.string() }),
   z.object({ ask_id: Id, text: z.string().max(LIMITS.textBytes) }),
+  z.object({ ask_id: Id, values: Values }),
 ]);
 /** A Stop is never refused for its body. */
 const Stop = z
@@ -102,7 +108,12 @@ export async function taskRoutes(server: ZodServer, services: Services): Promise
   server.post('/tasks/:id/answers', answerRoute, (request) => {
     const task = findThenValidate(request, () => taskOf(request));
     const { body } = request;
-    const answer = 'option_id' in body ? { optionId: body.option_id } : { text: body.text };
+    const answer =
+      'option_id' in body
+        ? { optionId: body.option_id }
+        : 'text' in body
+          ? { text: body.text }
+          : { values: body.values };
     scheduler.runOf(task)?.answer(body.ask_id, answer);
     return { task_id: task.id, ask_id: body.ask_id };
   });

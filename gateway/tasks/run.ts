@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { AgentEvent, AgentResult, Answer, Question } from '../agents/agent.ts';
-import { HttpError } from '../errors.ts';
+import type { Agent, AgentResult, Answer, Question } from '../agents/agent.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import { errorEnding, type Ending, type GatewayEvent, type Task } from '../store/tasks.ts';
+import { checkAnswer } from './answers.ts';
 import type { EventLog } from './event-log.ts';
 import { OutputMeter } from './output-meter.ts';
 import { shortenAsk } from './shorten-ask.ts';
@@ -26,16 +26,20 @@ interface OpenAsk {
 /** One execution of a task. It logs what the agent says, holds its open asks, and ends once. */
 export class Run {
   readonly task: Task;
+  /** The agent that it began with, which a reload of the configuration does not replace. */
+  readonly agent: Agent;
   readonly #eventLog: EventLog;
   readonly #abort = new AbortController();
   readonly #asks = new Map<string, OpenAsk>();
   readonly #tools = new ToolThrottle((tool) => this.#log(shortenTool(tool)));
   readonly #meter = new OutputMeter();
-  #reply = '';
+  /** Undefined until the task has started. */
+  #reply?: string;
   #finishing?: { readonly result: AgentResult };
 
-  constructor(task: Task, eventLog: EventLog) {
+  constructor(task: Task, agent: Agent, eventLog: EventLog) {
     this.task = task;
+    this.agent = agent;
     this.#eventLog = eventLog;
   }
 
@@ -48,22 +52,47 @@ export class Run {
     return this.#asks.size > 0;
   }
 
-  emit(event: AgentEvent): void {
-    if (this.signal.aborted || ('text' in event && !event.text)) return;
+  /** Whether the task has started and has not ended. */
+  get running(): boolean {
+    return this.#reply !== undefined && !this.signal.aborted;
+  }
+
+  /** Notes that the task's `typing` event has been committed. */
+  markStarted(): void {
+    this.#reply = '';
+  }
+
+  /** Notes that the agent has finished, so that a later Stop or shutdown completes the task. */
+  markFinishing(result: AgentResult): void {
+    this.#finishing = { result };
+  }
+
+  emit(event: GatewayEvent): void {
+    if (!this.running) return;
     if (event.type === 'tool') return this.#tools.push(event);
-    if (event.type === 'delta') this.#reply += event.text;
+    if (event.type !== 'steer' && 'text' in event && !event.text) return;
+    const reply = (this.#reply += event.type === 'delta' ? event.text : '');
     const { replyChars } = GATEWAY_LIMITS;
-    if (this.#reply.length <= replyChars) return this.#log(event);
-    this.#reply = this.#reply.slice(0, replyChars).toWellFormed();
+    if (reply.length <= replyChars) return this.#log(event);
+    this.#reply = reply.slice(0, replyChars).toWellFormed();
     this.fail('agent_failed', `The reply passed the limit of ${replyChars} characters`);
   }
 
-  ask(question: Question): Promise<Answer | undefined> {
+  ask(question: Question, withdrawn?: AbortSignal): Promise<Answer | undefined> {
     this.#tools.flush();
-    if (this.signal.aborted) return Promise.resolve(undefined);
+    const { openAsks } = GATEWAY_LIMITS;
+    if (this.#asks.size >= openAsks) {
+      this.fail('agent_failed', `The agent asked more than ${openAsks} questions at once`);
+    }
+    if (!this.running || withdrawn?.aborted) return Promise.resolve(undefined);
     const id = randomUUID();
-    this.#eventLog.append(this.task, { type: 'ask', ask_id: id, ...shortenAsk(question) });
-    return new Promise((settle) => this.#asks.set(id, { question, settle }));
+    const ask = { type: 'ask', ask_id: id, ...shortenAsk(question) } as const;
+    const { promise, resolve: settle } = Promise.withResolvers<Answer | undefined>();
+    this.#asks.set(id, { question, settle });
+    this.#eventLog.append(this.task, ask, ask.detail?.length);
+    const withdraw = (): void => this.#withdraw(id);
+    withdrawn?.addEventListener('abort', withdraw);
+    return promise.finally(() => withdrawn?.removeEventListener('abort', withdraw));
   }
 
   /** The question of an ask that is still open. */
@@ -75,25 +104,14 @@ export class Run {
   answer(askId: string, answer: Answer | undefined): void {
     const ask = this.#asks.get(askId);
     if (!ask) return;
-    const option_id = answer && 'optionId' in answer ? answer.optionId : undefined;
-    const text = answer && 'text' in answer ? answer.text : undefined;
-    const { options, free_text } = ask.question;
-    const offered = text === undefined ? options.some(({ id }) => id === option_id) : free_text;
-    if (!offered) throw new HttpError(400, 'bad_answer', 'The ask does not offer that answer');
-    this.#eventLog.commit((write) =>
-      write(this.task, { type: 'ask_done', ask_id: askId, option_id, text }),
-    );
+    const done = { type: 'ask_done', ask_id: askId, ...checkAnswer(ask.question, answer) } as const;
+    this.#eventLog.commit((write) => write(this.task, done));
     this.#asks.delete(askId);
     ask.settle(answer);
   }
 
-  /** Notes that the agent has finished, so that a later Stop or shutdown completes the task. */
-  markFinishing(result: AgentResult): void {
-    this.#finishing = { result };
-  }
-
   complete(result: AgentResult): void {
-    this.#end({ type: 'end', text: this.#reply, usage: result?.usage, cut_off: result?.cutOff });
+    this.end({ type: 'end', text: this.#reply, usage: result?.usage, cut_off: result?.cutOff });
   }
 
   fail(code: string, error: string): void {
@@ -103,12 +121,29 @@ export class Run {
       else this.complete(result);
       return;
     }
-    this.#end(errorEnding(this.task, code, error, this.#reply));
+    this.end(errorEnding(this.task, code, error, this.#reply));
   }
 
   /** Ends the task as stopped at once, even if it was finishing. */
   abandon(): void {
-    this.#end(stopped(this.task, this.#reply));
+    this.end(stopped(this.task, this.#reply));
+  }
+
+  /** Ends the run. With no `ending`, its task stays unfinished and can be run again. */
+  end(ending?: Ending): void {
+    this.#tools.flush();
+    if (this.signal.aborted) return;
+    for (const id of this.#asks.keys()) this.#withdraw(id);
+    if (ending) this.#eventLog.append(this.task, ending);
+    this.#abort.abort();
+  }
+
+  #withdraw(askId: string): void {
+    const ask = this.#asks.get(askId);
+    if (!ask) return;
+    this.#asks.delete(askId);
+    this.#eventLog.append(this.task, { type: 'ask_done', ask_id: askId, withdrawn: true });
+    ask.settle(undefined);
   }
 
   #log(event: GatewayEvent): void {
@@ -117,17 +152,5 @@ export class Run {
     const { taskOutputChars } = GATEWAY_LIMITS;
     if (this.#meter.total <= taskOutputChars) this.#eventLog.append(this.task, event, chars);
     else this.fail('agent_failed', `The output passed the limit of ${taskOutputChars} characters`);
-  }
-
-  #end(ending: Ending): void {
-    this.#tools.flush();
-    if (this.signal.aborted) return;
-    for (const [id, { settle }] of this.#asks) {
-      this.#eventLog.append(this.task, { type: 'ask_done', ask_id: id, withdrawn: true });
-      settle(undefined);
-    }
-    this.#asks.clear();
-    this.#eventLog.append(this.task, ending);
-    this.#abort.abort();
   }
 }

@@ -1,172 +1,142 @@
-import { randomUUID } from 'node:crypto';
-import type { FastifyBaseLogger } from 'fastify';
-import type { AgentRegistry } from '../agents/agent-registry.ts';
-import type { AgentTask, Turn } from '../agents/agent.ts';
+import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { NamedAgent } from '../agents/agent-registry.ts';
 import { missingFolderMessage, realFolder } from '../agents/folders.ts';
 import { messageOf } from '../errors.ts';
-import { GATEWAY_LIMITS } from '../limits.ts';
 import type { Conversation } from '../store/conversations.ts';
-import type { Store } from '../store/store.ts';
 import { errorEnding, type Ending, type Task } from '../store/tasks.ts';
-import type { EventLog } from './event-log.ts';
+import { agentTaskOf } from './agent-task.ts';
+import { ConversationHandle } from './conversation-handle.ts';
+import type { Core } from './core.ts';
+import type { Write } from './event-log.ts';
 import { skipOf } from './follow-ups.ts';
 import { INTERRUPTED } from './recovery.ts';
 import { Run } from './run.ts';
 
 const RETRY_MS = 1000;
 
+/** A queued task that nothing keeps from running. */
+interface Runnable {
+  readonly task: Task;
+  readonly named: NamedAgent;
+}
+
 /** Runs each conversation's tasks one at a time, in order, and each of them at most once. */
 export class Scheduler {
-  readonly #store: Store;
-  readonly #eventLog: EventLog;
-  readonly #registry: AgentRegistry;
-  readonly #logger: FastifyBaseLogger;
-  /** Each conversation's current run. A stopped run stays until its agent's `run` has settled. */
-  readonly #runs = new Map<number, Run>();
-  #closed = false;
+  readonly #core: Core;
+  #startsTasks = true;
 
-  constructor(
-    store: Store,
-    eventLog: EventLog,
-    registry: AgentRegistry,
-    logger: FastifyBaseLogger,
-  ) {
-    this.#store = store;
-    this.#eventLog = eventLog;
-    this.#registry = registry;
-    this.#logger = logger;
+  constructor(core: Core) {
+    this.#core = core;
+    core.runs.on('ready', (conversationId) => this.startNext(conversationId));
   }
 
   /** Starts the tasks that the previous process left queued. */
   startQueued(): void {
-    for (const { conversationId } of this.#store.tasks.unfinished()) {
+    for (const { conversationId } of this.#core.store.tasks.unfinished()) {
       if (conversationId) this.startNext(conversationId);
     }
   }
 
-  /** A task's run, from when it starts until its agent's `run` has settled. */
+  /** A task's run, from when it is prepared until its agent has let go of it. */
   runOf(task: Task): Run | undefined {
-    const run = this.#runs.get(task.conversationId ?? NaN);
-    return run?.task.seq === task.seq ? run : undefined;
+    return this.#core.runs.of(task);
   }
 
-  /** Starts a conversation's next task, unless one is running. */
+  /** Starts a conversation's next task, unless something holds the conversation. */
   startNext(conversationId: number): void {
-    if (this.#closed || this.#runs.has(conversationId)) return;
+    const { store, eventLog, runs, logger } = this.#core;
+    if (!this.#startsTasks || runs.isHeld(conversationId)) return;
     try {
-      const task = this.#store.tasks.queueOf(conversationId).find((t) => t.status === 'queued');
-      const conversation = this.#store.conversations.byId(conversationId);
-      if (!task || !conversation) return;
-      const folder = this.#folderOf(task, conversation);
-      const missing = folder !== undefined && !realFolder(folder);
-      // Storing `typing` marks the task as running before the agent gets it, so a crash cannot repeat it.
-      const started = this.#eventLog.commit((write) => {
-        const refusal =
-          skipOf(task, this.#store.tasks) ??
-          (missing ? errorEnding(task, 'agent_failed', missingFolderMessage(folder)) : undefined);
-        write(task, refusal ?? { type: 'typing' });
-        return !refusal;
-      });
-      if (!started) return this.startNext(conversationId);
-      const run = new Run(task, this.#eventLog);
-      this.#runs.set(conversationId, run);
-      void this.#execute(run, conversation);
+      const conversation = store.conversations.byId(conversationId);
+      const next = conversation && eventLog.commit((write) => this.#nextIn(conversation, write));
+      if (conversation && next) void this.#execute(conversation, next);
     } catch (error) {
-      this.#logger.error({ err: error }, 'Cannot start a task; trying again');
+      logger.error({ err: error }, 'Cannot start a task; trying again');
       setTimeout(() => this.startNext(conversationId), RETRY_MS).unref();
     }
   }
 
-  /** Ends the running tasks as interrupted. Queued ones wait for the next start. */
+  /** Tells `listener` whether any task is running: now, and whenever that changes. */
+  onBusyChange(listener: (busy: boolean) => void): void {
+    listener(this.#core.runs.busy);
+    this.#core.runs.on('busy', listener);
+  }
+
+  /** Leaves queued tasks for the next start, and resolves once no task is running. */
+  async drain(): Promise<void> {
+    this.#startsTasks = false;
+    while (this.#core.runs.busy) await once(this.#core.runs, 'busy');
+  }
+
+  /** Ends the running tasks as interrupted. Those that have not started wait for the next start. */
   close(): void {
-    this.#closed = true;
-    for (const run of this.#runs.values()) run.fail('interrupted', INTERRUPTED);
+    this.#startsTasks = false;
+    for (const run of this.#core.runs.all()) {
+      if (run.running) run.fail('interrupted', INTERRUPTED);
+      else run.end();
+    }
   }
 
-  /** The conversation's folder, or else the agent's. Undefined if that agent has been removed. */
-  #folderOf({ agent }: Task, conversation: Conversation): string | undefined {
-    const chosen = agent === conversation.agent ? conversation.folder : null;
-    return chosen ?? this.#registry.all.find(({ id }) => id === agent)?.folder;
+  /** Finds the first queued task that can run, and ends those before it that cannot. */
+  #nextIn(conversation: Conversation, write: Write): Runnable | undefined {
+    const { store, registry } = this.#core;
+    for (const task of store.tasks.queueOf(conversation.id)) {
+      if (task.status !== 'queued') continue;
+      const named = registry.all.find(({ id }) => id === task.agent);
+      const refusal = skipOf(task, store.tasks) ?? this.#obstacleOf(task, conversation, named);
+      if (refusal) write(task, refusal);
+      else if (named) return { task, named };
+    }
+    return undefined;
   }
 
-  async #execute(run: Run, conversation: Conversation): Promise<void> {
-    const logger = this.#logger.child({ trace_id: run.task.traceId, task_id: run.task.id });
-    logger.info('Task started');
+  #obstacleOf(task: Task, conversation: Conversation, named?: NamedAgent): Ending | undefined {
+    const failure = (cause: string): Ending => errorEnding(task, 'agent_failed', cause);
+    if (!named) return failure(`The server no longer has an agent named ${task.agent}`);
+    const { folder } = new ConversationHandle(this.#core, conversation, named);
+    if (!realFolder(folder)) return failure(missingFolderMessage(folder));
+    const { settings = {} } = this.#core.store.tasks.content(task);
+    const ignored = !named.agent.prepare && Object.keys(settings).length > 0;
+    return ignored ? failure(`${named.name} has no settings to choose`) : undefined;
+  }
+
+  async #execute(conversation: Conversation, { task, named }: Runnable): Promise<void> {
+    const { agent } = named;
+    const logger = this.#core.logger.child({ trace_id: task.traceId, task_id: task.id });
+    const run = new Run(task, agent, this.#core.eventLog);
+    using _held = this.#core.runs.hold(conversation.id, run);
     try {
-      const { agent, folder } = this.#registry.get(run.task.agent ?? undefined);
-      const result = await agent.run(this.#agentTaskOf(run, conversation, folder));
-      run.complete(result);
+      const handle = new ConversationHandle(this.#core, conversation, named);
+      const agentTask = agentTaskOf(this.#core, run, conversation, handle);
+      if (agent.prepare) await agent.prepare(agentTask);
+      while (!run.signal.aborted && !this.#tryToStart(run, handle)) {
+        await sleep(RETRY_MS, undefined, { signal: run.signal });
+      }
+      if (!run.running) return;
+      logger.info('Task started');
+      run.complete(await agent.run(agentTask));
     } catch (error) {
       if (!run.signal.aborted) logger.warn({ cause: messageOf(error) }, 'The agent failed');
       run.fail('agent_failed', messageOf(error));
     }
     logger.info('Task ended');
-    this.#runs.delete(conversation.id);
-    this.startNext(conversation.id);
   }
 
-  #agentTaskOf(run: Run, conversation: Conversation, defaultFolder: string): AgentTask {
-    const { db, tasks, conversations, agentSessions } = this.#store;
-    const { user, agentSession } = conversation;
-    const agent = run.task.agent ?? conversation.agent;
-    // An agent's own session means nothing to another agent.
-    const own = agent === conversation.agent;
-    const continues = own && agentSession && agentSessions.belongsTo(user, agent, agentSession);
-    return {
-      ...this.#turnOf(run.task),
-      history: () =>
-        tasks
-          .above(conversation.id, run.task.position)
-          .map((task) => this.#turnOf(task))
-          .filter(({ reply }) => reply !== undefined)
-          .reverse(),
-      folder: this.#folderOf(run.task, conversation) ?? defaultFolder,
-      agentSession: continues ? agentSession : undefined,
-      keepAgentSession: (id) =>
-        db.transaction(() => {
-          agentSessions.assign(user, agent, id);
-          if (own) conversations.setAgentSession(conversation.id, id);
-        }),
-      signal: run.signal,
-      emit: (event) => run.emit(event),
-      markFinishing: (result) => run.markFinishing(result),
-      ask: (question) => run.ask(question),
-      spawn: (title, text) => this.#spawn(run, conversation, title, text),
-    };
-  }
-
-  #turnOf(task: Task): Turn {
-    const { text, attachments, ending } = this.#store.tasks.content(task);
-    const files = attachments.flatMap((id) => this.#store.attachments.get(task.user, id) ?? []);
-    const unfinished = ending && unfinishedOf(ending);
-    return { text, files, reply: ending?.text, ...(unfinished && { unfinished }) };
-  }
-
-  #spawn({ task, signal }: Run, parent: Conversation, title: string, text: string): void {
-    if (signal.aborted) return;
-    const { conversations, tasks } = this.#store;
-    if (conversations.depth(parent) >= GATEWAY_LIMITS.nesting) {
-      throw new Error(`Sub-agents may be nested at most ${GATEWAY_LIMITS.nesting} deep`);
+  /** Marks a task as running before its agent gets it, so that a crash cannot repeat it. */
+  #tryToStart(run: Run, handle: ConversationHandle): boolean {
+    const { store, eventLog, reports, logger } = this.#core;
+    try {
+      eventLog.commit((write) => {
+        handle.keepSettings(store.tasks.content(run.task).settings);
+        write(run.task, { type: 'typing' });
+      });
+    } catch (error) {
+      logger.error({ err: error }, 'Cannot start a task; trying again');
+      return false;
     }
-    const childId = this.#eventLog.commit((write) => {
-      const { user, agent, id: parentId } = parent;
-      const { id, key } = conversations.create({ user, agent, parentId, title });
-      const child = tasks.create({
-        ...{ user, agent: task.agent, traceId: task.traceId, spawnedBy: task.seq },
-        ...{ requestId: randomUUID(), conversationId: id, fingerprint: '', text, attachments: [] },
-      });
-      write(task, {
-        ...{ type: 'subagent', session_id: id, title, task: text, conversation_id: key },
-        ...{ task_id: child.id, request_id: child.requestId, order: child.position },
-      });
-      write(child, { type: 'ack', task_id: child.id });
-      return id;
-    });
-    this.startNext(childId);
+    run.markStarted();
+    reports.deliver(handle.id, run, handle.settings());
+    return true;
   }
-}
-
-function unfinishedOf(ending: Ending): Turn['unfinished'] {
-  if (ending.type === 'end') return ending.cut_off ? 'cut_off' : undefined;
-  return ending.code === 'cancelled' ? 'stopped' : 'failed';
 }

@@ -1,14 +1,13 @@
 import { hash } from 'node:crypto';
 import { accepts } from '../../src/protocol/accepts.ts';
 import { LIMITS, type MessageBody } from '../../src/protocol/task-api.ts';
-import type { AgentRegistry } from '../agents/agent-registry.ts';
 import { HttpError } from '../errors.ts';
 import type { Conversation } from '../store/conversations.ts';
-import type { Store } from '../store/store.ts';
 import { errorEnding, type Ending, type Task } from '../store/tasks.ts';
-import type { EventLog } from './event-log.ts';
+import type { Core } from './core.ts';
 import { stopped, STOPPED } from './run.ts';
 import type { Scheduler } from './scheduler.ts';
+import { steer } from './steering.ts';
 
 /** Who is asking, and the id under which the request is logged. */
 export interface Caller {
@@ -27,21 +26,17 @@ const DELETED = 'This conversation was deleted, so the message was not run';
 
 /** Submits, finds and cancels tasks, for both protocols. */
 export class TaskService {
-  readonly #store: Store;
-  readonly #eventLog: EventLog;
+  readonly #core: Core;
   readonly #scheduler: Scheduler;
-  readonly #registry: AgentRegistry;
 
-  constructor(store: Store, eventLog: EventLog, scheduler: Scheduler, registry: AgentRegistry) {
-    this.#store = store;
-    this.#eventLog = eventLog;
+  constructor(core: Core, scheduler: Scheduler) {
+    this.#core = core;
     this.#scheduler = scheduler;
-    this.#registry = registry;
   }
 
   /** Finds a user's task. Another user's task is refused as if it did not exist. */
   get(user: string, taskId: string): Task {
-    const task = this.#store.tasks.byId(user, taskId);
+    const task = this.#core.store.tasks.byId(user, taskId);
     if (!task) throw new HttpError(404, 'unknown_task', 'The server does not know this task');
     return task;
   }
@@ -49,7 +44,7 @@ export class TaskService {
   /** Finds a request's task, or stores and starts a new one, in `session` if that is given. */
   submit(caller: Caller, body: MessageBody, session?: Conversation): Task {
     const named = body.task_id === undefined ? undefined : this.get(caller.user, body.task_id);
-    const known = this.#store.tasks.byRequest(caller.user, body.request_id);
+    const known = this.#core.store.tasks.byRequest(caller.user, body.request_id);
     // A request with no fingerprint was cancelled before it arrived, or erased, and must never run.
     if (known?.fingerprint === null) return known;
 
@@ -65,10 +60,10 @@ export class TaskService {
    * even if the disk refuses the record.
    */
   cancel(task: Task, descendants = false): Task {
-    const { tasks } = this.#store;
+    const { tasks } = this.#core.store;
     const targets = [task, ...(descendants ? tasks.unfinishedDescendants(task) : [])];
     for (const target of targets) this.#scheduler.runOf(target)?.fail('cancelled', STOPPED);
-    this.#eventLog.commit((write) => {
+    this.#core.eventLog.commit((write) => {
       for (const target of targets.filter((each) => !this.#scheduler.runOf(each))) {
         if (tasks.reread(target).endedAt === null) write(target, stopped(target));
       }
@@ -78,7 +73,7 @@ export class TaskService {
 
   /** Cancels a request. One that has not arrived is remembered, so that it never runs. */
   cancelRequest(caller: Caller, requestId: string, { descendants, after }: StopOptions = {}): Task {
-    const known = this.#store.tasks.byRequest(caller.user, requestId);
+    const known = this.#core.store.tasks.byRequest(caller.user, requestId);
     return known
       ? this.cancel(known, descendants)
       : this.#refuse(caller, requestId, stopped, after);
@@ -91,8 +86,8 @@ export class TaskService {
     endingOf: (task: Task) => Ending,
     after?: string,
   ): Task {
-    const { tasks } = this.#store;
-    return this.#eventLog.commit((write) => {
+    const { tasks } = this.#core.store;
+    return this.#core.eventLog.commit((write) => {
       const unknown = { conversationId: null, fingerprint: null, agent: null };
       const task = tasks.create({
         ...caller,
@@ -108,7 +103,7 @@ export class TaskService {
   }
 
   #create(caller: Caller, body: MessageBody, fingerprint: string, session?: Conversation): Task {
-    const { tasks, conversations } = this.#store;
+    const { tasks, conversations } = this.#core.store;
     const { user } = caller;
     const { request_id: requestId, conversation_id: key, text, attachments = [] } = body;
     const existing = session ?? (key === undefined ? undefined : conversations.byKey(user, key));
@@ -117,21 +112,26 @@ export class TaskService {
         errorEnding(task, 'conversation_deleted', DELETED),
       );
     }
-    const { id: agent } = this.#registry.get(body.agent ?? existing?.agent);
+    const { id: agent } = this.#core.registry.get(body.agent ?? existing?.agent);
     this.#checkMessage(user, agent, body);
-    const folder = existing ? undefined : this.#registry.resolveFolder(agent, body.folder);
+    const folder = existing ? undefined : this.#core.registry.resolveFolder(agent, body.folder);
 
-    const task = this.#eventLog.commit((write) => {
+    const task = this.#core.eventLog.commit((write) => {
       const { id: conversationId } =
         existing ??
         conversations.create({ user, agent, key, folder, agentSession: body.agent_session });
-      const firstFile = this.#store.attachments.get(user, attachments[0] ?? '');
+      const firstFile = this.#core.store.attachments.get(user, attachments[0] ?? '');
       conversations.touch(conversationId, text.trim() || firstFile?.name);
       const asked = { requestId, text, attachments, after: body.after, settings: body.settings };
       const created = tasks.create({ ...caller, ...asked, agent, fingerprint, conversationId });
       write(created, { type: 'ack', task_id: created.id });
       return created;
     });
+    if (body.steer) {
+      steer(this.#core, task).catch((error: unknown) =>
+        this.#core.logger.error({ err: error }, 'Cannot steer, so the message waits its turn'),
+      );
+    }
     if (task.conversationId) this.#scheduler.startNext(task.conversationId);
     return task;
   }
@@ -143,9 +143,9 @@ export class TaskService {
     if (!text.trim() && attachments.length === 0) {
       throw new HttpError(400, 'bad_request', 'The message is empty');
     }
-    const { name, agent } = this.#registry.get(agentId);
+    const { name, agent } = this.#core.registry.get(agentId);
     for (const id of attachments) {
-      const file = this.#store.attachments.get(user, id);
+      const file = this.#core.store.attachments.get(user, id);
       if (!file)
         throw new HttpError(400, 'unknown_attachment', `Attachment ${id} was not uploaded`);
       const refusal = accepts(agent.accepts, file.type)
@@ -153,7 +153,7 @@ export class TaskService {
         : `${name} cannot take ${file.name}`;
       if (refusal) throw new HttpError(415, 'unsupported_attachment', refusal);
     }
-    if (this.#store.tasks.countUnfinished(user) >= LIMITS.unfinishedTasksPerUser) {
+    if (this.#core.store.tasks.countUnfinished(user) >= LIMITS.unfinishedTasksPerUser) {
       const limit = LIMITS.unfinishedTasksPerUser;
       throw new HttpError(429, 'too_many_tasks', `You already have ${limit} unfinished tasks`);
     }
