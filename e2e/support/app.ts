@@ -15,9 +15,11 @@ export class App {
   readonly replies: Locator;
   /** Replies that are still arriving. */
   readonly arriving: Locator;
+  /** The rows of the conversation list. */
+  readonly rows: Locator;
   /** The messages that wait behind a running task. */
   readonly followUps: Locator;
-  /** The page's requests that have had no answer yet. */
+  /** The page's requests that have had no answer yet, apart from the long poll. */
   readonly #unanswered = new Set<Request>();
 
   constructor(page: Page) {
@@ -28,8 +30,14 @@ export class App {
     this.messages = page.locator('article[data-role]:visible');
     this.replies = page.locator('article[data-role="assistant"]:visible');
     this.arriving = page.locator('article[aria-busy="true"]:visible');
+    this.rows = page
+      .getByRole('navigation', { name: 'Conversations' })
+      .locator('a[href*="/chat/"]');
     this.followUps = page.getByRole('list', { name: 'Queued' }).getByRole('listitem');
-    page.on('request', (request) => this.#unanswered.add(request));
+    page.on(
+      'request',
+      (request) => request.url().includes('wait=') || this.#unanswered.add(request),
+    );
     page.on('response', (response) => this.#unanswered.delete(response.request()));
     page.on('requestfailed', (request) => this.#unanswered.delete(request));
     page.on('load', () => this.#unanswered.clear());
@@ -86,12 +94,36 @@ export class App {
     await this.page.getByRole('main').getByRole('link', { name }).click();
   }
 
-  /** Switches the gateway to the session protocol, and opens a new chat. */
+  /**
+   * Makes this an account that shares conversations by the session protocol, as one does on a gateway
+   * from before the `conversations` feature, and opens a new chat.
+   */
   async share(): Promise<void> {
-    await this.openServer();
-    await this.page.getByRole('switch', { name: 'Share conversations between devices' }).check();
-    await expect(this.text(/· Connected/)).toBeVisible();
+    await this.page.route('**/info', async (route) => {
+      const response = await route.fetch().catch(() => undefined);
+      if (!response?.ok()) return route.abort();
+      const { features, ...info } = await response.json();
+      const older = features.filter((each: string) => each !== 'conversations');
+      await route.fulfill({ response, json: { ...info, features: older } });
+    });
+    await this.page.evaluate(async () => {
+      const { CapacitorSQLite } = (window as any).Capacitor.Plugins;
+      const statement = `UPDATE servers SET protocol = 'session', features = replace(features, '"conversations"', '""')`;
+      await CapacitorSQLite.run({ database: 'holdfast', statement, values: [] });
+      if (document.querySelector('jeep-sqlite'))
+        await CapacitorSQLite.saveToStore({ database: 'holdfast' });
+    });
+    await this.reload();
     await this.newChat();
+  }
+
+  /** Renames the open conversation. */
+  async rename(title: string): Promise<void> {
+    await this.act('Rename');
+    const dialog = this.page.getByRole('alertdialog');
+    await dialog.getByRole('textbox').fill(title);
+    await dialog.getByRole('button').last().click();
+    await expect(this.row(title)).toBeVisible();
   }
 
   async newChat(): Promise<void> {

@@ -25,6 +25,8 @@ interface Fixtures {
   app: App;
   /** A second device: a browser of its own, not yet opened. */
   other: App;
+  /** That device, paired as the same user. It reaches the gateway directly. */
+  desk: App;
 }
 
 async function watch(page: Page, use: (app: App) => Promise<void>): Promise<void> {
@@ -75,6 +77,11 @@ export const test = base.extend<Options & Fixtures>({
     const context = await browser.newContext();
     await watch(await context.newPage(), use);
     await context.close();
+  },
+
+  async desk({ other, gateway }, use) {
+    await other.pair(gateway.url, await gateway.newCode());
+    await use(other);
   },
 
   async app({ visitor, gateway, network }, use) {

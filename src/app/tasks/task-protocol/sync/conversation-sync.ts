@@ -1,10 +1,11 @@
 import { computed, DestroyRef, inject, Injectable } from '@angular/core';
-import { takeUntilDestroyed, toObservable } from '@angular/core/rxjs-interop';
+import { takeUntilDestroyed, toObservable, toSignal } from '@angular/core/rxjs-interop';
 import {
   concatMap,
   defer,
   EMPTY,
   filter,
+  map,
   merge,
   mergeMap,
   pairwise,
@@ -22,7 +23,7 @@ import type { HostState } from '../../../stream-host/host-state';
 import { ChatStreamCoordinator } from '../../engine/chat-stream-coordinator';
 import { steps } from '../../engine/operators';
 import { ListPoller } from './list-poller';
-import { Outbox } from './outbox';
+import { isOnItsWay, Outbox } from './outbox';
 import { TaskFetcher } from './task-fetcher';
 import { Upgrade } from './upgrade';
 
@@ -63,10 +64,20 @@ export class ConversationSync {
     computed(() => (this.#visibility.foreground() ? this.#visibility.conversationId() : undefined)),
   ).pipe(filter((id) => id !== undefined));
 
+  /** Changes when a pending row comes, goes or is accepted, and not with each delta. */
+  readonly #pending = toSignal(
+    this.#coordinator.work$.pipe(
+      map(({ tasks }) =>
+        [...tasks.values()].map((task) => [task.requestId, isOnItsWay(task)]).join(),
+      ),
+    ),
+  );
+
   /** Emits now, and whenever a step may have become due. */
   readonly #changes$ = toObservable(
     computed(() => [
       this.#conversations.all(),
+      this.#pending(),
       this.#fetcher.justOpened(),
       this.#visibility.foreground(),
     ]),
@@ -106,7 +117,7 @@ export class ConversationSync {
     return merge(
       this.#foreground$.pipe(steps(poll, this.#wake$, this.#foreground$)),
       this.#whenever(
-        () => this.#outbox.next(serverId),
+        () => this.#outbox.next(serverId, this.#coordinator.now),
         (conversation) => this.#outbox.deliver(conversation),
       ),
       this.#whenever(

@@ -7,10 +7,15 @@ import { updateOf, withShownFields } from '../../../storage/conversation-state';
 import { Database } from '../../../storage/database';
 import type { Conversation } from '../../../storage/records';
 import { ChatStreamExecutor } from '../../engine/chat-stream-executor';
+import { tasksIn, type LiveTask, type Work } from '../../engine/work-state';
 import { CONVERSATION_DELETED } from '../task-result';
 import { ListPoller } from './list-poller';
 import { isNewer, withoutSent, withRow } from './merge-rows';
 import { RowStore } from './row-store';
+
+export function isOnItsWay({ state, refusal, stopped }: LiveTask): boolean {
+  return (state === 'unsent' || state === 'in_doubt') && !refusal && !stopped;
+}
 
 /** Delivers the user's changes and deletions. Each is kept until the server itself has answered. */
 @Injectable({ providedIn: 'root' })
@@ -22,12 +27,15 @@ export class Outbox {
   readonly #poller = inject(ListPoller);
   readonly #rows = inject(RowStore);
 
-  /** A deletion never waits. A change waits until the server has the conversation. */
-  next(serverId: string): Conversation | undefined {
+  /**
+   * A deletion never waits. A change waits until the server has the conversation, and any message
+   * that is on its way there, since a message unarchives it and brings settings of its own.
+   */
+  next(serverId: string, work: Work): Conversation | undefined {
     const all = this.#conversations.ofServer(serverId);
-    return (
-      all.find(({ owesDelete }) => owesDelete) ?? all.find(({ outbox, listed }) => outbox && listed)
-    );
+    const isReady = ({ id, outbox, listed }: Conversation): boolean =>
+      Boolean(outbox && listed) && !tasksIn(work, id).some(isOnItsWay);
+    return all.find(({ owesDelete }) => owesDelete) ?? all.find(isReady);
   }
 
   async deliver(conversation: Conversation): Promise<void> {
