@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import envPaths from 'env-paths';
+import { PRESET_IDS } from './agents/presets.ts';
 import { check } from './commands/check.ts';
 import { devices, pair } from './commands/pairing.ts';
 import { serve } from './commands/serve.ts';
@@ -45,13 +46,19 @@ program
   .option('--host <address>', 'the address to listen on', (text) => text.trim(), '127.0.0.1')
   .addOption(data)
   .addOption(url)
-  .option('--acp <command>', 'an Agent Client Protocol agent')
+  .option<string[]>(
+    '--agent <name>',
+    `a coding agent, and may be repeated: ${PRESET_IDS.join(', ')}`,
+    (name, all = []) => [...all, name],
+  )
+  .option('--acp <command>', 'any other Agent Client Protocol agent')
   .option('--openai <url>', 'a chat-completions server, ending in /v1; key in OPENAI_API_KEY')
   .option('--model <name>', 'the model for --openai')
   .option('--exec <command>', 'a program that reads the message and prints the reply')
   .option('--root <folder...>', 'folders under which a conversation may choose its own')
   .addOption(
     new Option('--config <file>', 'several agents, from a JSON file').conflicts([
+      'agent',
       'acp',
       'openai',
       'model',

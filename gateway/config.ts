@@ -2,16 +2,13 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { AcpAgent } from './agents/acp/acp-agent.ts';
-import { AgentRegistry, type NamedAgent } from './agents/agent-registry.ts';
-import type { Agent } from './agents/agent.ts';
-import { ChatCompletionsAgent } from './agents/chat-completions/chat-completions-agent.ts';
-import { DemoAgent } from './agents/demo.ts';
-import { ExecAgent } from './agents/exec.ts';
+import type { AgentRegistry } from './agents/agent-registry.ts';
 import { realFolder } from './agents/folders.ts';
+import { PRESET_IDS, PRESETS } from './agents/presets.ts';
+import { ConfiguredAgents, type AgentEntry, type AgentSource } from './configured-agents.ts';
 import { messageOf, SetupError } from './errors.ts';
 
-const KINDS = ['acp', 'exec', 'openai', 'demo'] as const;
+const KINDS = ['agent', 'acp', 'exec', 'openai', 'demo'] as const;
 const nonEmpty = z.string().trim().min(1, 'must not be empty');
 
 const Address = z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6(), z.literal('loopback')]);
@@ -35,8 +32,21 @@ const Proxies = z
     return [...entries];
   });
 
+const PresetName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .pipe(
+    z.enum(PRESET_IDS, {
+      error: ({ input }) => `"${input}" is not one of ${PRESET_IDS.join(', ')}`,
+    }),
+  );
+
+const programName = (command: string): string =>
+  command.replace(/\s.*/s, '').replace(/.*\/|["']/g, '');
+
 /** One agent's settings. A folder is relative to `base`. */
-function agentSchema(base: string): z.ZodType<Omit<NamedAgent, 'id'>> {
+function agentSchema(base: string): z.ZodType<Omit<AgentEntry, 'id'>> {
   const folder = nonEmpty.transform((path, context) => {
     const real = realFolder(resolve(base, path.replace(/^~(?=\/|$)/, homedir())));
     if (!real) context.addIssue(`${path} is not a folder`);
@@ -45,6 +55,7 @@ function agentSchema(base: string): z.ZodType<Omit<NamedAgent, 'id'>> {
   return z
     .strictObject({
       name: nonEmpty.optional(),
+      agent: PresetName.optional(),
       acp: nonEmpty.optional(),
       exec: nonEmpty.optional(),
       openai: nonEmpty
@@ -63,20 +74,18 @@ function agentSchema(base: string): z.ZodType<Omit<NamedAgent, 'id'>> {
       error: 'openai and model go together',
       path: ['model'],
     })
-    .transform(({ name, acp, exec, openai, model, keyVariable, folder, roots }) => {
-      const named = (fallback: string, agent: Agent): Omit<NamedAgent, 'id'> => ({
+    .transform(({ name, agent, acp, exec, openai, model, keyVariable, folder, roots }) => {
+      const entry = (fallback: string, source: AgentSource): Omit<AgentEntry, 'id'> => ({
         name: name ?? fallback,
-        agent,
+        source,
         folder,
         roots,
       });
-      const program = (command: string): string =>
-        command.replace(/\s.*/s, '').replace(/.*\/|["']/g, '');
-      if (acp) return named(program(acp), new AcpAgent(acp, folder));
-      if (exec) return named(program(exec), new ExecAgent(exec));
-      if (openai && model)
-        return named(model, new ChatCompletionsAgent(openai, model, process.env[keyVariable]));
-      return named('Demo (scripted)', new DemoAgent());
+      if (agent) return entry(PRESETS[agent].name, { kind: 'preset', preset: agent });
+      if (acp) return entry(programName(acp), { kind: 'acp', command: acp });
+      if (exec) return entry(programName(exec), { kind: 'exec', command: exec });
+      if (openai && model) return entry(model, { kind: 'openai', url: openai, model, keyVariable });
+      return entry('Demo (scripted)', { kind: 'demo' });
     });
 }
 
@@ -92,6 +101,7 @@ function parse<T>(schema: z.ZodType<T>, value: unknown, where: (key: string) => 
 /** The flags of `holdfast serve` that choose agents. */
 export interface AgentFlags {
   readonly config?: string;
+  readonly agent?: readonly string[];
   readonly acp?: string;
   readonly exec?: string;
   readonly openai?: string;
@@ -100,16 +110,34 @@ export interface AgentFlags {
 }
 
 /** The agents that the flags or the config file name. Relative paths start at `cwd`. */
-export function loadAgents(
-  { config, acp, exec, openai, model, root }: AgentFlags,
+export function readAgents(flags: AgentFlags, cwd: string): AgentEntry[] {
+  return flags.config === undefined ? readFlags(flags, cwd) : readFile(resolve(cwd, flags.config));
+}
+
+/** The same agents, ready to serve. */
+export function loadAgents(flags: AgentFlags, cwd: string): AgentRegistry {
+  return new ConfiguredAgents(readAgents(flags, cwd)).registry;
+}
+
+/** An `--agent` has its own name as its id. The agent of any other flag is `default`, and is first. */
+function readFlags(
+  { agent = [], acp, exec, openai, model, root }: AgentFlags,
   cwd: string,
-): AgentRegistry {
-  if (config !== undefined) return loadFile(resolve(cwd, config));
-  const demo = (acp ?? exec ?? openai) === undefined || undefined;
-  const settings = { acp, exec, openai, model, demo, roots: root };
+): AgentEntry[] {
   const flag = (key: string): string =>
     key ? `--${key.replace(/^roots.*/, 'root')}` : 'The command';
-  return new AgentRegistry([{ id: 'default', ...parse(agentSchema(cwd), settings, flag) }]);
+  const entry = (id: string, settings: object): AgentEntry => ({
+    id,
+    ...parse(agentSchema(cwd), { ...settings, roots: root }, flag),
+  });
+  const ids = new Set(parse(z.array(PresetName), agent, () => '--agent'));
+  const presets = [...ids].map((id) => entry(id, { agent: id }));
+  if ((acp ?? exec ?? openai) !== undefined) {
+    return [entry('default', { acp, exec, openai, model }), ...presets];
+  }
+  if (presets.length === 0) return [entry('default', { demo: true, model })];
+  if (model === undefined) return presets;
+  throw new SetupError("--model: goes with --openai. Choose a coding agent's model in the app.");
 }
 
 /** The flags of `holdfast serve` that name its proxies. */
@@ -136,7 +164,7 @@ function readJson(file: string): unknown {
   }
 }
 
-function loadFile(file: string): AgentRegistry {
+function readFile(file: string): AgentEntry[] {
   const id = z
     .string()
     .regex(/^[a-z][\w-]{0,63}$/i, 'must be a letter, then letters, digits, _ or -');
@@ -153,7 +181,5 @@ function loadFile(file: string): AgentRegistry {
     });
   const config = parse(schema, readJson(file), (key) => (key ? `${file}: ${key}` : file));
   const agents = Object.entries(config.agents).map(([id, agent]) => ({ id, ...agent }));
-  return new AgentRegistry(
-    agents.sort((a, b) => +(b.id === config.default) - +(a.id === config.default)),
-  );
+  return agents.sort((a, b) => +(b.id === config.default) - +(a.id === config.default));
 }

@@ -59,7 +59,7 @@ process.env['PATH'] = [dirname(node), resolve('node_modules/.bin'), process.env[
 providePackages();
 
 const script = spawn(node, [`scripts/${name}.ts`, ...args], { stdio: 'inherit' });
-for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP'])) {
+for (const signal of /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGUSR2'])) {
   process.on(signal, () => script.kill(signal));
 }
 script.on('exit', (code) => process.exit(code ?? 1));

@@ -9,6 +9,13 @@ import { promisify } from 'node:util';
 const CLI = fileURLToPath(new URL('../../gateway/cli.ts', import.meta.url));
 const PAIRING_LINK = /(http:\/\/\S+\/)#pair=(\S+)\n/;
 
+interface Surroundings {
+  /** By default, its data folder. */
+  readonly cwd?: string;
+  /** Replaces the test's own environment. */
+  readonly env?: NodeJS.ProcessEnv;
+}
+
 /** The real gateway, started from its command line on a data folder of its own. */
 export class GatewayProcess {
   /** The owner's token, for a test that speaks to the gateway itself. */
@@ -21,16 +28,22 @@ export class GatewayProcess {
   output = '';
   readonly data: string;
   readonly #flags: readonly string[];
+  readonly #surroundings: Surroundings;
   #child?: ChildProcess;
 
-  private constructor(data: string, flags: readonly string[]) {
+  private constructor(data: string, flags: readonly string[], surroundings: Surroundings) {
     this.data = data;
     this.#flags = flags;
+    this.#surroundings = surroundings;
   }
 
   /** `flags` choose the agent. */
-  static async start(flags: readonly string[]): Promise<GatewayProcess> {
-    const gateway = new GatewayProcess(await mkdtemp(join(tmpdir(), 'holdfast-e2e-')), flags);
+  static async start(
+    flags: readonly string[],
+    surroundings: Surroundings = {},
+  ): Promise<GatewayProcess> {
+    const data = await mkdtemp(join(tmpdir(), 'holdfast-e2e-'));
+    const gateway = new GatewayProcess(data, flags, surroundings);
     await gateway.restart();
     return gateway;
   }
@@ -39,9 +52,12 @@ export class GatewayProcess {
   async restart(): Promise<void> {
     await this.kill();
     const args = [CLI, 'serve', '--port', '0', '--data', this.data, ...this.#flags];
+    const { cwd = this.data, env = process.env } = this.#surroundings;
+    // A test must not ask the machine's own bus to keep it awake.
+    const DBUS_SYSTEM_BUS_ADDRESS = `unix:path=${this.data}/no-bus`;
     const child = spawn(process.execPath, args, {
-      cwd: this.data,
-      env: { ...process.env, HOLDFAST_TOKEN: this.token },
+      cwd,
+      env: { ...env, DBUS_SYSTEM_BUS_ADDRESS, HOLDFAST_TOKEN: this.token },
       stdio: ['ignore', 'pipe', 'pipe'],
     });
     this.#child = child;
@@ -56,6 +72,15 @@ export class GatewayProcess {
     child.stderr.setEncoding('utf8').on('data', collect);
     child.on('exit', () => ready.reject(new Error(`The gateway did not start:\n${this.output}`)));
     [, this.url, this.code] = await ready.promise;
+  }
+
+  /** Null until it has exited by itself. */
+  get exitCode(): number | null {
+    return this.#child?.exitCode ?? null;
+  }
+
+  signal(name: NodeJS.Signals): void {
+    this.#child?.kill(name);
   }
 
   /** Ends it with SIGKILL. */

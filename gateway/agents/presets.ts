@@ -45,3 +45,5 @@ export const PRESETS = {
 } as const satisfies Record<string, Required<AcpProgram>>;
 
 export type PresetId = keyof typeof PRESETS;
+
+export const PRESET_IDS = Object.keys(PRESETS) as PresetId[];

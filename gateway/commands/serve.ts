@@ -2,10 +2,15 @@ import { existsSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
-import { loadAgents, loadTrustedProxies, type AgentFlags, type ProxyFlags } from '../config.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { loadTrustedProxies, readAgents, type AgentFlags, type ProxyFlags } from '../config.ts';
+import { ConfiguredAgents } from '../configured-agents.ts';
+import { messageOf } from '../errors.ts';
 import { startGateway } from '../gateway.ts';
 import { OWNER } from '../store/access.ts';
 import { printPairingLink } from './pairing.ts';
+import { handleSignals } from './signals.ts';
+import { SleepInhibitor } from './sleep-inhibitor.ts';
 
 export interface ServeFlags extends AgentFlags, ProxyFlags {
   readonly host: string;
@@ -19,20 +24,22 @@ export interface ServeFlags extends AgentFlags, ProxyFlags {
 }
 
 export async function serve(flags: ServeFlags): Promise<void> {
-  const registry = loadAgents(flags, process.cwd());
+  const cwd = process.cwd();
+  const agents = new ConfiguredAgents(readAgents(flags, cwd));
+  const trustedProxies = loadTrustedProxies(flags, cwd);
   const web = join(import.meta.dirname, '../../www');
   const gateway = await startGateway({
     host: flags.host,
     port: flags.port,
     data: flags.data,
-    registry,
+    registry: agents.registry,
     retentionMs: flags.retentionDays * 86_400_000,
     idleMs: flags.idleTimeout * 1000,
     heartbeatMs: 15_000,
     ownerToken: process.env['HOLDFAST_TOKEN'],
     web: existsSync(web) ? web : undefined,
     origins: flags.allowOrigin ?? [],
-    trustedProxies: loadTrustedProxies(flags, process.cwd()),
+    trustedProxies,
     logger: {
       level: flags.logLevel,
       stream: process.stderr,
@@ -40,14 +47,39 @@ export async function serve(flags: ServeFlags): Promise<void> {
       serializers: { req: ({ method, url }) => ({ method, url: url.replace(/\?.*/s, '') }) },
     },
   });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.on(signal, () => void gateway[Symbol.asyncDispose]().then(() => process.exit(0)));
-  }
+  const { access, scheduler } = gateway.services;
+  const inhibitor = new SleepInhibitor((sentence) => console.log(sentence));
+  scheduler.onBusyChange((busy) => (busy ? inhibitor.hold() : inhibitor.release()));
 
-  const { access } = gateway.services;
+  handleSignals({
+    stop: () => gateway[Symbol.asyncDispose](),
+    drain() {
+      console.log('Holdfast will exit once its running tasks have ended.');
+      return scheduler.drain();
+    },
+    reload() {
+      try {
+        const proxiesChanged = !isDeepStrictEqual(loadTrustedProxies(flags, cwd), trustedProxies);
+        agents.replace(readAgents(flags, cwd));
+        announce('Holdfast has reloaded', agents);
+        if (proxiesChanged) console.log('The change to trustProxy needs a restart.');
+      } catch (error) {
+        console.error(`Holdfast keeps its old config. ${messageOf(error)}`);
+      }
+    },
+  });
+
   access.address = flags.url ?? `http://${reachable(flags.host)}:${gateway.port}/`;
-  console.log(`Holdfast is ready, with: ${registry.all.map(({ name }) => name).join(', ')}`);
+  announce('Holdfast is ready', agents);
+  // npm passes on neither signal, so a user of `npm start` needs this id.
+  console.log(`It is process ${process.pid}. SIGHUP reloads it, and SIGUSR2 ends it once idle.`);
   printPairingLink(access, OWNER);
+}
+
+/** Names the agents, and then says what to run for each that lacks its program or its login. */
+function announce(news: string, agents: ConfiguredAgents): void {
+  console.log(`${news}, with: ${agents.registry.all.map(({ name }) => name).join(', ')}`);
+  void agents.checkPresets((sentence) => console.error(sentence));
 }
 
 /** A wildcard address cannot go in a link, so the machine's first network address replaces it. */
