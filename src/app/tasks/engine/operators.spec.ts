@@ -1,6 +1,6 @@
 import { defer, map, of, tap, type Observable } from 'rxjs';
 import { TestScheduler, type RunHelpers } from 'rxjs/testing';
-import { deadline, oneAtATime, repairs } from './operators';
+import { deadline, oneAtATime, repairs, steps } from './operators';
 
 function marbles(test: (helpers: RunHelpers) => void) {
   new TestScheduler((actual, expected) => expect(actual).toEqual(expected)).run(test);
@@ -91,5 +91,27 @@ describe('deadline', () => {
           map(() => 'x'),
         ),
       ).toBe(due);
+    }));
+});
+
+describe('steps', () => {
+  it('backs off after failures, wakes early, and looks for the next step after a success', () =>
+    marbles(({ hot, cold, expectSubscriptions }) => {
+      const [failing, working] = [cold('#'), cold('9ms |')];
+      const tries = [failing, failing, failing, working];
+      const due$ = defer(() => (tries.length ? of(tries.shift()!) : cold<never>('-')));
+      due$.pipe(steps((step) => step, hot('5s w'), of(true))).subscribe();
+      expectSubscriptions(failing.subscriptions).toBe(['(^!)', '1s (^!)', '4s (^!)']);
+      expectSubscriptions(working.subscriptions).toBe('5s ^ 8ms !');
+    }));
+
+  it('does not try again while that is not allowed', () =>
+    marbles(({ hot, cold, expectSubscriptions }) => {
+      const tries = [cold('#'), cold('-')];
+      const [, second] = tries;
+      defer(() => of(tries.shift()!))
+        .pipe(steps((step) => step, cold('-'), hot('60s a')))
+        .subscribe();
+      expectSubscriptions(second.subscriptions).toBe('60s ^');
     }));
 });

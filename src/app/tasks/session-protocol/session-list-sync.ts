@@ -1,8 +1,10 @@
 import { inject, Injectable } from '@angular/core';
-import { concatMap, defer, type Observable } from 'rxjs';
+import { concatMap, defer, filter, type Observable } from 'rxjs';
 import { listOf } from '../../../protocol/lenient';
 import { Session, type ChildSession } from '../../../protocol/session-api';
+import { Discovery } from '../../servers/discovery';
 import { Rest, ServerProblem } from '../../servers/rest';
+import { keepsConversations, Servers } from '../../servers/servers';
 import { ConversationRepository } from '../../storage/conversation-repository';
 import { Database, type Statement } from '../../storage/database';
 import { CONVERSATIONS } from '../../storage/tables';
@@ -16,6 +18,8 @@ import { sessionConversation, sessionKey } from './session-state';
 export class SessionListSync {
   readonly #db = inject(Database);
   readonly #rest = inject(Rest);
+  readonly #servers = inject(Servers);
+  readonly #discovery = inject(Discovery);
   readonly #conversations = inject(ConversationRepository);
   readonly #executor = inject(ChatStreamExecutor);
   readonly #visibility = inject(AppVisibility);
@@ -25,9 +29,20 @@ export class SessionListSync {
 
   /** Fetches the list and stores it. */
   refresh(serverId: string): Observable<void> {
-    return defer(() => this.#rest.api(serverId, 'sessions', listOf(Session))).pipe(
+    return defer(() => this.#isSuperseded(serverId)).pipe(
+      filter((superseded) => !superseded),
+      concatMap(() => this.#rest.api(serverId, 'sessions', listOf(Session))),
       concatMap((sessions) => this.#store(serverId, sessions)),
     );
+  }
+
+  /**
+   * Whether the server has been upgraded to keep conversations, which the app may not have heard yet.
+   * Its list of sessions would then bring back what this device had deleted.
+   */
+  async #isSuperseded(serverId: string): Promise<boolean> {
+    const isGateway = this.#servers.get(serverId)?.protocols.includes('task') ?? false;
+    return isGateway && keepsConversations(await this.#discovery.offer(serverId));
   }
 
   async #store(serverId: string, sessions: readonly Session[]): Promise<void> {
