@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import type { ConversationRow, TaskRow } from '../../../../protocol/conversation-api';
 import { newConversation } from '../../../storage/conversation-repository';
 import { asRead, withChange } from '../../../storage/conversation-state';
@@ -56,7 +56,7 @@ describe('arranging messages', () => {
     maxLength: 30,
   });
 
-  it('keeps their order, with the pending ones last, and changes nothing the second time', () => {
+  it('keeps their order, with the pending ones last, and changes nothing the second time', async () => {
     const property = fc.property(kinds, fc.constantFrom(1, 1.8e12), (all, firstOrder) => {
       const ids = all.map((kind, at) => `${kind} ${at}`);
       const isPending = (id: string) => id.startsWith('pending');
@@ -80,7 +80,7 @@ describe('arranging messages', () => {
       expect(new Set(ordinals.values()).size).toBe(ordinals.size);
       expect(arrange(arranged, orders, isPending)).toEqual(ordinals);
     });
-    fc.assert(property, { seed: 1, numRuns: 200 });
+    await fc.assert(property, { seed: 1, numRuns: 200 });
   });
 });
 
