@@ -17,7 +17,7 @@ import { sessionRoutes } from './session-protocol/routes.ts';
 import { sessionSocket } from './session-protocol/socket.ts';
 import { Access } from './store/access.ts';
 import { Database, lockFolder } from './store/database.ts';
-import { Housekeeper } from './store/housekeeper.ts';
+import { Housekeeper, rewriteAfterErasure } from './store/housekeeper.ts';
 import { Store } from './store/store.ts';
 import { guardedRoutes, publicRoutes } from './task-protocol/routes.ts';
 import { ActiveRuns } from './tasks/active-runs.ts';
@@ -62,6 +62,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     stack.adopt(part, async () => void (await part.close()));
 
   const db = closing(new Database(options.data));
+  stack.defer(() => rewriteAfterErasure(db));
   const server = closing(
     Fastify({
       logger: options.logger,

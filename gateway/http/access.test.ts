@@ -97,6 +97,8 @@ test('refuses a missing or revoked token on every route, and closes a revoked de
       'agents/puppet/folders',
       'agents/puppet/sessions',
       task,
+      ...[`${task}/events`, `${task}/tools/t`, 'attachments/a', 'agents/puppet/options'],
+      ...['conversations', 'conversations/c/tasks', 'search?q=a'],
       ...[
         'users/me',
         'agents',
@@ -104,9 +106,17 @@ test('refuses a missing or revoked token on every route, and closes a revoked de
         ...SESSION_PARTS.map((part) => `sessions/1${part}`),
       ].map((path) => `api/v1/${path}`),
     ],
-    POST: ['message', `${task}/cancel`, `${task}/answers`, 'requests/r/cancel', 'api/v1/sessions'],
+    POST: [
+      'message',
+      `${task}/cancel`,
+      `${task}/answers`,
+      'requests/r/cancel',
+      'conversations/c/release',
+      'api/v1/sessions',
+    ],
     PUT: ['attachments/a'],
-    PATCH: ['api/v1/sessions/1'],
+    PATCH: ['api/v1/sessions/1', 'conversations/c'],
+    DELETE: ['conversations/c'],
   };
   for (const client of [device, new Client(url, '')]) {
     for (const [method, paths] of Object.entries(routes)) {

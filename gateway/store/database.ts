@@ -25,7 +25,8 @@ export class Database {
     this.#db.exec('PRAGMA secure_delete = ON; PRAGMA auto_vacuum = INCREMENTAL');
     this.#db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL');
     this.transaction(() => this.#migrate());
-    this.#makeShrinkable();
+    // A file from before version 3 must be rewritten once before it can shrink.
+    if (this.#pragma('auto_vacuum') !== INCREMENTAL_VACUUM) this.rewrite();
   }
 
   /** Runs a statement, and returns how many rows it changed. */
@@ -79,6 +80,21 @@ export class Database {
     return this.#pragma('freelist_count') < before;
   }
 
+  get bytes(): number {
+    return this.#pragma('page_count') * this.#pragma('page_size');
+  }
+
+  /** Writes the whole file anew. Returns false, and changes nothing, if there is no room for that. */
+  rewrite(): boolean {
+    try {
+      this.#db.exec('VACUUM');
+      this.emptyLog();
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
   /** Empties the write-ahead log, which holds old copies of pages. It never waits for a reader. */
   emptyLog(): void {
     this.#db.exec('PRAGMA busy_timeout = 0');
@@ -100,17 +116,6 @@ export class Database {
       else migration(this.#db);
     }
     if (version < MIGRATIONS.length) this.#db.exec(`PRAGMA user_version = ${MIGRATIONS.length}`);
-  }
-
-  /** A file from before version 3 must be rewritten once before it can shrink. */
-  #makeShrinkable(): void {
-    if (this.#pragma('auto_vacuum') === INCREMENTAL_VACUUM) return;
-    try {
-      this.#db.exec('VACUUM');
-      this.emptyLog();
-    } catch {
-      // Rewriting needs room for a copy. The store works without it, and the next start tries again.
-    }
   }
 
   #pragma(name: string): number {

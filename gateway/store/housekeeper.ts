@@ -7,6 +7,8 @@ import { errorEnding, type Task } from './tasks.ts';
 /** What is deleted is overwritten, so a commit's cost follows its bytes. */
 const SLICE_BYTES = 512 * 1024;
 const PAGE_BYTES = 4096;
+/** A larger store is not rewritten, because that would hold up a restart for too long. */
+const REWRITE_BYTES = 256 * 1024 * 1024;
 
 /** A long job as small steps, each of which yields about how many bytes it changed. */
 type Steps = Generator<number, void>;
@@ -66,6 +68,7 @@ export class Housekeeper {
         yield* this.#eraseTask(task);
       }
       this.#db.run('DELETE FROM erasures WHERE conversation_id = ?', conversation.id);
+      this.#db.run(`REPLACE INTO settings VALUES ('erased', '')`);
       yield PAGE_BYTES;
     }
   }
@@ -98,6 +101,16 @@ export class Housekeeper {
       RETURNING octet_length(${content}) AS bytes`;
     for (let row; (row = this.#db.get<{ bytes: number }>(sql, seq));) yield row.bytes;
   }
+}
+
+/**
+ * SQLite overwrites what it deletes. But when it moves a row between pages it sometimes leaves a
+ * copy behind, which only a rewrite removes. That blocks, so it is done once the server has closed.
+ */
+export function rewriteAfterErasure(db: Database): void {
+  const flag = `FROM settings WHERE name = 'erased'`;
+  if (db.get(`SELECT 1 ${flag}`) && db.bytes <= REWRITE_BYTES && db.rewrite())
+    db.run(`DELETE ${flag}`);
 }
 
 /** Takes as many steps as fit in one commit. Returns false once there are no more. */

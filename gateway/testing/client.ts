@@ -58,9 +58,40 @@ export class Client {
     });
   }
 
+  /** Sends a request with another method than GET or POST. */
+  async call(method: string, path: string, body?: object): Promise<any> {
+    return (await this.fetch(path, body, { method })).json();
+  }
+
+  /** A conversation's row in the list. */
+  async row(id: string): Promise<any> {
+    return (await this.json('conversations')).conversations.find((row: any) => row.id === id);
+  }
+
+  /** A conversation's newest tasks. */
+  async tasks(id: string): Promise<any[]> {
+    return (await this.json(`conversations/${id}/tasks`)).tasks;
+  }
+
   /** Submits or attaches. `until` reads up to the next event of a type, and by default to the end. */
-  async open(message: object, cursor?: number) {
-    const response = await this.fetch('message', message, {
+  open(message: object, cursor?: number) {
+    return this.#stream('message', message, cursor);
+  }
+
+  /** Attaches by a task's id. */
+  follow(taskId: string, view = 'compact', cursor?: number) {
+    return this.#stream(`tasks/${taskId}/events?view=${view}`, undefined, cursor);
+  }
+
+  /** All of a finished task's events after a cursor. */
+  async events(taskId: string, view = 'compact', cursor?: number): Promise<Event[]> {
+    const stream = await this.follow(taskId, view, cursor);
+    await stream.until();
+    return stream.events;
+  }
+
+  async #stream(path: string, body?: object, cursor?: number) {
+    const response = await this.fetch(path, body, {
       headers: cursor === undefined ? {} : { 'last-event-id': `${cursor}` },
     });
     if (!response.ok) throw new Error(await response.text());

@@ -39,9 +39,13 @@ class PuppetAgent implements Agent {
   }
 }
 
-/** A gateway in this process, on a free port, until the test ends. */
-export async function start(t: TestContext, options: Partial<GatewayOptions> = {}) {
-  const agent = new PuppetAgent();
+/** A gateway in this process, on a free port, until the test ends. Its agent has `abilities` too. */
+export async function start(
+  t: TestContext,
+  options: Partial<GatewayOptions> = {},
+  abilities: Partial<Agent> = {},
+) {
+  const agent = Object.assign(new PuppetAgent(), abilities);
   const data = options.data ?? temporaryFolder(t);
   const gateway = await startGateway({
     host: '127.0.0.1',
@@ -61,5 +65,21 @@ export async function start(t: TestContext, options: Partial<GatewayOptions> = {
   const url = `http://127.0.0.1:${gateway.port}/`;
   const { access } = gateway.services;
   const paired = (user: string) => new Client(url, access.pair(access.newCode(user))!.token);
-  return { ...gateway.services, agent, data, url, stop, paired, client: new Client(url, 'owner') };
+  const client = new Client(url, 'owner');
+  /** Sends a message whose text is its request id, in the conversation `c` unless told otherwise. */
+  const send = (text: string, more = {}) =>
+    client.open({ request_id: text, text, conversation_id: 'c', view: 'compact', ...more });
+  /** The run of the message with this text, once it has started. */
+  const runOf = async (text: string) => {
+    await until(() => agent.runs.some((run) => run.text === text));
+    return agent.runs.findLast((run) => run.text === text)!;
+  };
+  /** Sends a message, has the agent reply, and waits for the end. */
+  const exchange = async (text: string, reply = 'Done', more = {}) => {
+    const stream = await send(text, more);
+    (await runOf(text)).finish(reply);
+    await stream.until();
+    return stream;
+  };
+  return { ...gateway.services, agent, data, url, stop, paired, client, send, runOf, exchange };
 }
