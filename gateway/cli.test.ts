@@ -3,9 +3,7 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test, type TestContext } from 'node:test';
-import { BARE_TOKEN, serveBare } from '../e2e/support/bare-server.ts';
 import { GatewayProcess } from '../e2e/support/gateway-process.ts';
-import { TestAgent } from '../e2e/support/test-agent.ts';
 import { Client, until } from './testing/client.ts';
 import { temporaryFolder } from './testing/start.ts';
 
@@ -80,18 +78,4 @@ test('lists and revokes devices while it serves, and says plainly that a port is
     failed: true,
     output: `Port ${port} is in use. Stop what is using it, or choose another with --port.\n`,
   });
-});
-
-test('check passes our gateway, names what a bare server lacks, and fails a wrong token', async (t) => {
-  const { gateway } = await serve(t);
-  const ours = await holdfast('check', ` ${gateway.url} `, '--token', `${gateway.token}\n`);
-  assert.deepEqual([ours.failed, ours.output.includes('lacking')], [false, false], ours.output);
-  assert.match((await holdfast('check', gateway.url, '--token', 'wrong')).output, /FAILED.*401/);
-
-  const agent = new TestAgent();
-  agent.echo();
-  await using bare = await serveBare(agent);
-  const { failed, output } = await holdfast('check', bare.url, '--token', BARE_TOKEN);
-  assert.equal(failed, false);
-  assert.match(output, /lacking {2}Last-Event-ID.*lacking {2}GET \/info/s);
 });

@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import envPaths from 'env-paths';
 import { PRESET_IDS } from './agents/presets.ts';
-import { check } from './commands/check.ts';
+import { check } from './commands/check/check.ts';
 import { devices, pair } from './commands/pairing.ts';
 import { serve } from './commands/serve.ts';
 import { SetupError } from './errors.ts';
@@ -101,9 +101,10 @@ program
 
 program
   .command('check')
-  .description('test a server against the task protocol; it runs one short task there')
-  .argument('<url>', 'its base URL', baseUrl)
+  .description('test a server against the task protocol; it runs up to three tiny tasks there')
+  .argument('<url>', 'its address, or a pairing link, which needs no token')
   .addOption(new Option('--token <token>', 'a token that it accepts').env('HOLDFAST_TOKEN'))
+  .option('--agent <id>', 'the agent that gets the tasks; by default, the server’s default')
   .action(check);
 
 try {
