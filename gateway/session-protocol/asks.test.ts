@@ -85,3 +85,34 @@ test('an answer that comes too late is told which one won, even after the task',
   approve(requestId, { approved: false });
   assert.deepEqual(await socket.until('tool_approval_resolved'), closing);
 });
+
+test('a form comes as questions, and is skipped if their answers do not fill it in', async (t) => {
+  const { socket, run } = await running(t);
+  const fill = async (...answers: object[]) => {
+    const response = run.ask({
+      title: 'A few things',
+      options: [SKIP],
+      fields: [
+        { id: 'where', label: 'Where?', type: 'choices', options: [PRODUCTION, STAGING] },
+        { id: 'count', label: 'How many?', type: 'number', required: true },
+        { id: 'sure', label: 'Sure?', type: 'boolean' },
+        { id: 'note', label: 'Anything else?', type: 'text' },
+      ],
+    });
+    const { requestId, questions } = await socket.until('ask_user_questions');
+    assert.deepEqual(
+      questions.map(({ options }: any) => options.map(({ label }: any) => label).join()),
+      ['Production,Staging,Skip', 'Skip', 'Yes,No,Skip', 'Skip'],
+    );
+    socket.send({ type: 'ask_user_questions_result', sessionId: 1, data: { requestId, answers } });
+    return response;
+  };
+  const [both, skip] = [
+    { selectedLabels: ['Staging', 'Production'] },
+    { selectedLabels: ['Skip'] },
+  ];
+  assert.deepEqual(await fill(both, { customInput: ' 3 ' }, { selectedLabels: ['No'] }, skip), {
+    values: { where: ['production', 'staging'], count: 3, sure: false },
+  });
+  assert.deepEqual(await fill(both, { customInput: 'three' }, skip, skip), { optionId: 'skip' });
+});

@@ -1,8 +1,10 @@
 import type { Ask, AskDone, AskOption } from '../../src/protocol/task-events.ts';
 import type { Answer } from '../agents/agent.ts';
+import { answerToForm, questionsOf, type QuestionAnswer } from './forms.ts';
 import type { Frame } from './frames.ts';
+import { labelsOf } from './labels.ts';
 
-type Choices = Pick<Ask, 'options' | 'free_text'>;
+type Choices = Pick<Ask, 'options' | 'free_text' | 'fields'>;
 
 /** Labels that mean the same as the protocol's fixed buttons: Allow, Always allow and Deny. */
 const PLAIN_LABELS = {
@@ -12,10 +14,11 @@ const PLAIN_LABELS = {
 };
 
 /** Whether those three buttons can stand for the options. Any other ask is sent as a question. */
-function isApproval({ options, free_text }: Choices): boolean {
+function isApproval({ options, free_text, fields }: Choices): boolean {
   const kinds = new Set(options.map(({ kind }) => kind));
   return (
     !free_text &&
+    !fields?.length &&
     kinds.has('allow') &&
     kinds.has('deny') &&
     kinds.size === options.length &&
@@ -23,23 +26,17 @@ function isApproval({ options, free_text }: Choices): boolean {
   );
 }
 
-/** Clients answer a question by label, so a label that repeats gets a number. */
-function labelsOf(options: readonly AskOption[]): string[] {
-  return options.map(({ label }, at) => {
-    const twins = options.slice(0, at).filter((earlier) => earlier.label === label).length;
-    return twins ? `${label} (${twins + 1})` : label;
-  });
-}
-
-/** Opens an ask, as an approval or as a question. */
+/** Opens an ask, as an approval or as questions. */
 export function askFrame(ask: Ask): Frame {
-  const { ask_id: requestId, title, detail, truncated } = ask;
+  const { ask_id: requestId, title, detail = ask.markdown, truncated, fields } = ask;
   if (isApproval(ask)) {
     const call = { toolName: title, arguments: detail, argumentsTruncated: truncated };
     return ['tool_approval_request', { requestId, ...call, ask }];
   }
   const options = labelsOf(ask.options).map((label) => ({ label }));
-  const questions = [{ question: title, header: detail, options }];
+  const questions = fields?.length
+    ? questionsOf({ ...ask, fields })
+    : [{ question: title, header: detail, options }];
   return ['ask_user_questions', { requestId, questions, ask }];
 }
 
@@ -69,11 +66,12 @@ export function answerToApproval(
 }
 
 /** Reads a chosen label or typed text. If the ask takes no free text, a typed label chooses too. */
-export function answerToQuestion(
-  { options, free_text }: Choices,
-  chosen: readonly string[],
-  typed: string,
-): Answer {
+export function answerToQuestions(
+  { options, free_text, fields }: Choices,
+  answers: readonly QuestionAnswer[],
+): Answer | undefined {
+  if (fields?.length) return answerToForm({ options, fields }, answers);
+  const [{ selectedLabels: chosen = [], customInput: typed = '' } = {}] = answers;
   const at = labelsOf(options).findIndex(
     (label) =>
       chosen.includes(label) || (!free_text && label.toLowerCase() === typed.trim().toLowerCase()),

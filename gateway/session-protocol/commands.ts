@@ -5,8 +5,10 @@ import { AttachmentIds, Id, optional } from '../http/schemas.ts';
 import type { Services } from '../services.ts';
 import type { Conversation } from '../store/conversations.ts';
 import type { Caller } from '../tasks/task-service.ts';
-import { answerToApproval, answerToQuestion } from './asks.ts';
-import { encode, type Broadcaster } from './broadcaster.ts';
+import { answerToApproval, answerToQuestions } from './asks.ts';
+import { encode } from './frames.ts';
+import { closingFrameOf, savedFrame } from './replies.ts';
+import type { Snapshots } from './snapshots.ts';
 
 /** One client frame about a session that belongs to the caller. */
 export interface Command {
@@ -14,7 +16,7 @@ export interface Command {
   readonly session: Conversation;
   readonly caller: Caller;
   readonly services: Services;
-  readonly broadcaster: Broadcaster;
+  readonly snapshots: Snapshots;
 }
 
 const Send = z.object({
@@ -48,20 +50,20 @@ const Answers = z.object({
 });
 
 /** What each type of client frame does. Each returns the frames that go to the sender alone. */
-export const COMMANDS = new Map<string, (command: Command) => string[]>([
-  ['subscribe', ({ broadcaster, session }) => broadcaster.snapshot(session)],
+export const COMMANDS = new Map<string, (command: Command) => string[] | Promise<string[]>>([
+  ['subscribe', ({ snapshots, session }) => snapshots.send(session).then(() => [])],
   ['send_message', sendMessage],
   ['cancel', cancel],
   ['tool_approval', answerApproval],
   ['ask_user_questions_result', answerQuestion],
 ]);
 
-function sendMessage({ frame, session, caller, services, broadcaster }: Command): string[] {
+function sendMessage({ frame, session, caller, services }: Command): string[] {
   const { store, tasks } = services;
   const { content: text, eventId = randomUUID(), attachments } = Send.parse(frame).data;
   const known = store.tasks.byRequest(caller.user, eventId);
   if (known?.conversationId === session.id)
-    return [encode(broadcaster.savedFrame(known), session.id, eventId)];
+    return [encode(savedFrame(services, known), session.id, eventId)];
   if (known?.conversationId === null) {
     const stopped = { message: 'This message was stopped', code: 'cancelled' };
     return [encode(['error', stopped], session.id, eventId)];
@@ -89,8 +91,7 @@ function answerApproval(command: Command): string[] {
 
 function answerQuestion(command: Command): string[] {
   const { answers, ...ids } = Answers.parse(command.frame).data;
-  const { selectedLabels = [], customInput = '' } = answers[0] ?? {};
-  return answerAsk(command, ids, (ask) => answerToQuestion(ask, selectedLabels, customInput));
+  return answerAsk(command, ids, (ask) => answerToQuestions(ask, answers));
 }
 
 /**
@@ -98,14 +99,14 @@ function answerQuestion(command: Command): string[] {
  * makes of the frame. A client that answers too late is told which answer won.
  */
 function answerAsk(
-  { services, session, broadcaster }: Command,
+  { services, session }: Command,
   { requestId: askId, optionId }: { requestId: string; optionId?: string },
   interpret: (question: Question) => Answer | undefined,
 ): string[] {
   const task = services.store.tasks.current(session.id);
   const run = task && services.scheduler.runOf(task);
   const question = run?.questionOf(askId);
-  if (!run || !question) return broadcaster.askClosingFrames(session, askId);
+  if (!run || !question) return closingFrameOf(services, session, askId);
   run.answer(askId, optionId === undefined ? interpret(question) : { optionId });
   return [];
 }

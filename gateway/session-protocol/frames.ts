@@ -1,6 +1,5 @@
 import type { Phase } from '../../src/protocol/session-api.ts';
 import type { Ask } from '../../src/protocol/task-events.ts';
-import type { ToolEvent } from '../agents/agent.ts';
 import { statusAfter, type GatewayEvent } from '../store/tasks.ts';
 import { askFrame, closingFrame } from './asks.ts';
 import { PHASES, todosOf } from './presenter.ts';
@@ -8,7 +7,16 @@ import { PHASES, todosOf } from './presenter.ts';
 /** A server frame without its session and execution, which the sender adds. */
 export type Frame = readonly [type: string, data: object];
 
-export const statusFrames = (phase: Phase): Frame[] => [
+/** Serialises a frame, with its session and its execution. */
+export function encode(
+  [type, data]: Frame,
+  sessionId: number | null = null,
+  executionId?: string,
+): string {
+  return JSON.stringify({ type, sessionId, data: { executionId, ...data } });
+}
+
+const statusFrames = (phase: Phase): Frame[] => [
   ['session_status', { phase }],
   ['session_list_update', { phase }],
 ];
@@ -16,17 +24,12 @@ export const statusFrames = (phase: Phase): Frame[] => [
 /** Translates a task's event into frames. `askOf` finds the ask that an `ask_done` closes. */
 export function framesOf(event: GatewayEvent, askOf: (id: string) => Ask | undefined): Frame[] {
   switch (event.type) {
-    case 'ack':
-    case 'notice':
-      return [];
     case 'typing':
       return statusFrames('RUNNING');
     case 'delta':
       return [['content_delta', { delta: event.text }]];
     case 'thinking':
       return [['thinking_delta', { delta: event.text }]];
-    case 'tool':
-      return toolFrames(event);
     case 'plan':
       return [['todo_updated', { todos: todosOf(event.items) }]];
     case 'ask':
@@ -48,25 +51,7 @@ export function framesOf(event: GatewayEvent, askOf: (id: string) => Ask | undef
       return [...cause, ...statusFrames(PHASES[statusAfter(event)])];
     }
     default:
+      // Tools have `ToolFrames`. The protocol has no frame for a notice, a setting or usage.
       return [];
   }
-}
-
-export function toolFrames(tool: ToolEvent): Frame[] {
-  const call = { tool_call_id: tool.tool_id, tool_name: tool.title };
-  const frames: Frame[] = [['tool_call_start', { ...call, arguments: tool.input }]];
-  for (const { path, old_text, new_text } of tool.diff ?? []) {
-    frames.push([
-      'file_change',
-      { ...call, path, before_content: old_text, after_content: new_text },
-    ]);
-  }
-  if (tool.status === 'done' || tool.status === 'failed') {
-    const status = tool.status === 'done' ? 'success' : 'error';
-    frames.push([
-      'tool_call_result',
-      { ...call, result: tool.output, status, result_truncated: tool.truncated },
-    ]);
-  }
-  return frames;
 }

@@ -7,7 +7,11 @@ import { Id, optional, Path } from '../http/schemas.ts';
 import { findThenValidate, type ZodServer } from '../http/validation.ts';
 import type { Services } from '../services.ts';
 import type { Conversation } from '../store/conversations.ts';
+import { parseEvent } from '../store/tasks.ts';
+import { historyPage } from './history.ts';
 import { Presenter, todosOf } from './presenter.ts';
+import { activityOf, hasEnded } from './tools.ts';
+import { Transcript } from './transcript.ts';
 
 /** The HTTP status and the envelope's code for a refusal. Anything else is a 400 or a 500. */
 const CODES: Readonly<Record<string, [status: number, code: number]>> = {
@@ -18,6 +22,11 @@ const CODES: Readonly<Record<string, [status: number, code: number]>> = {
 };
 const UNEXPECTED = 5001;
 
+/** The most sessions in one list. Released apps ask for no page, and get the newest. */
+const SESSIONS = 200;
+/** The most activities in one list, which is as many as an app keeps. */
+const ACTIVITIES = 50;
+
 const NewSession = z.object({
   conversationId: optional(Id),
   agentId: optional(z.union([Id, z.number().transform(String)])),
@@ -26,6 +35,10 @@ const NewSession = z.object({
   agentSession: optional(Id),
 });
 const NewTitle = z.object({ title: z.string() });
+const ListPaging = z.object({
+  limit: z.coerce.number().int().min(1).max(SESSIONS).default(SESSIONS),
+  offset: z.coerce.number().int().min(0).default(0),
+});
 const Paging = z.object({
   roundLimit: z.coerce.number().int().min(1).max(50).default(5),
   beforeMessageId: z.coerce.number().int().optional(),
@@ -40,7 +53,7 @@ const envelope = (code: number, message: string, data?: unknown): object => ({
 });
 const ok = (data: unknown): object => envelope(ApiCode.ok, 'ok', data);
 
-/** Finds a session, and refuses it unless it belongs to the user. */
+/** Finds a session, and refuses it unless it belongs to the user. A deleted one is unknown. */
 export function sessionOf({ store }: Services, user: string, id: number): Conversation {
   const session = store.conversations.byId(id);
   if (!session)
@@ -67,14 +80,15 @@ export async function sessionRoutes(server: ZodServer, services: Services): Prom
   server.get('/agents', () =>
     ok(registry.list().map(({ id, name, default: isDefault }) => ({ id, name, isDefault }))),
   );
-  server.get('/sessions', (request) =>
-    ok(store.conversations.roots(userOf(request)).map((root) => presenter.session(root))),
-  );
+  server.get('/sessions', { schema: { querystring: ListPaging } }, (request) => {
+    const { limit, offset } = request.query;
+    return ok(presenter.sessions(store.conversations.roots(userOf(request), limit, offset)));
+  });
   server.post('/sessions', { schema: { body: optional(NewSession) } }, (request) => {
     const user = userOf(request);
     const { conversationId: key, agentId, title, workspace, agentSession } = request.body ?? {};
     const known = key === undefined ? undefined : store.conversations.byKey(user, key);
-    if (known) return ok(presenter.session(known));
+    if (known) return ok(presenter.session(sessionOf(services, user, known.id)));
     const agent = registry.get(agentId).id;
     const folder = registry.resolveFolder(agent, workspace);
     const created = store.conversations.create({ user, agent, key, title, folder, agentSession });
@@ -87,34 +101,30 @@ export async function sessionRoutes(server: ZodServer, services: Services): Prom
     return ok(presenter.session(sessionIn(request)));
   });
   const messagesRoute = { schema: { params, querystring: Paging }, attachValidation: true };
-  server.get('/sessions/:id/messages', messagesRoute, (request) => {
+  server.get('/sessions/:id/messages', messagesRoute, async (request) => {
     const { roundLimit, beforeMessageId } = request.query;
-    return ok(presenter.messages(sessionIn(request), roundLimit, beforeMessageId));
+    return ok(await historyPage(services, sessionIn(request), roundLimit, beforeMessageId));
   });
 
   const getOfSession = (path: string, read: (session: Conversation) => unknown): unknown =>
-    server.get(`/sessions/:id${path}`, { schema: { params } }, (request) =>
-      ok(read(sessionIn(request))),
+    server.get(`/sessions/:id${path}`, { schema: { params } }, async (request) =>
+      ok(await read(sessionIn(request))),
     );
   getOfSession('', (session) => presenter.session(session));
   getOfSession('/subagents', ({ id }) =>
-    store.conversations.children(id).map((child) => presenter.session(child)),
+    presenter.sessions(store.conversations.children(id).slice(-SESSIONS)),
   );
   getOfSession('/side-tasks', () => []);
   getOfSession('/queue', ({ id }) => presenter.queue(id));
   getOfSession('/todos', ({ id }) => {
-    const events = presenter.events(store.tasks.current(id));
-    return todosOf(events.findLast((event) => event.type === 'plan')?.items ?? []);
+    const task = store.tasks.current(id);
+    const stored = task && store.events.latest(task, 'plan');
+    const plan = stored && parseEvent(stored);
+    return todosOf(plan?.type === 'plan' ? plan.items : []);
   });
-  getOfSession('/activities', ({ id }) => {
-    const titles = new Map<string, string>();
-    return presenter.events(store.tasks.current(id)).flatMap((event) => {
-      if (event.type !== 'tool') return [];
-      if (event.title) titles.set(event.tool_id, event.title);
-      if (event.status !== 'done' && event.status !== 'failed') return [];
-      const target = titles.get(event.tool_id);
-      const status = event.status === 'done' ? 'SUCCESS' : 'ERROR';
-      return { id: event.tool_id, type: 'TOOL', target, summary: target, status };
-    });
+  getOfSession('/activities', async ({ id }) => {
+    const task = store.tasks.current(id);
+    const tools = task ? (await Transcript.read(services, task)).tools : [];
+    return tools.filter(hasEnded).slice(-ACTIVITIES).map(activityOf);
   });
 }

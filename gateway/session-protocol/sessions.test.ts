@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as fc from 'fast-check';
 import { GATEWAY_LIMITS } from '../limits.ts';
+import { until } from '../testing/client.ts';
 import { start } from '../testing/start.ts';
 
 const send = (eventId: string, content = 'Go') => ({
@@ -137,5 +138,55 @@ test('answers any body or frame without failing', async (t) => {
   assert.deepEqual(
     socket.seen.filter(({ data }) => data.code === 'internal'),
     [],
+  );
+});
+
+test('ends a deleted session’s run, and then does not know the session', async (t) => {
+  const { client, agent } = await start(t);
+  const socket = await client.socket();
+  await client.json('api/v1/sessions', { conversationId: 'c' });
+  socket.send(send('e'));
+  await agent.nth(0);
+  await client.fetch('conversations/c', undefined, { method: 'DELETE' });
+  while ((await socket.until('session_status')).phase !== 'CANCELLED');
+
+  assert.deepEqual((await client.json('api/v1/sessions')).data, []);
+  assert.deepEqual(await client.refusal('api/v1/sessions/1/messages'), [200, 3002]);
+  assert.deepEqual(await client.refusal('api/v1/sessions', { conversationId: 'c' }), [200, 3002]);
+  socket.send(send('later'));
+  assert.equal((await socket.until('error')).code, 'unknown_session');
+  assert.equal(agent.runs.length, 1);
+});
+
+test('shows a steering message and the agent’s own turn as plain rounds', async (t) => {
+  const { client, agent } = await start(t);
+  Object.assign(agent, { steers: true, steer: async () => 'injected' });
+  const socket = await client.socket();
+  await socket.until('connected');
+  const stream = await client.open({ request_id: 'r', text: 'Go', conversation_id: 'c' });
+  const run = await agent.nth(0);
+  await client.run({ request_id: 's', text: 'Left', conversation_id: 'c', steer: true });
+  run.finish('Went left');
+  await stream.until();
+
+  let turn: any;
+  await until(() => (turn = run.conversation!.beginTurn()));
+  turn.emit({ type: 'delta', text: 'The build is done' });
+  turn.end();
+  while ((await socket.until('message_end')).executionId === 'r');
+
+  const statuses = socket.seen.filter(({ type }) => type === 'session_status');
+  assert.deepEqual(
+    statuses.map(({ data }) => data.phase),
+    ['RUNNING', 'COMPLETED', 'RUNNING'],
+  );
+  const { messages } = (await client.json('api/v1/sessions/1/messages')).data;
+  assert.deepEqual(
+    messages.map(({ content }: any) => content),
+    [
+      ...['Go', 'Went left'],
+      ...['Left', '(The reply above took this message in.)'],
+      ...['(The agent went on by itself.)', 'The build is done'],
+    ],
   );
 });

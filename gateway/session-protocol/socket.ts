@@ -7,11 +7,14 @@ import { NumericId, SESSION_SOCKET } from '../../src/protocol/session-api.ts';
 import { HttpError } from '../errors.ts';
 import { httpErrorOf } from '../http/http-errors.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
+import { Pacer } from '../pacer.ts';
 import type { Services } from '../services.ts';
 import type { Device } from '../store/access.ts';
-import { Broadcaster, encode } from './broadcaster.ts';
+import { Broadcaster } from './broadcaster.ts';
 import { COMMANDS } from './commands.ts';
+import { encode } from './frames.ts';
 import { sessionOf } from './routes.ts';
+import { Snapshots } from './snapshots.ts';
 
 const AUTH_MS = 10_000;
 const GOING_AWAY = 1001;
@@ -53,6 +56,10 @@ class Connection {
   readonly #broadcaster: Broadcaster;
   readonly #logger: FastifyBaseLogger;
   readonly #cleanUp = new DisposableStack();
+  readonly #pacer = new Pacer();
+  readonly #snapshots: Snapshots;
+  /** Settles when every frame received so far has been handled. */
+  #handled = Promise.resolve();
   #device?: Device;
   #framesThisMinute = 0;
 
@@ -66,6 +73,7 @@ class Connection {
     this.#services = services;
     this.#broadcaster = broadcaster;
     this.#logger = logger;
+    this.#snapshots = new Snapshots(services, (text) => this.#send(text));
   }
 
   listen(): void {
@@ -89,7 +97,7 @@ class Connection {
       const frame = decodeJson(ClientFrame, bytes.toString());
       if (!this.#device) this.#authenticate(frame);
       else if (this.#services.access.isRevoked(this.#device)) this.#closeUnauthenticated();
-      else if (frame) this.#handle(frame, this.#device);
+      else if (frame) this.#enqueue(frame, this.#device);
     });
   }
 
@@ -116,19 +124,26 @@ class Connection {
     );
   }
 
-  #handle(frame: ClientFrame, { user }: Device): void {
+  /** A snapshot confirms the frames before it and may take a few turns, so frames form a queue. */
+  #enqueue(frame: ClientFrame, device: Device): void {
+    this.#handled = this.#handled
+      .then(() => this.#pacer.pause())
+      .then(() => this.#handle(frame, device));
+  }
+
+  async #handle(frame: ClientFrame, { user }: Device): Promise<void> {
     if (frame.type === 'ping') return this.#send(encode(['pong', {}]));
     const command = COMMANDS.get(frame.type);
     if (!command || frame.sessionId === undefined) return;
     const caller = { user, traceId: randomBytes(8).toString('hex') };
     try {
       const session = sessionOf(this.#services, user, frame.sessionId);
-      const replies = command({
+      const replies = await command({
         frame,
         session,
         caller,
         services: this.#services,
-        broadcaster: this.#broadcaster,
+        snapshots: this.#snapshots,
       });
       for (const reply of replies) this.#send(reply);
     } catch (error) {
