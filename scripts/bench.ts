@@ -1,4 +1,4 @@
-// `npm run bench -- [rendering | app | gateway | scaling | host]`. See docs/performance.md.
+// `npm run bench -- [PART...]`. The parts are in docs/performance.md.
 import { runOnProduct } from './lib/product.ts';
 
 runOnProduct('e2e/bench/main.ts');

@@ -1,22 +1,53 @@
+import type { Browser } from '@playwright/test';
 import { cpus } from 'node:os';
 import { launchChromium } from '../support/chromium.ts';
 import { app } from './app.ts';
+import { approvals } from './approvals.ts';
 import { gateway, scaling } from './gateway.ts';
 import { host } from './host.ts';
+import { longTask } from './long-task.ts';
+import type { Figure } from './measure.ts';
 import { rendering } from './rendering.ts';
+import { stalls } from './stalls.ts';
+import { appStart, gatewayStart } from './starts.ts';
 
-const chosen = process.argv.slice(2);
+const PARTS: Record<string, (chromium: Browser) => Promise<Figure[]>> = {
+  rendering,
+  app,
+  gateway,
+  scaling,
+  host,
+  'long-task': longTask,
+  'gateway-start': gatewayStart,
+  'app-start': appStart,
+  approvals,
+  stalls,
+};
+
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+const unknown = chosen.find((part) => !Object.hasOwn(PARTS, part));
+if (unknown) {
+  console.error(
+    `There is no benchmark “${unknown}”. Choose from ${Object.keys(PARTS).join(', ')}.`,
+  );
+  process.exit(1);
+}
+
 await using chromium = await launchChromium();
 console.log(
   `${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}, Chromium ${chromium.version()}`,
 );
-for (const [part, measure] of Object.entries({ rendering, app, gateway, scaling, host })) {
-  if (chosen.length > 0 && !chosen.includes(part)) continue;
-  for (const { name, value, goal, detail } of await measure(chromium)) {
-    const met = value <= (goal ?? Infinity);
-    console.log(
-      `${met ? 'ok    ' : 'MISSED'} ${name}: ${Number(value.toPrecision(3))} (at most ${goal}) ${detail}`,
-    );
-    if (!met) process.exitCode = 1;
+for (const part of chosen) {
+  try {
+    for (const { name, value, goal, detail } of await PARTS[part](chromium)) {
+      const met = value <= (goal ?? Infinity);
+      console.log(
+        `${met ? 'ok    ' : 'MISSED'} ${name}: ${Number(value.toPrecision(3))} (at most ${goal}) ${detail}`,
+      );
+      if (!met) process.exitCode = 1;
+    }
+  } catch (error) {
+    console.log(`FAILED ${part}:`, error);
+    process.exitCode = 1;
   }
 }
