@@ -6,7 +6,7 @@ const TICK_MS = 2;
 /** The longest gap since the last reading, and the process's CPU time so far. */
 export interface LoopReading {
   readonly stallMs: number;
-  /** How much of that gap the main thread was computing. The rest is the disk, or a busy machine. */
+  /** The most that the main thread computed in one gap. Any more is the disk, or a busy machine. */
   readonly stallCpuMs: number;
   readonly cpuMs: number;
 }
@@ -20,7 +20,8 @@ subscribe('tracing:net.server.listen:asyncEnd', () => {
   setInterval(() => {
     const now = clocks();
     const [stallMs, stallCpuMs] = now.map((time, at) => time - last[at]);
-    if (stallMs > longest.stallMs) longest = { stallMs, stallCpuMs };
+    longest.stallMs = Math.max(longest.stallMs, stallMs);
+    longest.stallCpuMs = Math.max(longest.stallCpuMs, stallCpuMs);
     last = now;
   }, TICK_MS).unref();
 });

@@ -19,7 +19,7 @@ export async function stalls(): Promise<Figure[]> {
   using data = await storeOf(TASKS);
   await using agent = await serveCodingAgent();
   const megabytes = () => (statSync(join(data.path, 'gateway.db')).size / 1e6) | 0;
-  const longest = new Map<string, LoopReading>();
+  const longest = new Map<string, Omit<LoopReading, 'cpuMs'>>();
 
   /** Watches `work`, and whatever it leaves the gateway doing. */
   const watch = async (gateway: Served, name: string, work: () => Promise<unknown>) => {
@@ -27,7 +27,8 @@ export async function stalls(): Promise<Figure[]> {
     const readings = [await gateway.readLoop()];
     do readings.unshift(await setTimeout(QUIET_MS).then(() => gateway.readLoop()));
     while (readings[0].cpuMs - readings[1].cpuMs > QUIET_CPU_MS);
-    longest.set(name, readings.sort((a, b) => b.stallMs - a.stallMs)[0]);
+    const most = (key: keyof LoopReading) => Math.max(...readings.map((reading) => reading[key]));
+    longest.set(name, { stallMs: most('stallMs'), stallCpuMs: most('stallCpuMs') });
   };
 
   {
