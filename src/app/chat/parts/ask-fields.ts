@@ -17,7 +17,7 @@ const COMPANION_ENDINGS = ['_custom', '_note'];
 
 /** Groups a form's fields into its questions. */
 export function questionsOf(fields: readonly FormField[]): FormQuestion[] {
-  return fields.map(answerable).flatMap((field, at, all) => {
+  return fields.flatMap((field, at, all) => {
     if (accompanies(field, all[at - 1])) return [];
     const next = all[at + 1];
     return accompanies(next, field) ? { field, companion: next } : { field };
@@ -40,11 +40,6 @@ export function isComplete(fields: readonly FormField[], values: FormValues): bo
     Object.keys(values).length > 0 &&
     fields.every(({ id, required }) => !required || Object.hasOwn(values, id))
   );
-}
-
-/** A choice with nothing to choose from is asked as text. */
-function answerable(field: FormField): FormField {
-  return isChoice(field) && !field.options?.length ? { ...field, type: 'text' } : field;
 }
 
 function isChoice({ type }: FormField): boolean {

@@ -54,6 +54,9 @@ const CHARS_IN_VIEW = 400;
       grid-template-columns: minmax(0, 1fr);
       gap: 8px;
     }
+    hf-markdown {
+      margin: 0;
+    }
     .plan {
       padding: 12px 12px 0;
       border-radius: 10px;
