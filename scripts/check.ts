@@ -1,9 +1,13 @@
 // `npm run check`: the formatter and the linter on everything, and the type checker on the source.
-import { run } from './lib/run.ts';
+import { runLanes } from './lib/lanes.ts';
 import { checkTranslations } from './lib/translations.ts';
 
-run('prettier', '--check', '--log-level=warn', '.');
-run('eslint', '--max-warnings=0', '.');
-run('tsc', '-p', 'tsconfig.node.json');
-run('ngc', '-p', 'tsconfig.app.json', '--noEmit');
+await runLanes(
+  [['linter', 'eslint', '--max-warnings=0', '.']],
+  [
+    ['formatter', 'prettier', '--check', '--log-level=warn', '.'],
+    ['types of the gateway', 'tsc', '-p', 'tsconfig.node.json'],
+    ['types of the app', 'ngc', '-p', 'tsconfig.app.json', '--noEmit'],
+  ],
+);
 checkTranslations();

@@ -1,8 +1,9 @@
 // `npm test` runs every suite. `npm test -- <suite> [arguments for its runner]` runs one.
 import { resolve } from 'node:path';
-import { buildRig, linkResources, maven } from './lib/android.ts';
+import { buildRig, linkResources, maven, provideJdk } from './lib/android.ts';
 import { provideChromium } from './lib/chromium.ts';
 import { provide } from './lib/install.ts';
+import { runLanes, type Step } from './lib/lanes.ts';
 import { fail, run } from './lib/run.ts';
 import { buildWeb } from './lib/web-build.ts';
 
@@ -11,12 +12,24 @@ const [only, ...args] = process.argv.slice(2);
 // Nearly every test starts a gateway, and compiling its modules is a third of that.
 process.env['NODE_COMPILE_CACHE'] ??= resolve('.tools/compile-cache');
 
-function playwright(project: string): void {
+/** In a full run, one process builds the app and the rig for all the suites. */
+const BUILT = 'HOLDFAST_BUILT';
+
+function provideProduct(): void {
   provideChromium();
+  if (process.env[BUILT]) return;
   buildWeb();
-  // In a full run, the Android suite has already built the rig.
-  if (only) buildRig();
-  run('playwright', 'test', `--project=${project}`, ...args);
+  buildRig();
+}
+
+function provideServers(): void {
+  provide('rg', { debian: 'ripgrep', conda: 'ripgrep' });
+  provide('nginx', { debian: 'nginx-light', conda: 'nginx' });
+}
+
+function playwright(project: string): void {
+  provideProduct();
+  run('playwright', 'test', `--project=${project}`, `--output=test-results/${project}`, ...args);
 }
 
 const SUITES: Record<string, () => void> = {
@@ -40,15 +53,12 @@ const SUITES: Record<string, () => void> = {
   },
   scenarios: () => playwright('scenarios'),
   browser() {
-    provide('rg', { debian: 'ripgrep', conda: 'ripgrep' });
-    provide('nginx', { debian: 'nginx-light', conda: 'nginx' });
+    provideServers();
     playwright('browser');
   },
   rig: () => playwright('rig'),
   chaos() {
-    provideChromium();
-    buildWeb();
-    if (only) buildRig();
+    provideProduct();
     run('node', 'e2e/chaos/main.ts', '--seed=1', '--tasks=60');
   },
   release() {
@@ -58,8 +68,20 @@ const SUITES: Record<string, () => void> = {
   },
 };
 
-for (const name of only ? [only] : Object.keys(SUITES)) {
-  const suite = SUITES[name] ?? fail(`Name one of: ${Object.keys(SUITES).join(', ')}.`);
-  console.log(`\n== ${name} ==`);
-  suite();
+/** Tests spend much of their time waiting, so two suites at once take little longer than one. */
+async function runAll(): Promise<void> {
+  const suite = (name: string): Step => [name, 'node', import.meta.filename, name];
+  // The system's installer takes one job at a time.
+  provideChromium();
+  provideServers();
+  provideJdk();
+  await runLanes(
+    [suite('android')],
+    [['build', 'node', 'scripts/build.ts'], suite('app'), suite('gateway')],
+  );
+  process.env[BUILT] = '1';
+  await runLanes([suite('browser')], ['chaos', 'rig', 'scenarios', 'release'].map(suite));
 }
+
+if (only === undefined) await runAll();
+else (SUITES[only] ?? fail(`Name one of: ${Object.keys(SUITES).join(', ')}.`))();
