@@ -9,6 +9,7 @@ import { HttpError } from '../errors.ts';
 import { Id, optional, Settings } from '../http/schemas.ts';
 import { findThenValidate, type ZodServer } from '../http/validation.ts';
 import type { Services } from '../services.ts';
+import type { Device } from '../store/access.ts';
 import type { Conversation } from '../store/conversations.ts';
 import { search } from './search.ts';
 import { taskPage } from './task-pages.ts';
@@ -69,16 +70,7 @@ export async function conversationRoutes(server: ZodServer, services: Services):
     if (page.conversations.length > 0 || wait === 0 || known !== epoch) return page;
 
     const closed = closingOf(reply);
-    {
-      using waiting = new DisposableStack();
-      const { promise, resolve } = Promise.withResolvers<void>();
-      const wake = (): void => resolve();
-      waiting.use(setTimeout(wake, Math.min(wait, LONGEST_WAIT_SECONDS) * 1000));
-      waiting.defer(authenticator.onRevoked(caller, wake));
-      waiting.defer(store.revisions.watch(caller.user, wake));
-      closed.addEventListener('abort', wake);
-      await promise;
-    }
+    await nextChange(services, caller, Math.min(wait, LONGEST_WAIT_SECONDS), closed);
     // The store may have closed with the connection.
     if (closed.aborted) return page;
     if (access.isRevoked(caller))
@@ -109,6 +101,22 @@ export async function conversationRoutes(server: ZodServer, services: Services):
   server.get('/search', { schema: { querystring: SearchQuery } }, (request, reply) =>
     search(store, userOf(request), request.query.q, closingOf(reply)),
   );
+}
+
+/** Waits until the user's counter moves, the device is revoked, the time is up or the client has gone. */
+async function nextChange(
+  { authenticator, store }: Services,
+  device: Device,
+  seconds: number,
+  closed: AbortSignal,
+): Promise<void> {
+  using waiting = new DisposableStack();
+  await new Promise<void>((wake) => {
+    waiting.use(setTimeout(wake, seconds * 1000));
+    waiting.defer(authenticator.onRevoked(device, wake));
+    waiting.defer(store.revisions.watch(device.user, wake));
+    closed.addEventListener('abort', () => wake());
+  });
 }
 
 /** Aborted when the client has gone, or when the gateway shuts down. */

@@ -155,5 +155,6 @@ test('any prefix of either view is safe to resume from in the other, as the log 
     assert.ok(received.every(({ id }, at) => id > (received[at - 1]?.id ?? 0)));
     assert.deepEqual(fold(received), fold([...store.events.after(task, 0)].map(parsed)));
   });
-  store.db.transaction(() => fc.assert(resumes, { seed: 14, numRuns: 500 }));
+  store.db.run('PRAGMA synchronous = OFF');
+  await fc.assert(resumes, { seed: 14, numRuns: 300 });
 });

@@ -83,7 +83,7 @@ export class ConversationService {
   /** Closes the agent's session, so that the desk can take it up. */
   async release(conversation: Conversation): Promise<Release> {
     const { runs } = this.#core;
-    if (runs.turnIn(conversation.id)) {
+    if (this.#isBusy(conversation)) {
       const cause = 'A task is running. Stop it, or wait until it ends';
       throw new HttpError(409, 'conversation_busy', cause);
     }
@@ -114,6 +114,12 @@ export class ConversationService {
       own.agent,
       (this.#catchingUp.get(own.agent) ?? Promise.resolve()).then(check),
     );
+  }
+
+  /** A sub-agent counts too, because it runs in its parent's session. */
+  #isBusy({ id }: Conversation): boolean {
+    const { runs, store } = this.#core;
+    return !!runs.turnIn(id) || store.conversations.children(id).some((each) => this.#isBusy(each));
   }
 
   async #configure(conversation: Conversation, settings: SettingValues): Promise<void> {

@@ -87,6 +87,7 @@ test('a turn that the agent begins is a task, and a message waits behind it', as
   await runOf('Next');
 });
 
+const isIdle = ({ activity }: any) => activity === 'idle';
 const deskTurn = (text: string, afterTaskId?: string): DeskTurn => ({
   afterTaskId,
   text,
@@ -129,15 +130,25 @@ test('an idle conversation is released to the desk, and catches up when it is op
   const stream = await send('Go');
   const run = await runOf('Go');
   run.keepAgentSession('s1');
-  assert.deepEqual(await client.refusal('conversations/c/release', {}), [409, 'conversation_busy']);
+  const assertBusy = async () =>
+    assert.deepEqual(await client.refusal('conversations/c/release', {}), [
+      409,
+      'conversation_busy',
+    ]);
+  await assertBusy();
+  const subagent = run.beginSubagent('Helper', 'Help')!;
   run.finish();
   const { rev } = (await stream.until()).data;
+  await assertBusy();
+  subagent.end();
+  await until(async () => (await client.json('conversations')).conversations.every(isIdle));
+  const { rev: listed } = await client.json('conversations');
   assert.deepEqual(await client.json('conversations/c/release', {}), { command: 'resume s1' });
 
   await client.tasks('c');
   assert.equal(catchUp.mock.callCount(), 0);
   await client.json('conversations/c/tasks?open=true');
-  const [row] = (await client.json(`conversations?since=${rev}&wait=25`)).conversations;
+  const [row] = (await client.json(`conversations?since=${listed}&wait=25`)).conversations;
   const { tasks } = await client.json(`conversations/c/tasks?since=${rev}`);
   assert.deepEqual([tasks[0].text, row.result_rev], ['Desk', rev]);
 });
