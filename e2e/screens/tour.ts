@@ -127,7 +127,6 @@ export async function tour(
   await press('Settings', 'link');
   await at('settings', t('Add a server'));
   await page.getByRole('main').getByRole('link', { name: '127.0.0.1' }).click();
-  await page.getByRole('switch').check();
   await press('Test the connection');
   await at('server', t('The server answers, and accepts your sign-in.'));
   await press('Sign out');
