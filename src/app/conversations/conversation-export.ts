@@ -63,8 +63,8 @@ export class ConversationExport {
 
   /** After one failure the server is not asked again, since each try could wait for a timeout. */
   async #whole(owner: ToolOwner, tool: ToolPart, gaps: Gaps): Promise<ToolPart> {
-    if (gaps.bodies) return tool;
-    return this.#bodies.load(owner, tool).catch((error: unknown) => {
+    if (gaps.bodies) return (await this.#bodies.kept(owner, tool)) ?? tool;
+    return this.#bodies.load(owner, tool, { keep: false }).catch((error: unknown) => {
       gaps.bodies = !isGone(error);
       return tool;
     });
