@@ -17,10 +17,10 @@ for (const language of ['en', 'zh'] as const) {
   await tour(page, language, async (name) => {
     for (const colorScheme of ['dark', 'light'] as const) {
       await page.emulateMedia({ colorScheme });
-      // A wide screen would close the drawer that these two have open.
+      // A wide screen would close the drawer that these have open.
       for (const size of [
         '360',
-        ...(['conversations', 'search'].includes(name) ? [] : ['tablet']),
+        ...(['conversations', 'search', 'archive'].includes(name) ? [] : ['tablet']),
         '412',
       ]) {
         const [width, height] = SIZES[size as keyof typeof SIZES];

@@ -1,13 +1,14 @@
-import { expect, type Page } from '@playwright/test';
+import type { Page } from '@playwright/test';
 import { mkdirSync, mkdtempDisposableSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import chinese from '../../src/translations/zh-Hans.json' with { type: 'json' };
 import { serveAcp } from '../support/acp-server.ts';
-import { MESSAGE } from '../support/faults.ts';
+import { STREAM } from '../support/faults.ts';
 import { FaultyProxy } from '../support/faulty-proxy.ts';
 import { GatewayProcess } from '../support/gateway-process.ts';
 import { TestAgent } from '../support/test-agent.ts';
+import { tourOfAgents, tourOfDevices } from './agent-tour.ts';
+import { Guide, type Look } from './guide.ts';
 
 const REPLY = `The retry loop had **no delay**, so it raced the restart.
 
@@ -25,13 +26,10 @@ const delay = [1, 3, 8][failures] ?? 30;
 - [ ] Ship it, with jitter $\\pm 20\\%$`;
 
 /** Walks a phone-sized page through every screen and state, and calls `look` at each. */
-export async function tour(
-  page: Page,
-  language: 'en' | 'zh',
-  look: (name: string) => Promise<void>,
-): Promise<void> {
+export async function tour(page: Page, language: 'en' | 'zh', look: Look): Promise<void> {
   using folder = mkdtempDisposableSync(join(tmpdir(), 'holdfast-tour-'));
   const agent = new TestAgent();
+  agent.steering = 'injected';
   await using agentKind = await serveAcp(agent);
   mkdirSync(join(folder.path, 'work/shop'), { recursive: true });
   const agents = {
@@ -42,30 +40,8 @@ export async function tour(
   await using gateway = await GatewayProcess.start(['--config', join(folder.path, 'agents.json')]);
   await using network = await FaultyProxy.start(() => gateway.url);
 
-  const t = (english: string) =>
-    language === 'en' ? english : (chinese as Record<string, string>)[english];
-  const press = (name: string, role: 'button' | 'link' = 'button') =>
-    page
-      .getByRole(role, { name: t(name), exact: true })
-      .last()
-      .click();
-  const at = async (name: string, text: string) => {
-    await page.getByText(text).filter({ visible: true }).first().waitFor();
-    await page.waitForFunction(() =>
-      document.getAnimations().every(({ playState }) => playState !== 'running'),
-    );
-    await look(name);
-  };
-  const composer = page.getByRole('textbox', { name: t('Message'), exact: true });
-  const send = async (text: string) => {
-    await composer.fill(text);
-    await press('Send');
-    await expect(composer).toHaveValue('');
-  };
-  const newChat = async (agent: string) => {
-    await page.goto(`${network.url}#/`);
-    await page.getByRole('combobox', { name: t('Agent') }).selectOption(agent);
-  };
+  const guide = new Guide(page, language, look);
+  const { t, press, at, send, newChat } = guide;
 
   await page.goto(network.url);
   await at('first-run', t('You need a server of your own'));
@@ -102,7 +78,7 @@ export async function tour(
       status: 403,
       body: { error: 'The proxy refused this request', trace_id: '7f3a9c21' },
     },
-    { on: MESSAGE },
+    { on: STREAM },
   );
   await page.context().setOffline(false);
   await at('refused', '7f3a9c21');
@@ -137,5 +113,8 @@ export async function tour(
   await newChat('demo');
   await send('team');
   await page.getByRole('main').getByText('Fact checker').waitFor();
-  await at('sub-agents', t('Sub-agents'));
+  await at('sub-agents', t('Stop sub-agents'));
+  await press('Stop sub-agents');
+  await tourOfAgents(guide, agent, network);
+  await tourOfDevices(guide, gateway, network);
 }

@@ -11,6 +11,7 @@ import { Dialogs, type Action } from '../common/dialogs';
 import { describeFetchProblem } from '../common/problems';
 import { Sharing } from '../common/sharing';
 import { ConversationClient } from '../servers/conversation-client';
+import { hasCode } from '../servers/rest';
 import { isSubagent } from '../storage/conversation-state';
 import type { Conversation } from '../storage/records';
 import { ConversationControls } from '../tasks/view/conversation-controls';
@@ -86,7 +87,11 @@ export class ConversationActions {
       const hint = $localize`Run this on the computer where the agent works. What you do there will appear here.`;
       if (await this.#dialogs.showCommand(header, hint, command)) this.#sharing.copy(command);
     } catch (error) {
-      await this.#dialogs.tell(header, describeFetchProblem(error));
+      const busy = $localize`A task is still running. Stop it, or wait until it ends.`;
+      await this.#dialogs.tell(
+        header,
+        hasCode(error, 'conversation_busy') ? busy : describeFetchProblem(error),
+      );
     }
   }
 
