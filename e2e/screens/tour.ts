@@ -37,8 +37,9 @@ export async function tour(page: Page, language: 'en' | 'zh', look: Look): Promi
     demo: { demo: true },
   };
   writeFileSync(join(folder.path, 'agents.json'), JSON.stringify({ agents }));
-  await using gateway = await GatewayProcess.start(['--config', join(folder.path, 'agents.json')]);
-  await using network = await FaultyProxy.start(() => gateway.url);
+  await using network: FaultyProxy = await FaultyProxy.start(() => gateway.url);
+  const flags = ['--config', join(folder.path, 'agents.json'), '--allow-origin', network.url];
+  await using gateway = await GatewayProcess.start(flags);
 
   const guide = new Guide(page, language, look);
   const { t, press, at, send, newChat } = guide;
@@ -56,7 +57,7 @@ export async function tour(page: Page, language: 'en' | 'zh', look: Look): Promi
   await send('Why does the deploy job fail after a restart?');
   const run = await agent.run('Why does the deploy job fail after a restart?');
   run.finish(REPLY);
-  await page.locator('math').waitFor();
+  await page.locator('article:not([aria-busy]) math').waitFor();
   await at('reply', 'back-off');
   await press('More actions');
   await at('actions', t('Run again'));
