@@ -1,34 +1,36 @@
-import { MESSAGE } from '../support/faults.ts';
+import { MESSAGE, STREAM } from '../support/faults.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { STATUS } from '../support/status.ts';
+import { allowStreamsOnly } from './streams-only.ts';
 
 test('shows each step of a task, and resumes from a cut at every event boundary', async ({
   app,
   agent,
   network,
 }) => {
+  allowStreamsOnly(network);
   network.inject({ kind: 'lose-answer' }, { on: MESSAGE, times: 1 });
-  network.inject({ kind: 'mute', after: 1 }, { on: MESSAGE });
+  network.inject({ kind: 'mute', after: 1 }, { on: STREAM });
   await app.send('Count');
-  (await agent.run('Count')).finish('One', ' 二', ' three');
+  const run = await agent.run('Count');
 
-  const steps = [
-    () => expect(app.text(STATUS.accepted)).toBeVisible(),
-    () => expect(app.text(STATUS.typing)).toBeVisible(),
-    () => expect(app.arriving).toHaveText('One'),
-    () => expect(app.arriving).toHaveText('One 二'),
-    () => expect(app.arriving).toHaveText('One 二 three'),
-  ];
-  for (const shown of steps) {
-    await app.hurry(shown());
+  for (const status of [STATUS.accepted, STATUS.typing]) {
+    await app.hurry(expect(app.text(status)).toBeVisible());
     network.cut();
   }
+  // The gateway joins the deltas of a backlog, so each is said only when the last has been shown.
+  for (const piece of ['One', ' 二', ' three']) {
+    run.say(piece);
+    await app.hurry(expect(app.arriving).toHaveText(run.reply));
+    network.cut();
+  }
+  run.finish();
   await app.hurry(app.expectSettled('Count', 'One 二 three'));
 
   expect(agent.prompts).toEqual(['Count']);
   // No event was sent twice, so each reconnect named the right cursor.
   const types = network
-    .requests(MESSAGE)
+    .requests(STREAM)
     .flatMap(({ events }) => events.map((event) => /^event: (\w+)/m.exec(event)![1]));
   expect(types).toEqual(['ack', 'typing', 'delta', 'delta', 'delta', 'end']);
 });
@@ -66,10 +68,11 @@ test('settles with no tap when the run ended during an outage', async ({ app, ag
 
 test('gives up on a stream that stays open but goes mute', async ({ app, agent, network }) => {
   const run = await app.begin(agent, 'Work', 'Half');
-  network.strike({ kind: 'mute' }, { on: MESSAGE });
+  allowStreamsOnly(network);
+  network.strike({ kind: 'mute' }, { on: STREAM });
   run.finish(' done');
   await app.hurry(app.expectSettled('Work', 'Half done'), 5000);
-  expect(network.requests(MESSAGE)).toHaveLength(2);
+  expect(network.requests(STREAM)).toHaveLength(2);
   expect(agent.prompts).toEqual(['Work']);
 });
 
@@ -104,6 +107,7 @@ test('reads a stream however a proxy spells and slices it', async ({ app, agent,
           `data: ${JSON.stringify({ ...JSON.parse(data), type, event_id: id })}`,
       ),
   ];
+  allowStreamsOnly(network);
   network.inject({ kind: 'split', bytes: 2 }, { on: MESSAGE });
   const texts: string[] = [];
   for (const [index, respell] of spellings.entries()) {
@@ -112,5 +116,5 @@ test('reads a stream however a proxy spells and slices it', async ({ app, agent,
     await app.send(`你好 🌍 ${index}`);
     await app.expectSettled(...texts);
   }
-  expect(network.requests(MESSAGE)).toHaveLength(spellings.length);
+  expect(network.requests(STREAM)).toHaveLength(spellings.length);
 });

@@ -1,8 +1,9 @@
 import { App } from '../support/app.ts';
-import { MESSAGE } from '../support/faults.ts';
+import { MESSAGE, STREAM } from '../support/faults.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { expectStored, holdSave } from '../support/saves.ts';
 import { STATUS } from '../support/status.ts';
+import { allowStreamsOnly } from './streams-only.ts';
 
 test('sends a message whose page died as the composer cleared, once the server is up', async ({
   app,
@@ -52,6 +53,7 @@ test('takes a task back after a reload before the answer, and a new page mid-rep
 });
 
 test('loses nothing to a reload between the end and its save', async ({ app, agent, network }) => {
+  allowStreamsOnly(network);
   (await app.begin(agent, 'Earlier', 'Kept')).finish();
   await app.expectSettled('Earlier', 'Kept');
   const run = await app.begin(agent, 'Work', 'Half');
@@ -61,7 +63,7 @@ test('loses nothing to a reload between the end and its save', async ({ app, age
 
   await app.reload();
   await app.expectSettled('Earlier', 'Kept', 'Work', 'Half done');
-  expect(network.requests(MESSAGE).length).toBeGreaterThan(2);
+  expect(network.requests(STREAM).length).toBeGreaterThan(2);
   expect(agent.prompts).toEqual(['Earlier', 'Work']);
 
   network.down();
@@ -75,7 +77,8 @@ test('joins a stored draft to the rest when the end has no text', async ({
   network,
 }) => {
   const respell = (event: string) => event.replace(/(event: end\ndata: ).*/, '$1{}');
-  network.inject({ kind: 'respell', respell }, { on: MESSAGE });
+  allowStreamsOnly(network);
+  network.inject({ kind: 'respell', respell }, { on: STREAM });
   const run = await app.begin(agent, 'Work', 'Stored');
   await app.hurry(expectStored(app.page, 'Stored'), 5000);
   run.say(', shown');
@@ -84,7 +87,7 @@ test('joins a stored draft to the rest when the end has no text', async ({
   await app.reload();
   run.finish(', last');
   await app.expectSettled('Work', 'Stored, shown, last');
-  const { headers, events } = network.requests(MESSAGE).at(-1)!;
+  const { headers, events } = network.requests(STREAM).at(-1)!;
   expect(headers['last-event-id']).toBeDefined();
   expect(events.at(-1)).toContain('event: end\ndata: {}');
   expect(agent.prompts).toEqual(['Work']);

@@ -1,6 +1,7 @@
 import { MESSAGE } from '../support/faults.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { STATUS } from '../support/status.ts';
+import { allowStreamsOnly } from './streams-only.ts';
 
 test('reports a run that died with the gateway, and runs it again only when told', async ({
   app,
@@ -14,13 +15,17 @@ test('reports a run that died with the gateway, and runs it again only when told
   agent.echo();
   await gateway.restart();
 
-  await app.hurry(app.expectSettled('Work', 'Queued', 'Re: Queued'), 3000);
+  await app.hurry(app.expectSettled('Work', 'Queued'), 3000);
+  await expect(app.text('The server stopped while this was running')).toBeVisible();
   await expect(app.text(STATUS.failed)).toBeVisible();
-  expect(agent.prompts).toEqual(['Work', 'Queued']);
+  await expect(app.text('Not run')).toBeVisible();
+  expect(agent.prompts).toEqual(['Work']);
 
-  await app.button('Run again').first().click();
+  await app.button('Run again').click();
   await expect(app.replies.last()).toHaveText('Re: Work');
-  expect(agent.prompts).toEqual(['Work', 'Queued', 'Work']);
+  await app.button('Run it now').click();
+  await expect(app.replies.last()).toHaveText('Re: Queued');
+  expect(agent.prompts).toEqual(['Work', 'Work', 'Queued']);
 });
 
 test('runs once when the answer is lost, the app is killed and the gateway restarts', async ({
@@ -30,6 +35,7 @@ test('runs once when the answer is lost, the app is killed and the gateway resta
   network,
 }) => {
   agent.echo();
+  allowStreamsOnly(network);
   const deaf = network.inject({ kind: 'mute' }, { on: MESSAGE });
   await app.send('Pay the bill');
   await agent.run('Pay the bill');

@@ -1,4 +1,4 @@
-import { MESSAGE, type Fault } from '../support/faults.ts';
+import { MESSAGE, STREAM, type Fault } from '../support/faults.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { STATUS } from '../support/status.ts';
 
@@ -88,7 +88,7 @@ test('asks for sign-in on 401, 444 and a proxy’s login, and loses nothing', as
   ];
   const run = await app.begin(agent, 'Work', 'Start');
   for (const [index, fault] of faults.entries()) {
-    const refusal = network.inject(fault, { on: MESSAGE });
+    const refusal = network.inject(fault, { on: STREAM });
     network.cut();
     await app.hurry(expect(app.text(STATUS.needsSignIn)).toBeVisible());
     run.say(` ${index}`);

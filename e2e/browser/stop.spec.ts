@@ -1,6 +1,7 @@
-import { CANCEL, MESSAGE } from '../support/faults.ts';
+import { CANCEL, MESSAGE, STREAM } from '../support/faults.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { STATUS } from '../support/status.ts';
+import { allowStreamsOnly } from './streams-only.ts';
 
 test('delivers a Stop pressed offline before any text, after a reload', async ({
   app,
@@ -72,7 +73,8 @@ test('keeps showing a Stop while the task’s stream is refused, and needs no ta
   const run = await app.begin(agent, 'Work', 'Half');
   const outage = network.down();
   await app.stop();
-  const refusal = network.inject({ kind: 'status', status: 403 }, { on: MESSAGE });
+  allowStreamsOnly(network);
+  const refusal = network.inject({ kind: 'status', status: 403 }, { on: STREAM });
   outage.lift();
   await app.hurry(expect.poll(() => refusal.hits).toBeGreaterThan(1), 3000);
   await expect(app.text(STATUS.stopping)).toBeVisible();

@@ -1,6 +1,7 @@
 import { MESSAGE } from '../support/faults.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { STATUS } from '../support/status.ts';
+import { allowStreamsOnly } from './streams-only.ts';
 
 test.use({ agentKind: 'acp' });
 
@@ -62,6 +63,7 @@ test('says only what is known of a task whose server is out of reach', async ({
   network,
   context,
 }) => {
+  allowStreamsOnly(network);
   const deaf = network.inject({ kind: 'mute' }, { on: MESSAGE });
   await app.send('Work');
   const run = await agent.run('Work');
