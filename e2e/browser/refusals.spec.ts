@@ -1,14 +1,16 @@
 import { MESSAGE, STREAM, type Fault } from '../support/faults.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { STATUS } from '../support/status.ts';
+import { allowStreamsOnly } from './streams-only.ts';
 
-const ONCE = { on: MESSAGE, times: 1 };
+const ONCE = { on: STREAM, times: 1 };
 
 test('keeps a task through errors that do not end it, and Retry reattaches', async ({
   app,
   agent,
   network,
 }) => {
+  allowStreamsOnly(network);
   const body = { error: 'Not on <b>this</b> plan', code: 'forbidden', trace_id: 'trace-403' };
   network.inject({ kind: 'status', status: 403, body }, ONCE);
   await app.send('Work');

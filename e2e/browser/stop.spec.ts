@@ -29,6 +29,7 @@ test('stops a task whose id it never learnt, and never runs one that had not lef
   agent,
   network,
 }) => {
+  allowStreamsOnly(network);
   network.inject({ kind: 'mute' }, { on: MESSAGE, times: 1 });
   await app.send('Unanswered');
   const run = await agent.run('Unanswered');

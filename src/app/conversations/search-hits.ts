@@ -3,7 +3,7 @@ import { RouterLink } from '@angular/router';
 import { titleOf } from '../../protocol/title';
 import { plainTerminalText } from '../markdown/terminal-text';
 import { MessageRepository } from '../storage/message-repository';
-import type { Message } from '../storage/records';
+import { replyId, type Message } from '../storage/records';
 import { textOf } from '../tasks/reply/reply';
 import { ConversationList } from '../tasks/view/conversation-list';
 import { ServerSearch, type ServerHit } from '../tasks/view/server-search';
@@ -67,8 +67,10 @@ export class SearchHits {
   /** A hit disappears when its conversation is deleted or its user signs out. */
   protected readonly hits = computed(() => {
     const own = this.onDevice.hasValue() ? this.onDevice.value() : [];
+    // The device keeps an unfinished reply with its user's message, and the server calls it a reply.
+    const found = new Set(own.flatMap(({ messageId }) => [messageId, replyId(messageId)]));
     const others = (this.onServers.value()?.hits ?? [])
-      .filter((hit) => !own.some(({ messageId }) => messageId === hit.messageId))
+      .filter(({ messageId }) => !found.has(messageId))
       .map((hit) => ({ ...hit, excerpt: excerptOf(hit.excerpt, this.query()) }));
     return [...own, ...others].flatMap((hit) => {
       const title = this.#list.byId().get(hit.conversationId)?.conversation.title;

@@ -16,11 +16,11 @@ const COMPACT: ToolPart = {
 };
 
 describe('A tool whose body is on the server', () => {
-  let fetches: PromiseWithResolvers<ToolPart>[];
+  let fetches: { resolve(tool: ToolPart): void; reject(error: unknown): void }[];
 
   async function show() {
     fetches = [];
-    const load = () => fetches[fetches.push(Promise.withResolvers()) - 1].promise;
+    const load = () => new Promise((resolve, reject) => fetches.push({ resolve, reject }));
     TestBed.configureTestingModule({ providers: [{ provide: ToolBodies, useValue: { load } }] });
     const { componentRef, nativeElement } = TestBed.createComponent(ToolBody);
     const host = nativeElement as HTMLElement;

@@ -1,0 +1,53 @@
+import { TestBed } from '@angular/core/testing';
+import { FakeServer, until } from '../../testing/fake-server';
+import { Pipeline } from '../../testing/pipeline';
+import { AppVisibility } from '../lifecycle/app-visibility';
+import { ConversationRepository } from '../storage/conversation-repository';
+import { Notifications } from './notifications';
+
+describe('A hidden tab', () => {
+  const realNotification = window.Notification;
+  let app: Pipeline;
+  let server: FakeServer;
+  let bodies: unknown[];
+
+  beforeEach(async () => {
+    server = new FakeServer();
+    app = new Pipeline();
+    bodies = [];
+    await app.boot();
+    class FakeNotification extends EventTarget {
+      static readonly permission = 'granted';
+      static readonly requestPermission = async () => 'granted';
+      constructor(_: string, options?: NotificationOptions) {
+        super();
+        bodies.push(options?.body);
+      }
+    }
+    Object.assign(window, { Notification: FakeNotification });
+    Object.assign(TestBed.inject(AppVisibility), { foreground: () => false });
+    await TestBed.inject(Notifications).start();
+  });
+  afterEach(() => {
+    window.Notification = realNotification;
+    return app.kill();
+  });
+
+  async function runTask(type: 'end' | 'error', data: object) {
+    const index = server.attachments.length;
+    await app.send('Work');
+    (await server.nth(index)).send(1, type, data);
+    await until(async () => (await app.rows('SELECT 1 FROM pending_tasks')).length === 0);
+  }
+
+  it('announces no skipped follow-up, steered message or sub-agent’s success', async () => {
+    await runTask('end', { text: 'The parent is done' });
+    await runTask('error', { error: 'Skipped', code: 'skipped' });
+    await runTask('end', { text: '', steered_into: 'another' });
+    await TestBed.inject(ConversationRepository).update('c', { remoteParent: 'parent' });
+    await runTask('end', { text: 'The child is done' });
+    await runTask('error', { error: 'The child broke' });
+    await until(() => bodies.includes('The child broke'));
+    expect(bodies).toEqual(['The parent is done', 'The child broke']);
+  });
+});
