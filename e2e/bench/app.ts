@@ -20,9 +20,10 @@ export async function app(chromium: Browser): Promise<Figure[]> {
     '--model',
     'm',
   ]);
+  // Each page is another user's, so that it holds only its own conversations.
   const open = async () => {
     const user = new App(await chromium.newPage(PHONE));
-    await user.pair(gateway.url, await gateway.newCode());
+    await user.pair(gateway.url, await gateway.newCode(crypto.randomUUID()));
     return user;
   };
   const user = await open();
