@@ -6,6 +6,9 @@ import { errorEnding, type Task } from './tasks.ts';
 
 /** What is deleted is overwritten, so a commit's cost follows its bytes. */
 const SLICE_BYTES = 512 * 1024;
+const STEP_BYTES = 32 * 1024;
+/** What deleting any row costs, counted as bytes. */
+const ROW_BYTES = 100;
 const PAGE_BYTES = 4096;
 /** A larger store is not rewritten, because that would hold up a restart for too long. */
 const REWRITE_BYTES = 256 * 1024 * 1024;
@@ -94,12 +97,22 @@ export class Housekeeper {
     while (attachments.eraseOneOf(task)) yield PAGE_BYTES;
   }
 
-  /** Deletes a task's rows from a table, one in each step. */
+  /** Deletes a task's rows from a table, a few in each step. */
   *#deleteRows(table: string, key: string, content: string, seq: number, filter = 'TRUE'): Steps {
-    const sql = `DELETE FROM ${table} WHERE task_seq = ?1 AND ${key} =
-      (SELECT ${key} FROM ${table} WHERE task_seq = ?1 AND ${filter} LIMIT 1)
-      RETURNING octet_length(${content}) AS bytes`;
-    for (let row; (row = this.#db.get<{ bytes: number }>(sql, seq));) yield row.bytes;
+    const rows = `FROM ${table} WHERE task_seq = ?1 AND ${filter}`;
+    const select = `SELECT octet_length(${content}) + ${ROW_BYTES} AS bytes ${rows} ORDER BY ${key}`;
+    const sizeOf = ({ bytes }: { bytes: number }): number => bytes;
+    for (;;) {
+      const some = this.#db.some(STEP_BYTES, sizeOf, select, seq);
+      if (some.length === 0) return;
+      this.#db.run(
+        `DELETE FROM ${table} WHERE task_seq = ?1 AND ${key} IN
+        (SELECT ${key} ${rows} ORDER BY 1 LIMIT ?2)`,
+        seq,
+        some.length,
+      );
+      yield some.reduce((sum, row) => sum + row.bytes, 0);
+    }
   }
 }
 
