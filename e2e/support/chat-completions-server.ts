@@ -6,6 +6,10 @@ import type { TestAgent } from './test-agent.ts';
 /** Serves a test agent as a streaming chat-completions server, for `--openai`. */
 export function serveChatCompletions(agent: TestAgent): Promise<Listening> {
   const server = createServer(async (request, response) => {
+    if (request.method === 'GET') {
+      const data = agent.settings['model']?.map((id) => ({ id }));
+      return void response.end(JSON.stringify({ data }));
+    }
     const body = await json(request).catch(() => undefined);
     if (!body) return void response.destroy();
     const { messages } = body as { messages: { content: string }[] };

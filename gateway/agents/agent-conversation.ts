@@ -24,8 +24,10 @@ export type AgentReport =
 /** A task that the agent may have heard of: any that was started, whatever its origin or ending. */
 export interface KnownTurn {
   readonly taskId: string;
-  /** Empty for a turn that the agent began. Undefined if it has expired. */
-  readonly text: string | undefined;
+  /** Empty for a turn that the agent began. */
+  readonly text: string;
+  /** The text of its reply, if it has one. It tells apart messages that the agent has reworded. */
+  readonly reply?: string;
   /** All that `keepMessageId` was given, or the `messageIds` of a desk turn. */
   readonly messageIds: readonly string[];
 }

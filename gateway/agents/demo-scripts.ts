@@ -89,7 +89,7 @@ export const SCRIPTS: Readonly<Record<string, (task: DemoTask) => Promise<void>>
       task.emit({ ...tool, output: (output += `Compiling ${file}\n`) });
     }
     task.emit({ ...tool, status: 'failed', exit_code: 2, output: `${output}1 scripted error\n` });
-    const image = task.conversation?.keepImage(Buffer.from(CHART, 'base64'), 'image/png');
+    const image = task.conversation.keepImage(Buffer.from(CHART, 'base64'), 'image/png');
     const images = image && [image];
     task.emit({
       type: 'tool',
@@ -121,7 +121,7 @@ export const SCRIPTS: Readonly<Record<string, (task: DemoTask) => Promise<void>>
   async later(task) {
     await say(task, 'I will speak up by myself in three seconds.');
     setTimeout(() => {
-      const turn = task.conversation?.beginTurn();
+      const turn = task.conversation.beginTurn();
       if (!turn) return;
       const end = (): void => turn.end();
       say(turn, 'The scripted background job has finished.').then(end, end);

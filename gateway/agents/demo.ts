@@ -14,13 +14,13 @@ export class DemoAgent implements Agent {
   readonly accepts = ['*/*'];
   readonly steers = true;
   /** Each conversation's running task. */
-  readonly #running = new Map<number | undefined, AgentTask>();
+  readonly #running = new Map<number, AgentTask>();
 
   async options(): Promise<AgentOptions> {
     return OPTIONS;
   }
 
-  async prepare({ settings = {} }: AgentTask): Promise<void> {
+  async prepare({ settings }: AgentTask): Promise<void> {
     checkOffered(OPTIONS.settings, settings);
   }
 
@@ -32,14 +32,14 @@ export class DemoAgent implements Agent {
 
   async run(task: AgentTask): Promise<AgentResult> {
     const { conversation } = task;
-    this.#running.set(conversation?.id, task);
+    this.#running.set(conversation.id, task);
     try {
       await play(task);
     } finally {
-      this.#running.delete(conversation?.id);
+      this.#running.delete(conversation.id);
     }
     const turns = task.history().length + 1;
-    conversation?.report({
+    conversation.report({
       type: 'usage',
       used: Math.min(turns * TOKENS_PER_TURN, CONTEXT_TOKENS),
       size: CONTEXT_TOKENS,
@@ -59,13 +59,13 @@ export class DemoAgent implements Agent {
 
 async function play(task: AgentTask): Promise<void> {
   const { conversation } = task;
-  const chosen = (): SettingValues => conversation?.settings() ?? {};
+  const chosen = (): SettingValues => conversation.settings();
   const demo: DemoTask = {
     ...task,
     mode: () => chosen()['mode'],
     setMode(mode) {
       const settings = withValues(OPTIONS.settings, { ...chosen(), mode });
-      conversation?.report({ type: 'settings', settings, changed: { mode } });
+      conversation.report({ type: 'settings', settings, changed: { mode } });
     },
   };
   if (chosen()['model'] === 'thorough') {

@@ -14,6 +14,7 @@ export class ExecAgent implements Agent {
 
   async run({ text, folder, signal, emit }: AgentTask): Promise<AgentResult> {
     const group = new ProcessGroup(this.#command, folder);
+    group.spareStrays();
     signal.addEventListener('abort', () => group.end());
     let decoder: TextDecoder | undefined;
     let garbled = false;

@@ -1,4 +1,5 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import type { Readable, Writable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import { codeOf, messageOf } from '../errors.ts';
@@ -13,9 +14,19 @@ const RAW_STDERR_END_CHARS = 64_000;
 /**
  * Runs the command beside a watchdog that waits on descriptor 3. When the gateway's end of that
  * pipe closes, whether on purpose or by SIGKILL, the watchdog ends the whole process group.
+ *
+ * Coding agents give each shell command a group of its own. Where there is a /proc, the watchdog
+ * finds those strays by a mark in their environment, unless it has read a line that spares them.
  */
 const SUPERVISOR = `
-(trap '' TERM; read _ <&3; kill -TERM 0; sleep 2; kill -KILL 0) </dev/null >/dev/null 2>&1 &
+strays() {
+  [ -z "$spare" ] && grep -lzx "HOLDFAST_GROUP=$1" /proc/[0-9]*/environ | cut -d/ -f3
+}
+(
+  trap '' TERM; read spare <&3 && cat <&3
+  kill -TERM 0 $(strays "$2"); sleep 2; kill -KILL $(strays "$2") 0
+) </dev/null >/dev/null 2>&1 &
+export HOLDFAST_GROUP="$2"
 exec sh -c "$1" 3<&-`;
 
 /** A shell command and all that it starts, none of which outlives the gateway. */
@@ -27,7 +38,7 @@ export class ProcessGroup {
   constructor(command: string, cwd: string) {
     if (!realFolder(cwd)) throw new Error(missingFolderMessage(cwd));
     const { HOLDFAST_TOKEN, ...env } = process.env;
-    this.#child = spawn('sh', ['-c', SUPERVISOR, 'sh', command], {
+    this.#child = spawn('sh', ['-c', SUPERVISOR, 'sh', command, randomUUID()], {
       cwd,
       env,
       detached: true,
@@ -39,6 +50,7 @@ export class ProcessGroup {
     });
     // A program is free not to read its input.
     this.#child.stdin.on('error', () => undefined);
+    this.#child.stdio[3]?.on('error', () => undefined);
     this.#child.on('exit', () => this.end());
     this.failure = new Promise((resolve) => {
       this.#child.on('error', (error) => resolve(startFailure(error, cwd)));
@@ -56,6 +68,16 @@ export class ProcessGroup {
 
   get stdout(): Readable {
     return this.#child.stdout;
+  }
+
+  /** Whether the shell found no such program. */
+  get wasNotFound(): boolean {
+    return this.#child.exitCode === 127;
+  }
+
+  /** Lets the processes that left the group, such as a build's daemon, outlive it. */
+  spareStrays(): void {
+    (this.#child.stdio[3] as Writable).write('spare\n');
   }
 
   /** Sends the group SIGTERM, and SIGKILL two seconds later. */

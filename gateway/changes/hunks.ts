@@ -6,7 +6,7 @@ import { foldLongLines } from './long-lines.ts';
 const CONTEXT_LINES = 3;
 const NO_NEWLINE = '\\ No newline at end of file';
 /** Comparing is limited because it blocks the gateway's only thread. */
-const COMPARE_MS = 500;
+const COMPARE_MS = 50;
 
 /** One deadline is shared by all the files of a tool call. */
 export const compareDeadline = (): number => Date.now() + COMPARE_MS;

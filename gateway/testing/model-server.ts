@@ -36,7 +36,7 @@ export async function modelServer(t: TestContext, answer = streams(said('OK', 's
   const requests: { url?: string; authorization?: string; messages: any[] }[] = [];
   const server = await listen(
     createServer(async (request, response) => {
-      const body: any = await json(request);
+      const body: any = request.method === 'GET' ? {} : await json(request);
       requests.push({ url: request.url, authorization: request.headers.authorization, ...body });
       model.answer(response, body);
     }),

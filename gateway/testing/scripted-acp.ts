@@ -5,7 +5,7 @@ import { Duplex } from 'node:stream';
 import type { TestContext } from 'node:test';
 import { listen } from '../../e2e/support/loopback.ts';
 import { AcpAgent } from '../agents/acp/acp-agent.ts';
-import type { AcpWaits } from '../agents/acp/acp-process.ts';
+import type { AcpWaits } from '../agents/acp/waits.ts';
 import { AgentRegistry } from '../agents/agent-registry.ts';
 import { start, temporaryFolder } from './start.ts';
 

@@ -1,119 +1,148 @@
-import type { ContentBlock } from '@agentclientprotocol/sdk';
+import type { AgentOptions, Release, SettingValues } from '../../../src/protocol/agent-options.ts';
 import type { AgentSession } from '../../../src/protocol/task-api.ts';
-import type { Agent, AgentResult, AgentTask } from '../agent.ts';
-import { ACP_WAITS, AcpProcess, type AcpWaits } from './acp-process.ts';
+import type { AgentConversation } from '../agent-conversation.ts';
+import type { Agent, AgentResult, AgentTask, SteerOutcome, Turn } from '../agent.ts';
+import type { Launch } from './acp-process.ts';
 import type { AcpProgram } from './acp-program.ts';
-import { AcpTurn } from './acp-turn.ts';
-import { isUnknownSession } from './errors.ts';
-import { listSessions, openSession } from './sessions.ts';
+import { AcpSession } from './acp-session.ts';
+import type { SessionHolder } from './session-holder.ts';
+import { SessionPool } from './session-pool.ts';
+import { listSessions } from './sessions.ts';
+import { quoted } from './tool-arguments.ts';
+import { ACP_WAITS, type AcpWaits } from './waits.ts';
 
-const FRESH_SESSION =
-  'The agent could not reopen its session, so it answers in a new one and does not know the earlier messages.';
-const IGNORED_STOP = 'The agent was ended, because it ignored a Stop in another conversation';
+/** Options are asked for at most this often, since it takes a session that some agents then keep. */
+const OPTIONS_MS = 30 * 60_000;
 
-/** Runs an Agent Client Protocol agent on demand, in one process with a session per conversation. */
+/** Runs an Agent Client Protocol agent on demand, in one process for each open session. */
 export class AcpAgent implements Agent {
   readonly accepts = ['*/*'];
-  readonly #command: string;
-  readonly #cwd: string;
-  readonly #waits: AcpWaits;
-  /** At most one process takes new work. Any others are retired, and are finishing theirs. */
-  #processes: AcpProcess[] = [];
+  readonly #launch: Launch;
+  readonly #pool: SessionPool;
+  readonly #options = new Map<string, { readonly at: number; readonly options: AgentOptions }>();
+  /** The listing of sessions that is under way in a process of its own. */
+  #listing?: { readonly session: AcpSession; readonly result: Promise<AgentSession[]> };
+  #steers: boolean;
 
   constructor(program: AcpProgram | string, cwd: string, waits: Partial<AcpWaits> = {}) {
-    this.#command = typeof program === 'string' ? program : program.command;
-    this.#cwd = cwd;
-    this.#waits = { ...ACP_WAITS, ...waits };
+    this.#launch = {
+      program: typeof program === 'string' ? { command: program } : program,
+      cwd,
+      waits: { ...ACP_WAITS, ...waits },
+    };
+    this.#pool = new SessionPool(this.#launch);
+    this.#steers = this.#launch.program.steers ?? false;
   }
 
-  run(task: AgentTask): Promise<AgentResult> {
-    return this.#runIn(task, task.agentSession);
+  get steers(): boolean {
+    return this.#steers;
+  }
+
+  async options(folder: string): Promise<AgentOptions> {
+    const known = this.#options.get(folder);
+    if (known && performance.now() - known.at < OPTIONS_MS) return known.options;
+    const spare = this.#pool.spareIn(folder);
+    const options = await spare.options();
+    this.#learnFrom(spare);
+    this.#options.set(folder, { at: performance.now(), options });
+    return options;
+  }
+
+  async prepare(task: AgentTask): Promise<void> {
+    const { conversation } = task;
+    const holder = await this.#claim(conversation, task.agentSession);
+    await holder.prepare(task).catch((error: unknown) => {
+      // The user may have chosen from options that are out of date.
+      this.#options.delete(conversation.folder);
+      throw error;
+    });
+    this.#learnFrom(holder);
+  }
+
+  async run(task: AgentTask): Promise<AgentResult> {
+    return (await this.#claim(task.conversation, task.agentSession)).run(task);
+  }
+
+  async configure(conversation: AgentConversation, settings: SettingValues): Promise<void> {
+    await this.#pool.find(conversation.id)?.configure(conversation, settings);
+  }
+
+  async steer(
+    { id }: AgentConversation,
+    message: Turn,
+    signal: AbortSignal,
+  ): Promise<SteerOutcome> {
+    return this.#pool.find(id)?.session?.steer(message, signal) ?? 'idle';
+  }
+
+  async catchUp(conversation: AgentConversation): Promise<void> {
+    const id = conversation.agentSession();
+    if (id === undefined) return;
+    const holder = this.#pool.holderOf(conversation, id);
+    if (!holder.isBusy) await holder.catchUp(conversation, id);
+  }
+
+  async release(conversation: AgentConversation): Promise<Release> {
+    await this.#pool.find(conversation.id)?.close();
+    const { resume } = this.#launch.program;
+    const id = conversation.agentSession();
+    return { command: resume && id && `${resume} ${quoted(id)}`, folder: conversation.folder };
+  }
+
+  forget(conversationId: number): void {
+    this.#pool.forget(conversationId);
   }
 
   async sessions(): Promise<AgentSession[]> {
-    const process = this.#process();
-    return process.use(() => listSessions(process));
+    const running = this.#pool.all.find(({ session }) => session?.id)?.session;
+    // That process may be closed at any moment, and another is then started.
+    const listed = running && (await listSessions(running.process).catch(() => undefined));
+    if (listed) return listed;
+    if (!this.#listing) {
+      const session = new AcpSession(this.#launch, this.#launch.cwd);
+      this.#listing = { session, result: this.#listIn(session) };
+    }
+    return this.#listing.result;
+  }
+
+  retire(): void {
+    this.#pool.retire();
   }
 
   close(): void {
-    for (const process of this.#processes) process.close();
+    this.#pool.close();
+    this.#listing?.session.process.kill();
   }
 
-  async #runIn(task: AgentTask, wanted: string | undefined): Promise<AgentResult> {
-    const process = this.#process();
-    const ran = await process.use(async () => {
-      const session = await openSession(process, task.folder, wanted, task.signal);
-      if (!session) return undefined;
-      const turn = new AcpTurn(task);
-      const { promptCapabilities } = await process.capabilities();
-      const prompt = await turn.prompt(promptCapabilities?.image ?? false);
-      task.signal.throwIfAborted();
-      if (process.turns.has(session.id))
+  /** Two conversations may continue one session, but only one at a time may have it open. */
+  async #claim(
+    conversation: AgentConversation,
+    wanted: string | undefined,
+  ): Promise<SessionHolder> {
+    const own = this.#pool.find(conversation.id);
+    const other =
+      wanted && this.#pool.all.find((holder) => holder !== own && holder.session?.id === wanted);
+    if (other) {
+      if (other.session?.turns.isBusy)
         throw new Error('Another conversation is using this session');
-      task.keepAgentSession(session.id);
-      if (session.isNew && task.agentSession) {
-        task.emit({ type: 'notice', code: 'fresh_session', text: FRESH_SESSION });
-      }
-      process.turns.set(session.id, turn);
-      try {
-        return { result: await sendPrompt(process, session.id, prompt, task) };
-      } finally {
-        turn.answered = true;
-        await waitForTrailingUpdates(process, session.id, task.signal);
-        process.turns.delete(session.id);
-      }
-    });
-    // If no session opened, the prompt was never sent, so trying again cannot run it twice.
-    return ran ? ran.result : this.#runIn(task, undefined);
+      await other.close();
+    }
+    return this.#pool.holderOf(conversation, wanted);
   }
 
-  #process(): AcpProcess {
-    const working = this.#processes.find(({ takesWork }) => takesWork);
-    if (working) return working;
-    const started = new AcpProcess(this.#command, this.#cwd, this.#waits);
-    this.#processes = [...this.#processes.filter(({ alive }) => alive), started];
-    return started;
+  #learnFrom({ session }: SessionHolder): void {
+    if (session) this.#steers = session.dialect.steer !== undefined;
   }
-}
 
-/** Sends the prompt and waits for its answer, passing on a Stop. */
-async function sendPrompt(
-  process: AcpProcess,
-  sessionId: string,
-  prompt: ContentBlock[],
-  task: AgentTask,
-): Promise<AgentResult> {
-  let grace: NodeJS.Timeout | undefined;
-  const cancel = (): void => {
-    process.cancel(sessionId);
-    grace = setTimeout(() => process.close(IGNORED_STOP), process.waits.cancelMs).unref();
-  };
-  task.signal.addEventListener('abort', cancel);
-  try {
-    const { stopReason } = await process.agent.request('session/prompt', { sessionId, prompt });
-    if (stopReason === 'refusal') throw new Error('The agent refused this task');
-    if (stopReason === 'cancelled') throw new Error('The agent cancelled this task');
-    const cut = stopReason === 'max_tokens' || stopReason === 'max_turn_requests';
-    const result = cut ? { cutOff: stopReason } : {};
-    task.markFinishing(result);
-    return result;
-  } catch (error) {
-    if (isUnknownSession(error)) process.openSessions.delete(sessionId);
-    throw error;
-  } finally {
-    clearTimeout(grace);
-    task.signal.removeEventListener('abort', cancel);
+  async #listIn(session: AcpSession): Promise<AgentSession[]> {
+    try {
+      await session.start();
+      return await listSessions(session.process);
+    } catch (error) {
+      throw new Error(await session.process.explain(error));
+    } finally {
+      this.#listing = undefined;
+      session.process.kill();
+    }
   }
-}
-
-/** Some agents keep sending text after they answer the prompt. A Stop is passed on meanwhile. */
-async function waitForTrailingUpdates(
-  process: AcpProcess,
-  sessionId: string,
-  signal: AbortSignal,
-): Promise<void> {
-  const cancel = (): void => process.cancel(sessionId);
-  signal.addEventListener('abort', cancel);
-  await process.waitForSilence(sessionId);
-  signal.removeEventListener('abort', cancel);
 }

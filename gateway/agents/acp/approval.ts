@@ -28,6 +28,8 @@ export interface ToolCall {
 export function approvalOf(call: ToolCall, folder: string): Omit<Question, 'options'> {
   const wholeTitle = call.title?.trim() || 'The agent asks for permission';
   const title = headingOf(wholeTitle);
+  const markdown = planOf(call);
+  if (markdown) return { title: title.replace(/:$/, ''), markdown };
   const { command, rest } = commandOf(call);
   const { hunks, repeats } = changeOf(call, folder);
 
@@ -46,6 +48,12 @@ export function approvalOf(call: ToolCall, folder: string): Omit<Question, 'opti
   const text = notes.filter(Boolean).join('\n') || undefined;
   if (command === undefined && hunks.length === 0) return { title, detail: text };
   return { title, command, hunks: hunks.length ? hunks : undefined, input: text };
+}
+
+/** The plan that a call to leave plan mode presents. */
+function planOf({ kind, rawInput }: ToolCall): string | undefined {
+  const plan = kind === 'switch_mode' && isRecord(rawInput) && rawInput['plan'];
+  return typeof plan === 'string' ? plan : undefined;
 }
 
 /** The first line of a title, which ends in an ellipsis if there is more. */
@@ -123,7 +131,7 @@ function comparedWithDisk(diff: FileDiff, folder: string): FileDiff {
   return { path, old_text: current, new_text: changed };
 }
 
-function textOfFile(path: string): string | undefined {
+export function textOfFile(path: string): string | undefined {
   try {
     const stats = statSync(path);
     return stats.isFile() && stats.size <= MAX_FILE_BYTES ? readFileSync(path, 'utf8') : undefined;

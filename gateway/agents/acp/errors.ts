@@ -1,5 +1,6 @@
 import { RequestError } from '@agentclientprotocol/sdk';
 import { errorTextOf } from '../../text/error-text.ts';
+import type { AcpProgram } from './acp-program.ts';
 
 const AUTH_REQUIRED = -32000;
 const ABOUT_LOGIN = /authenticat|authori[sz]|\b(log|logged|sign|signed).?in\b|credential|api.?key/i;
@@ -23,4 +24,15 @@ export function needsLogin(error: unknown): boolean {
     error.code === AUTH_REQUIRED &&
     ABOUT_LOGIN.test(causeOf(error))
   );
+}
+
+/** Says how to log in: by the program's own command if that is known, or else by the agent's hint. */
+export function loginSentence({ name = 'The agent', login }: AcpProgram, hint: string): string {
+  const advice = login ? `Run \`${login}\` there and log in, then try again` : hint;
+  return `${name} needs a login on the gateway's machine. ${advice}`.trim();
+}
+
+/** Says how to install a program that the shell did not find, if that is known. */
+export function installSentence({ name = 'The agent', install }: AcpProgram): string | undefined {
+  return install && `${name} is not installed on the gateway's machine. Run \`${install}\` there`;
 }

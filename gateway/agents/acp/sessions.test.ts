@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { describe, test, type TestContext } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { RequestError } from '@agentclientprotocol/sdk';
-import { until, type Client } from '../../testing/client.ts';
+import type { Client } from '../../testing/client.ts';
 import { startWithAcp, type Script, type ScriptedSession } from '../../testing/scripted-acp.ts';
 import { start, temporaryFolder } from '../../testing/start.ts';
 
@@ -80,7 +80,7 @@ describe('an ACP session', { concurrency: 3 }, () => {
     const { say } = await talking(
       t,
       {
-        load: (session) => ((old = session), late.promise),
+        load: (session) => ((old ??= session), late.promise),
         async prompt(session) {
           await old.say('Old');
           late.resolve(true);
@@ -141,16 +141,14 @@ describe('an ACP session', { concurrency: 3 }, () => {
   });
 
   test('is listed and continued by its user alone, even once it has been replaced', async (t) => {
-    const { say, client, paired, sockets } = await talking(t, {
-      load: () => Promise.reject(new Error('Lost')),
-    });
+    const script: Script = { load: () => Promise.reject(new Error('Lost')) };
+    const { say, client, paired } = await talking(t, script);
     const guest = paired('guest');
     await Promise.all([say({}), say({}, guest)]);
     const listed = async (who: Client) =>
       (await who.json('agents/acp/sessions')).map(({ id }: any) => id);
     const [[, mine], [theirs]] = [await listed(client), await listed(guest)];
-    sockets[0].destroy();
-    await until(async () => (await client.fetch('agents/acp/sessions')).ok && sockets[1]);
+    for (const who of [client, guest]) await who.json('conversations/c/release', {});
     assert.deepEqual(await say({}, guest), ['s3', 'fresh_session']);
     assert.deepEqual(
       [await listed(client), await listed(guest)],
@@ -170,6 +168,7 @@ describe('an ACP session', { concurrency: 3 }, () => {
       assert.deepEqual(await who.refusal('message', message), [400, 'unknown_agent_session']);
       assert.equal((await who.fetch('api/v1/sessions', { agentSession: id })).status, 400);
     }
+    script.load = undefined;
     assert.deepEqual(await say({ conversation_id: 'd', agent_session: 's3' }, guest), ['s3']);
   });
 

@@ -18,7 +18,8 @@ export function commandLineOf(value: unknown): { command: string; shell?: string
   return program ? { command: value.map(quoted).join(' ') } : undefined;
 }
 
-function quoted(word: string): string {
+/** One word of a shell command. */
+export function quoted(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 

@@ -2,14 +2,19 @@ import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import type { Socket } from 'node:net';
 import { TLSSocket } from 'node:tls';
+import type { AgentOptions, SettingValues } from '../../../src/protocol/agent-options.ts';
+import type { AgentConversation } from '../agent-conversation.ts';
 import type { Agent, AgentResult, AgentTask } from '../agent.ts';
+import { checkOffered } from '../setting-values.ts';
 import { explainConnection, serverError, type ModelSettings } from './errors.ts';
 import { textPiecesOf } from './events.ts';
 import { CHAT_FILE_TYPES, chatRefusalOf } from './files.ts';
 import { messagesOf } from './messages.ts';
+import { modelSetting, modelsIn } from './models.ts';
 import { ReplyReader } from './reply-reader.ts';
 
 const CONNECT_MS = 30_000;
+const LIST_MS = 10_000;
 const ERROR_BODY_CHARS = 256 * 1024;
 
 /** A chat-completions server. Each task is one request, which is never repeated. */
@@ -25,22 +30,46 @@ export class ChatCompletionsAgent implements Agent {
     this.#url.pathname = new URL(`${this.#settings.base}/chat/completions`).pathname;
   }
 
+  /** A server that cannot list its models still offers the one that the gateway was started with. */
+  async options(): Promise<AgentOptions> {
+    const url = new URL(this.#url);
+    url.pathname = url.pathname.replace(/chat\/completions$/, 'models');
+    const listed = await this.#send(url, undefined, AbortSignal.timeout(LIST_MS))
+      .then(modelsIn)
+      .catch(() => []);
+    return { settings: [modelSetting(this.#settings.model, listed)], commands: [] };
+  }
+
+  prepare({ conversation, settings }: AgentTask): Promise<void> {
+    return this.configure(conversation, settings);
+  }
+
+  /** Only a new choice is checked, so that a message costs no second request. */
+  async configure(conversation: AgentConversation, values: SettingValues): Promise<void> {
+    const accepted = [this.#settings.model, conversation.settings()['model']];
+    if (Object.entries(values).every(([id, value]) => id === 'model' && accepted.includes(value)))
+      return;
+    checkOffered((await this.options()).settings, values);
+  }
+
   async run(task: AgentTask): Promise<AgentResult> {
+    const { model = this.#settings.model } = task.conversation.settings();
+    const settings = { ...this.#settings, model };
     const messages = await messagesOf(task.history(), task);
-    const body = JSON.stringify({ model: this.#settings.model, messages, stream: true });
-    const response = await this.#post(body, task.signal).catch((error: unknown) => {
+    const body = JSON.stringify({ model, messages, stream: true });
+    const response = await this.#send(this.#url, body, task.signal).catch((error: unknown) => {
       throw new Error(explainConnection(error, this.#url));
     });
     try {
-      await this.#checkStatus(response);
-      return await new ReplyReader(task.emit, this.#settings).read(response);
+      await this.#checkStatus(response, settings);
+      return await new ReplyReader(task.emit, settings).read(response);
     } finally {
       response.destroy();
     }
   }
 
   /** `fetch` is not used: it gives up after five silent minutes, and a local model can be slower. */
-  #post(body: string, signal: AbortSignal): Promise<IncomingMessage> {
+  #send(url: URL, body: string | undefined, signal: AbortSignal): Promise<IncomingMessage> {
     const request = this.#url.protocol === 'https:' ? httpsRequest : httpRequest;
     const { key } = this.#settings;
     const headers = {
@@ -49,14 +78,14 @@ export class ChatCompletionsAgent implements Agent {
     };
     return new Promise((resolve, reject) => {
       // Connections are not reused, because a request that fails on a stale one cannot be repeated.
-      request(this.#url, { method: 'POST', headers, signal, agent: false }, resolve)
+      request(url, { method: body ? 'POST' : 'GET', headers, signal, agent: false }, resolve)
         .on('socket', limitConnecting)
         .on('error', reject)
         .end(body);
     });
   }
 
-  async #checkStatus(response: IncomingMessage): Promise<void> {
+  async #checkStatus(response: IncomingMessage, settings: ModelSettings): Promise<void> {
     const { statusCode = 0, headers } = response;
     if (statusCode === 200) return;
     // Following a redirect would send the conversation and the key somewhere that nobody chose.
@@ -71,7 +100,7 @@ export class ChatCompletionsAgent implements Agent {
     for await (const piece of textPiecesOf(response)) {
       if ((body += piece).length > ERROR_BODY_CHARS) break;
     }
-    throw serverError(statusCode, body, this.#settings);
+    throw serverError(statusCode, body, settings);
   }
 }
 

@@ -31,7 +31,14 @@ async function outcomeAt(url: string, key = KEY): Promise<Outcome> {
     if (text) outcome[type] = (outcome[type] ?? '') + text;
   };
   const { signal } = new AbortController();
-  const task = { text: 'Hi', files: [], history: () => [], emit, signal } as unknown as AgentTask;
+  const task = {
+    text: 'Hi',
+    files: [],
+    history: () => [],
+    conversation: { settings: () => ({}) },
+    emit,
+    signal,
+  } as unknown as AgentTask;
   try {
     const result = await new ChatCompletionsAgent(url, 'tiny', key).run(task);
     return result?.cutOff ? { ...outcome, cutOff: result.cutOff } : outcome;
