@@ -53,7 +53,7 @@ export class MessageActions {
   }
 
   async showMenu(message: Message): Promise<void> {
-    const { text, attachments, role, conversationId, ordinal } = message;
+    const { text, role, conversationId, ordinal } = message;
     const earlier =
       role === 'user' ? [message] : await this.#messages.page(conversationId, 100, ordinal);
     const userMessage = earlier.findLast((each) => each.role === 'user');
