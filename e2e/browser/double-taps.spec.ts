@@ -9,6 +9,7 @@ test('"Run again" tapped twice from higher up runs once, and shows the run', asy
   agent,
 }) => {
   (await app.begin(agent, 'Work', 'Half')).fail('Out of memory');
+  await expect(app.text('Out of memory')).toBeVisible();
   (await app.begin(agent, 'Chat', 'Top')).finish('\n\nMore'.repeat(60));
   await expect(app.stopButton).toBeHidden();
 

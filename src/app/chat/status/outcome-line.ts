@@ -25,6 +25,7 @@ export class OutcomeLine {
   readonly #conversations = inject(ConversationRepository);
   protected readonly actions = inject(MessageActions);
   protected readonly headline = outcomeHeadline;
+  protected readonly neverRan = neverRan;
   protected readonly cause = computed(() => outcomeCause(this.outcome()));
   protected readonly hasText = computed(() => /\S/.test(textOf(this.message().parts)));
   protected readonly code = computed(() => {
