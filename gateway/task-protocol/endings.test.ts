@@ -42,7 +42,7 @@ test('a stopped, failed or cut-off reply keeps its text for the app and for the 
 
   const [, , failed, , cut] = await metadataOf(client);
   assert.deepEqual(
-    [failed.text, failed.events.slice(2).map(({ text }: any) => text), cut.cut_off],
+    [failed.text, failed.events.map(({ text }: any) => text), cut.cut_off],
     ['Half', ['Mind', 'Half'], 'max_tokens'],
   );
   await housekeeper.expire(Date.now() + 1);
