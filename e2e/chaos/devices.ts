@@ -1,6 +1,8 @@
-import type { BrowserContext } from '@playwright/test';
-import { copyFileSync, writeFileSync } from 'node:fs';
+import { expect, type BrowserContext } from '@playwright/test';
+import { mkdtempDisposableSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { App } from '../support/app.ts';
 import { freeze } from '../support/freeze.ts';
 import { Phone } from '../support/phone.ts';
@@ -8,14 +10,19 @@ import { readStored } from '../support/saves.ts';
 import type { Violation } from './oracle.ts';
 import type { Random } from './random.ts';
 
+export type DeviceKind = 'rig' | 'browser';
+
 /** A phone or a browser, as the campaign abuses it. */
 export interface Device extends AsyncDisposable {
+  readonly kind: DeviceKind;
   readonly app: App;
   /** The rig, where there is one. */
   readonly phone?: Phone;
   /** Brings the app to the front, starting it if need be. */
   wake(): Promise<void>;
   pair(url: string, code: string): Promise<void>;
+  /** Puts its account on the session protocol. */
+  share(): Promise<void>;
   setOnline(online: boolean): Promise<void>;
   failWrites(fail: boolean): Promise<void>;
   /** Lets this much time pass for the host at once. */
@@ -23,11 +30,18 @@ export interface Device extends AsyncDisposable {
   /** What can happen to it, by name. `kill` is the worst. */
   readonly faults: Record<string, () => Promise<unknown>> & { kill(): Promise<unknown> };
   heal(): Promise<void>;
-  /** Writes the database, as it is stored, to a file. */
-  exportDatabase(file: string): Promise<void>;
+  /** Looks into its database, as that is stored. It must be awake. */
+  read<T>(look: (stored: DatabaseSync) => T): Promise<T>;
 }
 
-export async function rig(
+/** A device's stored row of a conversation, if it has one. */
+export function storedRow(device: Device, id: string): Promise<any> {
+  return device.read((stored) =>
+    stored.prepare('SELECT * FROM conversations WHERE id = ?').get(id),
+  );
+}
+
+async function rig(
   context: BrowserContext,
   random: Random,
   violations: Violation[],
@@ -47,6 +61,7 @@ export async function rig(
     return undefined;
   };
   return {
+    kind: 'rig',
     phone,
     get app() {
       return phone.app;
@@ -56,6 +71,7 @@ export async function rig(
         ? await phone.launch()
         : phone.inForeground || (await phone.foreground())),
     pair: (url, code) => phone.pair(url, code),
+    share: () => phone.share(),
     setOnline: (online) => phone.setOnline(online),
     failWrites: async (fail) => void (plugins.writesFail = fail),
     skip: (ms) => tell('skip', ms),
@@ -69,12 +85,12 @@ export async function rig(
       tearJournal: () => phone.tearJournal(random.below(100) / 100),
     },
     heal: () => tell('diskFull', false),
-    exportDatabase: async (file) => copyFileSync(join(phone.folder, 'holdfastSQLite.db'), file),
+    read: async (look) => look(plugins.database),
     [Symbol.asyncDispose]: () => phone[Symbol.asyncDispose](),
   };
 }
 
-export async function browser(context: BrowserContext, random: Random): Promise<Device> {
+async function browser(context: BrowserContext, random: Random): Promise<Device> {
   await context.clock.install();
   await context.addInitScript(() => {
     const put = IDBObjectStore.prototype.put;
@@ -92,6 +108,7 @@ export async function browser(context: BrowserContext, random: Random): Promise<
     await app.page.close();
   };
   const device: Device = {
+    kind: 'browser',
     get app() {
       return app;
     },
@@ -103,6 +120,8 @@ export async function browser(context: BrowserContext, random: Random): Promise<
       await app.page.goto(home);
     },
     pair: (url, code) => app.pair((home = url), code),
+    // Outside the test runner its steps get five seconds each, which a busy machine can miss.
+    share: () => expect(() => app.share()).toPass({ timeout: 120_000 }),
     // The proxy takes the network away. The browser's own switch would take the app's files with it.
     setOnline: async (online) =>
       void (
@@ -126,8 +145,15 @@ export async function browser(context: BrowserContext, random: Random): Promise<
       },
     },
     heal: async () => undefined,
-    exportDatabase: async (file) => writeFileSync(file, await readStored(app.page)),
+    async read(look) {
+      using folder = mkdtempDisposableSync(join(tmpdir(), 'holdfast-app-'));
+      writeFileSync(join(folder.path, 'app.db'), await readStored(app.page));
+      using stored = new DatabaseSync(join(folder.path, 'app.db'));
+      return look(stored);
+    },
     [Symbol.asyncDispose]: close,
   };
   return device;
 }
+
+export const DEVICES = { rig, browser };

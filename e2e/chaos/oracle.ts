@@ -1,43 +1,69 @@
-import type { DatabaseSync } from 'node:sqlite';
-import type { ChaosAgent, Task } from './tasks.ts';
+import { MESSAGE } from '../support/faults.ts';
+import type { Seat, Stage } from './seat.ts';
+import type { Task } from './tasks.ts';
 
-export type Violation = [kind: 'lost' | 'duplicated' | 'run_twice' | 'stuck', what: string];
+export const KINDS = ['lost', 'duplicated', 'run_twice', 'stuck', 'diverged'] as const;
+
+export type Violation = [kind: (typeof KINDS)[number], what: string];
 
 /** A reply that the agent ended this shortly before a kill may not have reached the gateway's disk. */
 const COMMIT_SLACK_MS = 1000;
 
-export interface Evidence {
-  readonly agent: ChaosAgent;
-  /** The app's database, as stored. */
-  readonly stored: DatabaseSync;
-  readonly gatewayKills: readonly number[];
-  readonly notices: readonly any[];
-}
-
-function textOf(parts: string): string {
+/** The text among a message's stored parts. */
+export function textOf(parts: string): string {
   return JSON.parse(parts)
     .flatMap(({ kind, text }: any) => (kind === 'text' ? text : []))
     .join('');
 }
 
-/** Compares what the app has stored with the agent's own log. */
-export function judge({ agent, stored, gatewayKills, notices }: Evidence): {
-  violations: Violation[];
-  interrupted: number;
-  unstarted: number;
-} {
+/** Whether the gateway may have taken a message, as far as its sender's network can tell. */
+function mayHaveArrived({ network }: Seat, { text }: Task): boolean {
+  return network
+    .requests(MESSAGE)
+    .filter(({ body }) => body.includes(text))
+    .filter(({ faults }) => !faults.some(({ kind }) => ['status', 'lose-request'].includes(kind)))
+    .some(({ events }) => !events.join().includes('conversation_deleted'));
+}
+
+/** Compares what a device has stored of the messages that it sent with the agent's own log. */
+export async function judge(seat: Seat, { agent, gateway, conversations }: Stage) {
+  const { device } = seat;
   const violations: Violation[] = [];
-  const messages = stored.prepare('SELECT * FROM messages ORDER BY ordinal').all() as any[];
-  let interrupted = 0;
-  let unstarted = 0;
+  const all = (sql: string): Promise<any[]> => device.read((stored) => stored.prepare(sql).all());
+  const messages = await all('SELECT * FROM messages ORDER BY ordinal');
+  const notices = device.phone?.host.notices ?? [];
+  const everyTask = [...agent.tasks.values()].flatMap((task) =>
+    task.repeats ? [task.repeats, task] : task,
+  );
+  const counts = { interrupted: 0, skipped: 0, erased: 0 };
+
+  /** Only a message behind one that failed, or that the gateway forgot, may be skipped. */
+  const followsAFailure = (message: any): boolean =>
+    messages
+      .slice(0, messages.indexOf(message))
+      .filter(({ conversation_id }) => conversation_id === message.conversation_id)
+      .some(
+        ({ outcome, text }) =>
+          JSON.parse(outcome)?.kind === 'failed' || agent.tasks.get(text)?.rolledBack,
+      );
 
   const judgeTask = (task: Task, asked: any[], replies: any[]): Violation | undefined => {
     const [run] = task.runs;
-    if (task.runs.length > 1) return ['run_twice', `ran ${task.runs.length} times`];
+    const mostRuns = task.rolledBack ? 2 : 1;
+    if (task.runs.length > mostRuns) return ['run_twice', `ran ${task.runs.length} times`];
     if (asked.length > 1 || replies.length > 1) return ['duplicated', 'is stored twice'];
+    const { deletedOn } = conversations.find(({ id }) => id === task.conversation)!;
+    if (deletedOn) {
+      counts.erased++;
+      const unsent = task.left && !task.stop && !mayHaveArrived(seat, task);
+      return unsent && deletedOn !== device.kind && asked.length === 0
+        ? ['lost', 'was erased unsent by another device']
+        : undefined;
+    }
     if (asked.length === 0) return task.left || run ? ['lost', 'is not stored'] : undefined;
     if (run?.state === 'running')
       return ['stuck', task.stop ? 'never got its Stop' : 'never got its answer'];
+    if (task.rolledBack) return undefined;
     if (task.received && task.received !== 'withdrawn' && !task.answers.includes(task.received)) {
       return ['lost', `got the answer ${task.received}, which nobody gave`];
     }
@@ -64,20 +90,18 @@ export function judge({ agent, stored, gatewayKills, notices }: Evidence): {
     // The agent may have ended in the moment between the Stop's arrival and its hearing of it.
     if (outcome.kind === 'stopped') return undefined;
     if (outcome.kind === 'failed' && run?.state === 'failed') return undefined;
-    const killed = gatewayKills.some(
+    if (outcome.code === 'skipped' && !run && followsAFailure(asked[0]))
+      return void counts.skipped++;
+    const killed = gateway.kills.some(
       (at) => at > task.sentAt && at < (task.endedAt ?? Infinity) + COMMIT_SLACK_MS,
     );
     if (outcome.code !== 'interrupted' || !killed)
       return ['lost', `says ${asked[0].outcome}, and its run is ${run?.state}`];
-    interrupted++;
-    if (!run) unstarted++;
+    counts.interrupted++;
     return undefined;
   };
 
-  const everyTask = [...agent.tasks.values()].flatMap((task) =>
-    task.repeats ? [task.repeats, task] : task,
-  );
-  for (const task of everyTask) {
+  for (const task of everyTask.filter((each) => each.device === device.kind)) {
     const asked = messages.filter(({ role, text }) => role === 'user' && text === task.text);
     const replies = messages.filter(
       ({ role, text }) => role === 'assistant' && text.startsWith(`Re ${task.text}`),
@@ -91,7 +115,9 @@ export function judge({ agent, stored, gatewayKills, notices }: Evidence): {
   }
 
   for (const [conversation, tasks] of Map.groupBy(everyTask, (task) => task.conversation)) {
-    const firstRuns = tasks.flatMap(({ repeats, runs }) => (repeats ? [] : runs.slice(0, 1)));
+    const firstRuns = tasks
+      .filter((task) => task.device === device.kind && !task.repeats && !task.rolledBack)
+      .flatMap(({ runs }) => runs.slice(0, 1));
     const ran = agent.runs.filter((run) => firstRuns.includes(run)).map(({ prompt }) => prompt);
     if (ran.join() !== ran.toSorted().join()) violations.push(['lost', `ran out of order: ${ran}`]);
     const results = notices.filter(
@@ -102,7 +128,7 @@ export function judge({ agent, stored, gatewayKills, notices }: Evidence): {
       violations.push(['duplicated', `notified twice: ${previews}`]);
     }
   }
-  for (const { text } of stored.prepare('SELECT text FROM pending_tasks').all())
+  for (const { text } of await all('SELECT text FROM pending_tasks'))
     violations.push(['stuck', `${text} is still pending`]);
-  return { violations, interrupted, unstarted };
+  return { violations, ...counts };
 }

@@ -20,6 +20,11 @@ export const BUGS: Record<string, [file: string, right: string, wrong: string]> 
     'PENDING_TASKS.update(task)',
     'PENDING_TASKS.update({ ...task, stopped: false })',
   ],
+  'change-sent-once': [
+    'src/app/tasks/task-protocol/sync/outbox.ts',
+    'else throw error;',
+    'else await this.#confirm(conversation);',
+  ],
 };
 
 /** Builds a copy of the app with one bug in it, and returns the build's folder. */

@@ -1,11 +1,14 @@
 import { setTimeout } from 'node:timers/promises';
 import { TestAgent, type Run } from '../support/test-agent.ts';
+import type { DeviceKind } from './devices.ts';
 import { Random } from './random.ts';
 
 /** What the user did about one message, and what the agent saw of it. None of it comes from the app. */
 export interface Task {
   readonly text: string;
   readonly conversation: string;
+  /** Where it was sent from. */
+  readonly device: DeviceKind;
   readonly sentAt: number;
   /** Whether the composer was seen to clear. If the app died first, the message may or may not be stored. */
   left: boolean;
@@ -22,6 +25,8 @@ export interface Task {
   /** The ended task that "Run again" made it from. */
   readonly repeats?: Task;
   endedAt?: number;
+  /** A restored backup has made the gateway forget it, or its end, so it may run once more. */
+  rolledBack?: boolean;
 }
 
 /** An agent that plays each task out by itself, and keeps the log that the oracle reads. */
@@ -34,6 +39,16 @@ export class ChaosAgent extends TestAgent {
     this.on('run', (run) => void this.#play(run, new Random(`${seed} ${run.prompt}`)));
   }
 
+  /** How many messages were seen to leave a composer. */
+  get sent(): number {
+    return [...this.tasks.values()].filter(({ left }) => left).length;
+  }
+
+  rollBack(text: string): void {
+    const task = this.tasks.get(text);
+    for (const each of [task, task?.repeats]) if (each) each.rolledBack = true;
+  }
+
   async #play(run: Run, random: Random): Promise<void> {
     const task = this.tasks.get(run.prompt)!;
     task.runs.push(run);
@@ -42,9 +57,10 @@ export class ChaosAgent extends TestAgent {
       run.say(piece ? ` 第${piece}🌍` : `Re ${run.prompt}`);
       await setTimeout(pace);
     }
-    if (run.state === 'running' && random.below(6) === 0)
+    // The user may have seen a rolled-back task end, and will not answer or stop it again.
+    if (run.state === 'running' && !task.rolledBack && random.below(6) === 0)
       task.received = await run.ask(`May ${run.prompt} go on?`);
-    while (run.state === 'running' && task.stop === 'taken')
+    while (run.state === 'running' && task.stop === 'taken' && !task.rolledBack)
       await setTimeout(50, undefined, { ref: false });
     if (random.below(15) === 0) run.fail('Planned failure');
     else run.finish('.');

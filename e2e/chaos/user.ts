@@ -1,5 +1,5 @@
-import { randomUUID } from 'node:crypto';
-import type { Device } from './devices.ts';
+import { Conversation } from './conversations.ts';
+import { storedRow, type Device } from './devices.ts';
 import { doubleTap, type Control } from './double-tap.ts';
 import type { Random } from './random.ts';
 import type { ChaosAgent, Task } from './tasks.ts';
@@ -10,29 +10,35 @@ const PATIENCE = { timeout: 40_000 };
 
 /** Someone who sends, stops and answers, and believes only what the screen shows. */
 export class User {
-  readonly conversations: string[] = [];
   /** The control that each double tap was meant for. */
   readonly doubleTaps: Control[] = [];
   readonly #device: Device;
   readonly #agent: ChaosAgent;
   readonly #random: Random;
-  readonly #sent = new Map<string, number>();
+  /** The conversations of every device. */
+  readonly #conversations: Conversation[];
 
-  constructor(device: Device, agent: ChaosAgent, random: Random) {
+  constructor(device: Device, agent: ChaosAgent, random: Random, conversations: Conversation[]) {
+    this.#conversations = conversations;
     this.#device = device;
     this.#agent = agent;
     this.#random = random;
   }
 
-  /** Opens one of the conversations in use. */
-  async visit(id = this.#choose()): Promise<string> {
-    await this.#device.wake();
-    const { page, composer } = this.#device.app;
-    // A browser gets the app from the gateway, which may have died while the page loaded.
-    const again = page.getByRole('button', { name: 'Try again' });
-    await composer.or(again).waitFor(PATIENCE);
-    if (await again.isVisible()) await again.click();
-    await composer.waitFor(PATIENCE);
+  /** Whether the device has a conversation to open. */
+  async knows(id: string): Promise<boolean> {
+    await this.#awake();
+    const row = await storedRow(this.#device, id);
+    return row !== undefined && !row.deleted && !row.gone;
+  }
+
+  /** Opens this conversation, or else one of those in use, or a new one. */
+  async visit(wanted?: string): Promise<Conversation> {
+    await this.#awake();
+    const conversation =
+      this.#conversations.find(({ id }) => id === wanted) ?? (await this.#choose());
+    const { id } = conversation;
+    const { page } = this.#device.app;
     await page.evaluate(async (hash) => {
       if (location.hash === hash) return;
       const changed = new Promise((resolve) =>
@@ -45,23 +51,25 @@ export class User {
       .locator(`hf-composer[data-conversation="${id}"] textarea:not([readonly])`)
       .waitFor(PATIENCE);
     await this.#read();
-    return id;
+    return conversation;
+  }
+
+  /** Opens a conversation that has messages, if the device has the one that is drawn. */
+  async revisit(): Promise<Conversation | undefined> {
+    const used = this.#conversations.filter(({ sent, deletedOn }) => sent > 0 && !deletedOn);
+    const id = used.length > 0 && this.#random.pick(used).id;
+    return id && (await this.knows(id)) ? this.visit(id) : undefined;
   }
 
   /** `meanwhile` happens while the message is on its way out of the composer. */
   async send(meanwhile?: () => Promise<unknown>, into?: string): Promise<string> {
     const conversation = await this.visit(into);
     const { page, composer } = this.#device.app;
-    const task: Task = {
-      text: `task-${String(this.#agent.tasks.size).padStart(4, '0')}`,
+    const task = this.#begin(
+      `task-${String(this.#agent.tasks.size).padStart(4, '0')}`,
       conversation,
-      sentAt: Date.now(),
-      left: false,
-      answers: [],
-      runs: [],
-    };
-    this.#agent.tasks.set(task.text, task);
-    this.#sent.set(conversation, (this.#sent.get(conversation) ?? 0) + 1);
+    );
+    conversation.sent++;
     await composer.fill(task.text);
     if (!(this.#hasty() && (await this.#doubleTap('Send')))) await composer.press('Enter');
     const cleared = page
@@ -162,27 +170,22 @@ export class User {
   async runAgain(): Promise<string | undefined> {
     const { tasks } = this.#agent;
     const ended = [...tasks.values()].filter(
-      ({ repeats, runs, stop }) =>
-        !repeats && (stop || runs.some(({ state }) => state === 'failed')),
+      ({ repeats, runs, stop, rolledBack }) =>
+        !repeats && !rolledBack && (stop || runs.some(({ state }) => state === 'failed')),
     );
     if (ended.length === 0) return undefined;
     const first = this.#random.pick(ended);
-    const { text, conversation } = first;
-    await this.visit(conversation);
+    const { text } = first;
+    if (!(await this.knows(first.conversation))) return undefined;
+    if (this.#conversations.find(({ id }) => id === first.conversation)!.deletedOn)
+      return undefined;
+    const conversation = await this.visit(first.conversation);
     const outcome = this.#device.app.page.locator(
       `hf-timeline-row:has([data-role=user]:has-text("${text}")) + hf-timeline-row hf-outcome-line`,
     );
     if (!(await outcome.first().isVisible())) return undefined;
     // The run may begin before the second tap, and must then count as the new task's.
-    tasks.set(text, {
-      text,
-      conversation,
-      sentAt: Date.now(),
-      left: false,
-      answers: [],
-      runs: [],
-      repeats: first,
-    });
+    this.#begin(text, conversation, first);
     const others = [...tasks.keys()].filter((each) => each !== text);
     if (await this.#doubleTap('Run again', others)) return text;
     tasks.set(text, first);
@@ -194,6 +197,16 @@ export class User {
     await this.#device.app
       .button('Retry')
       .evaluateAll((buttons) => buttons.forEach((button) => (button as HTMLElement).click()));
+  }
+
+  async #awake(): Promise<void> {
+    await this.#device.wake();
+    const { page, composer } = this.#device.app;
+    // A browser gets the app from the gateway, which may have died while the page loaded.
+    const again = page.getByRole('button', { name: 'Try again' });
+    await composer.or(again).waitFor(PATIENCE);
+    if (await again.isVisible()) await again.click();
+    await composer.waitFor(PATIENCE);
   }
 
   /** Whether the screen comes to show that the app has stored what was pressed. */
@@ -229,10 +242,24 @@ export class User {
     }
   }
 
-  #choose(): string {
-    const open = this.conversations.filter((id) => (this.#sent.get(id) ?? 0) < TASKS_EACH);
-    const id = open[this.#random.below(AT_ONCE)] ?? randomUUID();
-    if (!this.conversations.includes(id)) this.conversations.push(id);
-    return id;
+  #begin(text: string, conversation: Conversation, repeats?: Task): Task {
+    const device = this.#device.kind;
+    const sent = { conversation: conversation.id, device, sentAt: Date.now(), left: false };
+    const task: Task = { text, ...sent, answers: [], runs: [], repeats };
+    this.#agent.tasks.set(text, task);
+    // A new task unarchives its conversation.
+    conversation.edits.push({ device, field: 'archived', value: false, owed: false });
+    return task;
+  }
+
+  async #choose(): Promise<Conversation> {
+    const inUse = this.#conversations.filter(
+      ({ sent, deletedOn }) => sent < TASKS_EACH && !deletedOn,
+    );
+    const chosen = inUse[this.#random.below(AT_ONCE)];
+    if (chosen && (chosen.sent === 0 || (await this.knows(chosen.id)))) return chosen;
+    const fresh = inUse.find(({ sent }) => sent === 0) ?? new Conversation();
+    if (!inUse.includes(fresh)) this.#conversations.push(fresh);
+    return fresh;
   }
 }

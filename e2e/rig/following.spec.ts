@@ -29,6 +29,8 @@ test('follows a task from another device, and its sub-agents, with the page froz
 
   network.down();
   await phone.foreground();
-  await phone.app.page.getByRole('link', { name: 'Fact checker Finished' }).click();
+  const { page } = phone.app;
+  await page.getByRole('region', { name: 'Sub-agents' }).getByText('Fact checker').click();
   await phone.app.expectSettled('check', 'The scripted facts hold.');
+  await expect(page.getByRole('link', { name: 'Running' })).toHaveCount(0);
 });

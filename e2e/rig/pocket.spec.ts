@@ -102,7 +102,10 @@ test('mends a journal that overflowed while the page was frozen', async ({
 }) => {
   const run = await phone.app.begin(agent, 'Count', 'Start');
   await phone.background();
-  run.say(...Array.from({ length: 7000 }, (_, at) => ` ${at}`));
+  // The gateway joins a burst of deltas, so the network supplies the flood behind this one.
+  const flood = (event: string) => event + 'event: typing\ndata: {}\n\n'.repeat(7000);
+  network.strike({ kind: 'respell', respell: flood }, { on: MESSAGE });
+  run.say(' and the dropped part');
   // What is still in the socket when the page thaws would wait for room, and overflow nothing.
   await expect.poll(async () => (await phone.host.journalHead())?.seq ?? 0).toBeGreaterThan(7000);
 

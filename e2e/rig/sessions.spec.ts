@@ -1,8 +1,7 @@
-import { FaultyProxy } from '../support/faulty-proxy.ts';
+import { FaultyProxy, OLDER_GATEWAY } from '../support/faulty-proxy.ts';
 import { HISTORY, SEND_FRAME } from '../support/faults.ts';
 import { MaoServer } from '../support/mao-server.ts';
 import type { Phone } from '../support/phone.ts';
-import { OLDER_GATEWAY, shareOnPhone } from '../support/session-account.ts';
 import { expect, expectAtRest, notice, test as base } from './fixtures.ts';
 
 const test = base.extend<{ mao: MaoServer; wire: FaultyProxy; signedIn: Phone }>({
@@ -111,7 +110,7 @@ test('finishes a recovery whose page was destroyed in the middle', async ({
 
 test.describe('on an older gateway’s session protocol', () => {
   test.use({ proxyOptions: OLDER_GATEWAY });
-  test.beforeEach(({ phone }) => shareOnPhone(phone));
+  test.beforeEach(({ phone }) => phone.share());
 
   test('stops a run and its follow-up from the notification', async ({ phone, agent }) => {
     const run = await phone.app.begin(agent, 'Work', 'Half');

@@ -17,6 +17,9 @@ export interface ProxyOptions {
   readonly hiddenFeatures?: readonly string[];
 }
 
+/** Makes the gateway look like one from before it kept conversations. */
+export const OLDER_GATEWAY: ProxyOptions = { hiddenFeatures: ['conversations'] };
+
 /** One thing that a client asked. */
 export interface Exchange {
   /** What faults are matched on: `POST /message`, `WS /api/ws/stream` or `FRAME subscribe`. */

@@ -91,6 +91,13 @@ export class Phone implements AsyncDisposable {
     await this.app.composer.waitFor();
   }
 
+  /** Puts the account on the session protocol. It stays there only behind `OLDER_GATEWAY`. */
+  async share(): Promise<void> {
+    await this.destroyPage();
+    this.plugins.database.exec(`UPDATE servers SET protocol = 'session'`);
+    await (await this.launch()).composer.waitFor();
+  }
+
   /** Pockets the phone: the page is told, and then frozen. */
   async background(): Promise<void> {
     await this.host.tell('foreground', false);
