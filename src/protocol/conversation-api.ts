@@ -38,6 +38,10 @@ export const ConversationRow = z.object({
   /** How the task that ended last did so. */
   last_status: lenient(z.enum(['completed', 'failed', 'cancelled'])),
   settings: lenient(SettingValues),
+  /** Its own git worktree, once that is made. `folder` stays the one that it was made from. */
+  worktree: lenient(z.object({ path: text, branch: text })),
+  /** The revision of its latest undo. */
+  undo_rev: lenient(rev),
   deleted: z.optional(z.literal(false)),
 });
 export type ConversationRow = z.infer<typeof ConversationRow>;

@@ -23,6 +23,9 @@ export type Feature =
   | 'folders'
   | 'agent_sessions'
   | 'conversations'
+  | 'changes'
+  | 'files'
+  | 'worktrees'
   | 'options';
 
 /** `GET /info`. `protocols` holds `task`, `session` or both. */
@@ -86,6 +89,8 @@ export interface MessageBody {
   settings?: SettingValues;
   /** Hands the message to the running turn, if the agent can take it. */
   steer?: boolean;
+  /** In a first message: runs the conversation in a new git worktree, or fails the task unstarted. */
+  worktree?: boolean;
 }
 
 /** The body of `POST /tasks/:task_id/answers`. */

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { Command, Setting, Usage } from './agent-options.ts';
+import { ChangeSummary } from './change-summary.ts';
 import { lenient, listOf, shown } from './lenient.ts';
 
 export const ToolStatus = z.enum(['running', 'done', 'failed']);
@@ -160,6 +161,7 @@ export const TaskEvent = z.discriminatedUnion('type', [
   z.extend(Usage, { type: z.literal('usage') }),
   /** Another task's message was handed to this turn here. */
   z.object({ type: z.literal('steer'), request_id: text, text }),
+  z.object({ type: z.literal('changes'), summary: ChangeSummary }),
   /** A notice from the server. The code `fresh_session` means the agent has lost the earlier messages. */
   z.object({ type: z.literal('notice'), text, code: lenient(text) }),
   z.object({
