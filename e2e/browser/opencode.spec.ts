@@ -1,120 +1,40 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { json } from 'node:stream/consumers';
+import { furnishHome } from '../agents/home.ts';
+import { ScriptedModel } from '../agents/model/scripted-model.ts';
+import * as setups from '../agents/offline-setups.ts';
+import * as toolboxes from '../agents/toolboxes.ts';
 import { App } from '../support/app.ts';
 import { CANCEL } from '../support/faults.ts';
 import { expect, test as base } from '../support/fixtures.ts';
-import { listen } from '../support/loopback.ts';
 import { STATUS } from '../support/status.ts';
 
-const OFF = [
-  'AUTOUPDATE',
-  'MODELS_FETCH',
-  'LSP_DOWNLOAD',
-  'DEFAULT_PLUGINS',
-  'CLAUDE_CODE',
-  'EXTERNAL_SKILLS',
-  'PROJECT_CONFIG',
-];
-
-/** The tool calls that a message asks for: `run: COMMAND`, or `change: FILE OLD NEW`. */
-function callsOf(message: string): [name: string, input: object][] {
-  const command = /run: ([^"]*)/.exec(message)?.[1];
-  if (command) return [['bash', { command, description: 'Do it' }]];
-  const [, filePath, oldString, newString] = /change: (\S+) (\w+) (\w+)/.exec(message) ?? [];
-  if (!filePath) return [];
-  return [
-    ['read', { filePath, limit: 5 }],
-    ['edit', { filePath, oldString, newString }],
-  ];
-}
-
-/** A model that makes the calls that a message asks for, and otherwise counts the user's messages. */
-function scriptedModel() {
-  return createServer(async (request, response) => {
-    const { messages, tools } = (await json(request)) as any;
-    const asked = messages.findLastIndex(({ role }: any) => role === 'user');
-    const calls = tools ? callsOf(JSON.stringify(messages[asked].content)) : [];
-    const done = messages.slice(asked).filter(({ role }: any) => role === 'tool').length;
-    const [name, input] = calls[done] ?? [];
-    const call = {
-      index: 0,
-      id: crypto.randomUUID(),
-      type: 'function',
-      function: { name, arguments: JSON.stringify(input) },
-    };
-    const content = done
-      ? 'The tool is done.'
-      : `You have sent ${messages.filter(({ role }: any) => role === 'user').length} messages.`;
-    const choices = [
-      { delta: name ? { content: `Calling ${name}. `, tool_calls: [call] } : { content } },
-      { delta: {}, finish_reason: name ? 'tool_calls' : 'stop' },
-    ];
-    response.writeHead(200, { 'content-type': 'text/event-stream' });
-    response.end(
-      `${choices.map((choice) => `data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\n`).join('')}data: [DONE]\n\n`,
-    );
-  });
-}
-
 /** The real OpenCode, in an empty home and with all that would reach the internet switched off. */
-const test = base.extend({
+const test = base.extend<{ model: ScriptedModel }>({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
-  async agentFlags({}, use, info) {
-    await using model = await listen(scriptedModel());
-    const home = info.outputPath('home');
-    const config = join(home, '.config/opencode');
-    mkdirSync(join(config, 'node_modules'), { recursive: true });
-    writeFileSync(
-      join(config, 'package-lock.json'),
-      '{"packages":{"":{"dependencies":{"@opencode-ai/plugin":"*"}}}}',
-    );
-    const provider = {
-      npm: '@ai-sdk/openai-compatible',
-      options: { baseURL: `${model.url}v1`, apiKey: 'unused' },
-      models: { m: { name: 'm', tool_call: true, limit: { context: 100_000, output: 4000 } } },
-    };
-    const quiet = {
-      autoupdate: false,
-      share: 'disabled',
-      snapshot: false,
-      lsp: false,
-      formatter: false,
-    };
-    const models = {
-      enabled_providers: ['fake'],
-      model: 'fake/m',
-      small_model: 'fake/m',
-      provider: { fake: provider },
-    };
-    const permission = { bash: 'ask', edit: 'ask', webfetch: 'deny', websearch: 'deny' };
-    writeFileSync(
-      join(config, 'opencode.json'),
-      JSON.stringify({ ...quiet, ...models, permission }),
-    );
-    const environment = [
-      `HOME="${home}"`,
-      'PATH="$PATH"',
-      'OPENCODE_PURE=1',
-      'npm_config_offline=true',
-      ...OFF.map((name) => `OPENCODE_DISABLE_${name}=1`),
-    ];
-    await use([
-      '--acp',
-      `exec env -i ${environment.join(' ')} "${resolve('node_modules/.bin/opencode')}" acp`,
-    ]);
+  model: ({}, use) => use(new ScriptedModel(toolboxes.opencode)),
+
+  async agentFlags({ model }, use, info) {
+    await using server = await model.listen();
+    const env = furnishHome(info.outputPath('home'), setups.opencode(server.url.slice(0, -1)));
+    const variables = Object.entries(env).map(([name, value]) => `${name}="${value}"`);
+    const program = resolve('node_modules/.bin/opencode');
+    await use(['--acp', `exec env -i ${variables.join(' ')} "${program}" acp`]);
   },
 });
+
+const DONE = { say: 'The tool is done.' };
+const SLEEP = { shell: 'echo $$ > started; sleep 600' };
 
 test('OpenCode runs a tool once approved, not when denied or stopped, and goes on after a restart', async ({
   app,
   gateway,
+  model,
 }) => {
   test.slow();
   const file = (name: string) => join(gateway.data, name);
   const allow = app.button(/^Allow/);
-  await app.send('run: echo ran >> approved');
+  await app.send(model.script('Write a line', { shell: 'echo ran >> approved' }, DONE));
   await allow.waitFor({ timeout: 120_000 });
   await app.reload();
   expect(existsSync(file('approved'))).toBe(false);
@@ -123,11 +43,11 @@ test('OpenCode runs a tool once approved, not when denied or stopped, and goes o
   await expect(app.stopButton).toBeHidden();
   expect(readFileSync(file('approved'), 'utf8')).toBe('ran\n');
 
-  await app.send('run: touch denied');
+  await app.send(model.script('Touch a file', { shell: 'touch denied' }));
   await app.button('Reject').click();
   await expect(app.stopButton).toBeHidden();
 
-  await app.send('run: echo $$ > started; sleep 600');
+  await app.send(model.script('Take your time', { say: 'Calling bash.' }, SLEEP));
   await allow.click();
   await expect
     .poll(() => existsSync(file('started')) && readFileSync(file('started'), 'utf8'))
@@ -139,8 +59,14 @@ test('OpenCode runs a tool once approved, not when denied or stopped, and goes o
   ).toPass({ timeout: 30_000 });
 
   await gateway.restart();
-  await app.send('How many?');
-  await expect(app.replies.last()).toHaveText('You have sent 4 messages.', { timeout: 120_000 });
+  await app.send(model.script('Still there?', { say: 'Still here.' }));
+  await expect(app.replies.last()).toHaveText('Still here.', { timeout: 120_000 });
+  expect(model.promptsRemembered()).toEqual([
+    'Write a line',
+    'Touch a file',
+    'Take your time',
+    'Still there?',
+  ]);
   expect(existsSync(file('denied'))).toBe(false);
   const sessions = await fetch(`${gateway.url}agents/default/sessions`, {
     headers: { authorization: `Bearer ${gateway.token}` },
@@ -151,6 +77,7 @@ test('OpenCode runs a tool once approved, not when denied or stopped, and goes o
 test('OpenCode changes the line that its approval shows, and a Stop outlasts a tunnel’s 404', async ({
   app,
   gateway,
+  model,
   network,
   context,
 }) => {
@@ -165,7 +92,8 @@ test('OpenCode changes the line that its approval shows, and a Stop outlasts a t
   writeFileSync(source, before);
   expect(before.length).toBeGreaterThan(200_000);
 
-  await app.send(`change: ${source} three threeTimes`);
+  const edit = { path: source, from: 'three', to: 'threeTimes' };
+  await app.send(model.script('Retry more', { edit }, DONE));
   const approval = app.page.locator('hf-ask-card');
   await expect(approval).toContainText('retries: threeTimes,', { timeout: 120_000 });
   await expect(approval).toContainText('retries: three,');
@@ -177,7 +105,7 @@ test('OpenCode changes the line that its approval shows, and a Stop outlasts a t
   expect(readFileSync(source, 'utf8')).toBe(before.replace('three', 'threeTimes'));
 
   const started = join(gateway.data, 'started');
-  await app.send('run: echo $$ > started; sleep 600');
+  await app.send(model.script('Take your time', { say: 'Calling bash.' }, SLEEP));
   await app.button(/^Allow/).click();
   await expect.poll(() => existsSync(started) && readFileSync(started, 'utf8')).toMatch(/\d\n/);
   const signal = () => process.kill(Number(readFileSync(started, 'utf8')), 0);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { test, type TestContext } from 'node:test';
 import { GatewayProcess } from '../../e2e/support/gateway-process.ts';
@@ -99,4 +99,14 @@ test('tasks run where the machine cannot be kept awake', async (t) => {
   await until(() => gateway.output.includes('The machine may sleep during a task'));
   write('first');
   assert.equal((await running.until()).type, 'end');
+});
+
+test('a coding agent that is not installed gets its install command, in the terminal and the chat', async (t) => {
+  const PATH = temporaryFolder(t);
+  for (const program of ['sh', 'sleep']) symlinkSync(`/bin/${program}`, join(PATH, program));
+  await using gateway = await GatewayProcess.start(['--agent', 'Gemini'], { env: { PATH } });
+  const install = /Gemini CLI.*npm install -g @google\/gemini-cli/;
+  await until(() => install.test(gateway.output));
+  const client = new Client(gateway.url, gateway.token);
+  assert.match((await client.run({ request_id: 'r', text: 'Hi' })).error, install);
 });

@@ -28,7 +28,9 @@ function itemOf({ name, namespace, input }: ToolCall): object {
 export const responses: Dialect = {
   path: /\/v1\/responses$/,
   history: ({ input }) => input.flatMap(entriesOf),
-  tools: ({ tools = [] }) => tools.map(({ name, type }: any) => name ?? type),
+  // For its newer models, Codex lists the tools in an item of the input.
+  tools: (body) =>
+    [body, ...body.input].flatMap(({ tools }) => tools ?? []).map(({ name, type }) => name ?? type),
   reply(send) {
     const emit = (type: string, data: object) => send({ type, ...data }, type);
     const id = newId('resp');

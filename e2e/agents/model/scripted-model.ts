@@ -17,6 +17,8 @@ export const TITLE = 'A title from the agent';
 export interface ModelRequest {
   /** The prompt whose script answered it. */
   readonly prompt?: string;
+  /** The model that it asked for. */
+  readonly model: string;
   readonly history: readonly Entry[];
   readonly tools: readonly string[];
   readonly body: any;
@@ -25,11 +27,12 @@ export interface ModelRequest {
 const saying = (say: string): Round => ({ before: [{ say }] });
 
 /** The answer to a request that an agent makes for its own purposes. */
-function sideAnswer(history: readonly Entry[], tools: readonly string[]): Round | undefined {
+function sideAnswer({ history, tools, body }: Omit<ModelRequest, 'prompt'>): Round | undefined {
   const last = history.findLast((entry) => entry.kind === 'user');
   const asked = last?.kind === 'user' ? last.text : '';
   if (asked.includes('SUGGESTION MODE')) return saying(' ');
-  if (asked.includes('your title here')) return saying(JSON.stringify({ title: TITLE }));
+  const wantsJson = asked.includes('your title here') || body.output_config?.format;
+  if (wantsJson) return saying(JSON.stringify({ title: TITLE }));
   return tools.length === 0 ? saying(TITLE) : undefined;
 }
 
@@ -65,6 +68,12 @@ export class ScriptedModel {
     return (this.requests.at(-1)?.history ?? []).flatMap((entry) => this.#promptsIn(entry));
   }
 
+  /** What the agent told the model of its latest tool call. */
+  lastResult(): string | undefined {
+    const result = this.requests.at(-1)?.history.findLast(({ kind }) => kind === 'result');
+    return result?.kind === 'result' ? result.text : undefined;
+  }
+
   #promptsIn(entry: Entry): string[] {
     if (entry.kind !== 'user') return [];
     return [...this.#scripts.keys()]
@@ -91,10 +100,11 @@ export class ScriptedModel {
       response.end(JSON.stringify({ input_tokens: TOKENS.input, totalTokens: TOKENS.input }));
       return;
     }
-    const body = await json(request);
-    const history = dialect.history(body);
-    const tools = dialect.tools(body);
-    const round = sideAnswer(history, tools) ?? this.#nextRound({ history, tools, body });
+    const body: any = await json(request);
+    // Gemini names the model in the path.
+    const { model = path } = body;
+    const asked = { model, history: dialect.history(body), tools: dialect.tools(body), body };
+    const round = sideAnswer(asked) ?? this.#nextRound(asked);
 
     response.writeHead(200, { 'content-type': 'text/event-stream' }).flushHeaders();
     const send: Send = (data, event) => {
