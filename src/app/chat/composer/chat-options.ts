@@ -31,14 +31,14 @@ export class ChatOptions {
 
   readonly #start = computed(() => this.#chat.conversation() ?? this.#draft.start());
 
-  readonly agent = computed(() =>
+  readonly #agent = computed(() =>
     agentOf(this.#servers.get(this.#start().serverId), this.#start().agent),
   );
 
   readonly #place = computed(
     (): Place => {
       const { serverId, folder } = this.#start();
-      return { serverId, agent: this.agent()?.id ?? '', folder };
+      return { serverId, agent: this.#agent()?.id ?? '', folder };
     },
     { equal: (a, b) => isSameAgent(a, b) && a.folder === b.folder },
   );

@@ -20,8 +20,6 @@ import type { ConversationStart } from '../../storage/records';
 import type { Attachment, SharedContent } from '../../stream-host/definitions';
 import { Attachments, mediaTypeOf, refusalOf, type FileRefusal } from './attachments';
 import { ChatStreamLauncher, MessageTooLong } from '../../tasks/engine/chat-stream-launcher';
-import type { Progress } from '../../tasks/engine/task-view';
-import { ConversationTimeline } from '../../tasks/view/conversation-timeline';
 import { AttachmentChip } from './attachment-chip';
 import { ChatOptions } from './chat-options';
 import { CommandMenu } from './commands/command-menu';
@@ -29,10 +27,8 @@ import { ComposerDraft } from './composer-draft';
 import { Inbox } from './inbox';
 import { isOffered } from './settings/setting-values';
 import { SettingsBar } from './settings/settings-bar';
+import { Steering } from './steering';
 import { UsageMeter } from './usage-meter';
-
-/** How far a task has got while its turn can take another message. */
-const IN_TURN: readonly Progress[] = ['typing', 'streaming', 'asking'];
 
 function describeRefusal(refusal: FileRefusal, name: string): string {
   const words = {
@@ -48,7 +44,7 @@ function describeRefusal(refusal: FileRefusal, name: string): string {
 @Component({
   selector: 'hf-composer',
   imports: [AttachmentChip, CommandMenu, IonIcon, SettingsBar, UsageMeter],
-  providers: [ChatOptions],
+  providers: [ChatOptions, Steering],
   templateUrl: './composer.html',
   styleUrl: './composer.css',
   host: { '[attr.data-conversation]': 'conversationId()', '(window:online)': 'options.retry()' },
@@ -66,6 +62,7 @@ export class Composer {
   protected readonly touch = matchMedia('(pointer: coarse)').matches;
   protected readonly draft = inject(ComposerDraft);
   protected readonly options = inject(ChatOptions);
+  protected readonly steering = inject(Steering);
   protected readonly problems = signal<readonly string[]>([]);
   /** How many sends, files and choices are being stored. */
   protected readonly storing = signal(0);
@@ -78,11 +75,6 @@ export class Composer {
   protected readonly sendable = computed(
     () => this.ready() && this.storing() === 0 && this.hasMessage(),
   );
-  /** Whether a task is running whose agent can take a message in the middle of it. */
-  protected readonly steerable = computed(() => {
-    const task = this.#chat.timeline().current;
-    return this.options.agent()?.steer && task && !task.stopping && IN_TURN.includes(task.progress);
-  });
   /** The settings whose chosen value the agent no longer lists. Another never takes its place unasked. */
   protected readonly outdated = computed(() =>
     this.options.settings().filter((each) => this.options.values()?.[each.id] && !isOffered(each)),
@@ -90,7 +82,6 @@ export class Composer {
 
   private readonly box = viewChild.required<ElementRef<HTMLTextAreaElement>>('box');
   private readonly commandMenu = viewChild.required(CommandMenu);
-  readonly #chat = inject(ConversationTimeline);
   readonly #launcher = inject(ChatStreamLauncher);
   readonly #attachments = inject(Attachments);
   readonly #servers = inject(Servers);
