@@ -47,6 +47,8 @@ test('folds a run of tools, and fetches a body when its card is opened or export
 
   // A stopped task's reply moves out of its article, and what was open stays open.
   await app.button(/^Used 31 tools/).click();
+  await expect(app.text('Step 1.')).toBeInViewport();
+  await app.button('Jump to latest').click();
   await app.stopButton.click();
   await expect(app.button('Run again')).toBeVisible();
   await expect(app.text(/Starting[^]*1 broke/)).toBeVisible();

@@ -53,8 +53,9 @@ export async function tourOfAgents(guide: Guide, agent: TestAgent, network: Faul
   await composer.fill('Check the refunds too');
   await at('folded', 'PASS cart.test.ts');
   await press('Send now');
-  await page.locator('hf-run-line button').click();
   await at('steered', t('You, while the agent worked'));
+  await page.locator('hf-run-line button').click();
+  await at('unfolded', 'Read cart.ts');
   await send('Then open a pull request');
   await page.getByRole('list', { name: t('Queued') }).waitFor();
   run.fail('The model is overloaded');
@@ -81,7 +82,7 @@ export async function tourOfDevices(guide: Guide, gateway: GatewayProcess, netwo
   await press('Conversations');
   await page.getByRole('button', { name: t('Archived') }).click();
   await at('archive', t('Settings'));
-  await page.getByRole('navigation').getByRole('link').click();
+  await page.getByRole('link', { name: 'Why is the total' }).click();
 
   network.down();
   await send('Add a test for the rounding');

@@ -23,9 +23,11 @@ export class FollowLatest {
   #lastRange = 0;
   /** Whether a wheel or a finger has moved since the last scroll event. */
   #gestured = false;
+  /** Whether the next growth comes from a tap that has unfolded something. */
+  #unfolded = false;
 
   constructor() {
-    const observer = new ResizeObserver(() => this.following() && this.jump());
+    const observer = new ResizeObserver(() => this.#onResize());
     afterNextRender(() =>
       [this.#scroller, ...this.#scroller.children].forEach((each) => observer.observe(each)),
     );
@@ -34,6 +36,13 @@ export class FollowLatest {
     this.#scroller.addEventListener('scroll', () => this.#onScroll(), { passive: true });
     for (const type of ['wheel', 'touchmove'])
       this.#scroller.addEventListener(type, () => (this.#gestured = true), { passive: true });
+    this.#scroller.addEventListener(
+      'click',
+      ({ target }) => {
+        this.#unfolded = (target as Element).closest('[aria-expanded="false"]') !== null;
+      },
+      { capture: true },
+    );
   }
 
   jump(): void {
@@ -47,6 +56,15 @@ export class FollowLatest {
   keepPlace(): void {
     this.following.set(false);
     this.#scroller.scrollTop ||= 1;
+  }
+
+  /** What the user has unfolded is read from its start, so the view does not run to its end. */
+  #onResize(): void {
+    const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
+    if (this.#unfolded && scrollHeight - clientHeight - scrollTop > NEAR_PX)
+      this.following.set(false);
+    this.#unfolded = false;
+    if (this.following()) this.jump();
   }
 
   #onScroll(): void {
