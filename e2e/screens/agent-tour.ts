@@ -76,7 +76,7 @@ export async function tourOfAgents(guide: Guide, agent: TestAgent, network: Faul
 
 /** What comes of having more than one device or address. */
 export async function tourOfDevices(guide: Guide, gateway: GatewayProcess, network: FaultyProxy) {
-  const { page, composer, t, press, act, at, send } = guide;
+  const { page, t, press, act, at, send } = guide;
 
   await act('Archive');
   await press('Conversations');
@@ -86,7 +86,6 @@ export async function tourOfDevices(guide: Guide, gateway: GatewayProcess, netwo
 
   network.down();
   await send('Add a test for the rounding');
-  await composer.fill('And one for refunds');
   await fetch(`${gateway.url}conversations/${page.url().split('/').at(-1)}`, {
     method: 'DELETE',
     headers: { authorization: `Bearer ${gateway.token}` },
