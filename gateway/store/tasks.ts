@@ -152,6 +152,16 @@ export class Tasks {
     this.#change(task, `status = 'queued', started = 0`);
   }
 
+  /** Lets a later choice replace the settings that a conversation's queued messages came with. */
+  overrideQueuedSettings(conversationId: number, settings: SettingValues): void {
+    this.#db.run(
+      `UPDATE tasks INDEXED BY tasks_unfinished SET settings = json_patch(settings, ?)
+       WHERE ended_at IS NULL AND conversation_id = ? AND status = 'queued'`,
+      JSON.stringify(settings),
+      conversationId,
+    );
+  }
+
   /** A task as it is now. */
   reread({ seq }: Task): Task {
     return this.#db.get(`${SELECT} WHERE seq = ?`, seq) as Task;

@@ -46,11 +46,15 @@ export class ConversationService {
     conversation: Conversation,
     { settings = {}, ...rest }: ConversationChange,
   ): Promise<ListedConversation> {
-    const { conversations, list } = this.#core.store;
+    const { db, conversations, tasks, list } = this.#core.store;
     conversations.change(conversation.id, rest);
     if (Object.keys(settings).length > 0) {
       await this.#configure(conversation, settings);
-      conversations.change(this.get(conversation.user, conversation.key).id, { settings });
+      const { id } = this.get(conversation.user, conversation.key);
+      db.transaction(() => {
+        conversations.change(id, { settings });
+        tasks.overrideQueuedSettings(id, settings);
+      });
     }
     return list.row(conversation.id);
   }

@@ -38,6 +38,18 @@ test('a message’s settings are kept once the agent takes them, and a refusal r
   assert.deepEqual(kept, { mode: 'plan', model: 'large' });
 });
 
+test('a choice that is made after a message was queued holds for that message too', async (t) => {
+  const { client, send, runOf } = await start(t, {}, CONFIGURABLE);
+  await send('One');
+  const queued = { settings: { mode: 'ask', model: 'large' } };
+  await send('Two', queued);
+  await client.call('PATCH', 'conversations/c', { settings: { mode: 'plan' } });
+  (await runOf('One')).finish();
+  assert.deepEqual((await runOf('Two')).conversation.settings(), { mode: 'plan', model: 'large' });
+  // Its repeat still matches.
+  await send('Two', queued);
+});
+
 test('an agent with no settings refuses any', async (t) => {
   const { client, send, agent } = await start(t);
   const stream = await send('Go', { settings: { mode: 'plan' } });
