@@ -5,6 +5,7 @@ import { app } from './app.ts';
 import { approvals } from './approvals.ts';
 import { gateway, scaling } from './gateway.ts';
 import { host } from './host.ts';
+import { idleAgents } from './idle-agents.ts';
 import { longTask } from './long-task.ts';
 import type { Figure } from './measure.ts';
 import { rendering } from './rendering.ts';
@@ -22,6 +23,7 @@ const PARTS: Record<string, (chromium: Browser) => Promise<Figure[]>> = {
   'app-start': appStart,
   approvals,
   stalls,
+  'idle-agents': idleAgents,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
