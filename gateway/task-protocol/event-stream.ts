@@ -3,6 +3,7 @@ import type { FastifyReply } from 'fastify';
 import { isTerminal } from '../../src/protocol/task-events.ts';
 import { HttpError } from '../errors.ts';
 import type { Services } from '../services.ts';
+import type { LoggedEvent } from '../store/events.ts';
 import type { StoredEvent, Task } from '../store/tasks.ts';
 import { CompactView, fullView, type View } from './views.ts';
 
@@ -71,7 +72,7 @@ class EventStream {
     this.#services = services;
     const beat = (): unknown => this.#ready && response.write(':\n\n');
     this.#heartbeat = setInterval(beat, services.heartbeatMs);
-    const unfollow = services.eventLog.follow(task, () => this.pump());
+    const unfollow = services.eventLog.follow(task, (events) => this.pump(events));
     // A socket that takes everything drains within the same turn, so the next one is waited for.
     response.on('drain', () => this.#pumpLater());
     response.on('close', () => {
@@ -81,11 +82,14 @@ class EventStream {
     });
   }
 
-  /** Writes one turn's worth of what the reader has not had. */
-  pump(): void {
+  /** Writes one turn of what the reader lacks. If that is just the `committed` events, it reads no store. */
+  pump(committed?: readonly LoggedEvent[]): void {
     if (!this.#ready) return;
     try {
-      this.#writeTurn();
+      const keepsUp = committed?.[0]?.id === this.#cursor + 1;
+      this.#writeTurn(
+        keepsUp ? committed : this.#services.store.events.after(this.#task, this.#cursor),
+      );
     } catch (error) {
       // This may run inside another request's commit, which must not fail for it.
       this.#response.emit('error', error);
@@ -98,10 +102,10 @@ class EventStream {
     return !writableNeedDrain && !writableEnded && !destroyed;
   }
 
-  #writeTurn(): void {
+  #writeTurn(events: Iterable<LoggedEvent>): void {
     let chunk = '';
     let cost = 0;
-    for (const event of this.#services.store.events.after(this.#task, this.#cursor)) {
+    for (const event of events) {
       this.#cursor = event.id;
       chunk += framesOf(this.#view.take(event));
       if (isTerminal(event.type)) return void this.#response.end(chunk);

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import type { FastifyBaseLogger } from 'fastify';
+import type { LoggedEvent } from '../store/events.ts';
 import type { Store } from '../store/store.ts';
 import type { GatewayEvent, StoredEvent, Task } from '../store/tasks.ts';
 
@@ -46,7 +47,7 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
    * If this throws, nothing was stored.
    */
   commit<T>(work: (write: Write) => T): T {
-    const written: [Task, StoredEvent[]][] = [];
+    const written: [Task, LoggedEvent[]][] = [];
     const write = (task: Task, events: GatewayEvent[]): void => {
       let id = this.#store.events.lastId(task);
       const stored = events.map((event) => {
@@ -64,7 +65,7 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
     clearTimeout(this.#timer);
     this.#timer = undefined;
     for (const [task, events] of written) {
-      this.#followers.emit(task.id);
+      this.#followers.emit(task.id, events);
       this.emit('committed', task, events);
     }
     return result;
@@ -83,8 +84,8 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
     }
   }
 
-  /** Calls `follower` after each commit of a task's events. Returns a function to stop. */
-  follow({ id }: Task, follower: () => void): () => void {
+  /** Passes a task's events to `follower` as they are committed. Returns a function to stop. */
+  follow({ id }: Task, follower: (events: readonly LoggedEvent[]) => void): () => void {
     this.#followers.on(id, follower);
     return () => void this.#followers.off(id, follower);
   }
