@@ -127,7 +127,7 @@ test('going to the desk and back loses, doubles and branches off no turn', async
   const resume = new RegExp(`${PRESETS[agentId].resume} '?([\\w-]+)`);
   await expect(dialog).toContainText(resume);
   const [, session] = resume.exec(await dialog.innerText())!;
-  await dialog.getByRole('button', { name: 'Cancel' }).click();
+  await dialog.getByRole('button', { name: 'Close' }).click();
   const [program, ...args] = profile.atTheDesk(session, prompts[1]);
   const desk = promisify(execFile)(program, args, { cwd: box.folder, env: box.env });
   desk.child.stdin!.end();

@@ -71,7 +71,7 @@ export async function tourOfAgents(guide: Guide, agent: TestAgent, network: Faul
   );
   await act('Continue at the desk');
   await at('desk', 'claude --resume');
-  await press('Cancel');
+  await press('Close');
 }
 
 /** What comes of having more than one device or address. */

@@ -60,7 +60,7 @@ export class Dialogs {
   async showCommand(header: string, subHeader: string, command: string): Promise<boolean> {
     const button = { text: $localize`Copy`, role: 'copy' };
     const options = { header, subHeader, message: command, cssClass: 'command' };
-    return (await this.#alert(options, button)) !== undefined;
+    return (await this.#alert(options, button, $localize`Close`)) !== undefined;
   }
 
   async choose(actions: readonly Action[], header?: string): Promise<void> {
@@ -81,11 +81,10 @@ export class Dialogs {
   async #alert(
     options: AlertOptions,
     button?: { text: string; role: string },
+    dismissal = button ? $localize`Cancel` : $localize`Close`,
   ): Promise<Record<string, string> | undefined> {
     const { AlertController } = await import('@ionic/angular/alert-controller');
-    const buttons = button
-      ? [{ text: $localize`Cancel`, role: 'cancel' }, button]
-      : [$localize`Close`];
+    const buttons = [{ text: dismissal, role: 'cancel' }, ...(button ? [button] : [])];
     const alert = await this.#injector.get(AlertController).create({ ...options, buttons });
     await alert.present();
     const { role, data } = await alert.onWillDismiss();
