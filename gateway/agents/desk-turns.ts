@@ -18,9 +18,11 @@ const WORTH = { sharedId: 1e10, pair: 1e5, sameText: 2, sameReply: 1 };
 interface Side {
   readonly text: string;
   readonly reply: string;
-  readonly messageIds: readonly string[];
-  /** The other list has one of its ids, so its text no longer counts. */
-  readonly identified: boolean;
+}
+
+interface ReplayedSide extends Side {
+  /** The place of the first known turn that has one of its ids. */
+  readonly owner: number | undefined;
 }
 
 /**
@@ -32,37 +34,30 @@ export function deskTurnsOf<T extends ReplayedTurn>(
   replayed: readonly T[],
   known: readonly KnownTurn[],
 ): { turn: T; afterTaskId: string | undefined }[] {
-  const theirs = sidesOf(replayed, known);
-  const partners = align(theirs, sidesOf(known, replayed));
+  const owners = new Map(known.flatMap(({ messageIds }, at) => messageIds.map((id) => [id, at])));
+  const theirs = replayed.map((turn) => ({
+    ...sideOf(turn),
+    owner: turn.messageIds.map((id) => owners.get(id)).find((at) => at !== undefined),
+  }));
+  const partners = align(theirs, known.map(sideOf));
   const found = [];
   let nextKnown = known.length;
   for (const [at, turn] of [...replayed.entries()].reverse()) {
     const partner = partners.get(at);
     if (partner !== undefined) nextKnown = partner;
-    else if (!theirs[at]?.identified)
+    else if (theirs[at]?.owner === undefined)
       found.push({ turn, afterTaskId: known[nextKnown - 1]?.taskId });
   }
   return found.reverse();
 }
 
-function sidesOf(
-  turns: readonly (KnownTurn | ReplayedTurn)[],
-  others: readonly (KnownTurn | ReplayedTurn)[],
-): Side[] {
-  const otherIds = new Set(others.flatMap(({ messageIds }) => messageIds));
-  const plain = (text: string): string => text.slice(0, COMPARED_CHARS).replace(/\s+/g, ' ').trim();
-  return turns.map(({ text, reply = '', messageIds }) => ({
-    text: plain(text),
-    reply: plain(reply),
-    messageIds,
-    identified: messageIds.some((id) => otherIds.has(id)),
-  }));
+function sideOf({ text, reply = '' }: KnownTurn | ReplayedTurn): Side {
+  const plain = (all: string): string => all.slice(0, COMPARED_CHARS).replace(/\s+/g, ' ').trim();
+  return { text: plain(text), reply: plain(reply) };
 }
 
 /** Pairs turns in order, for the greatest worth. Returns each replayed turn's known partner. */
-function align(replayed: readonly Side[], known: readonly Side[]): Map<number, number> {
-  const owners = new Map(replayed.flatMap((turn) => turn.messageIds.map((id) => [id, turn])));
-  const holders = known.map(({ messageIds }) => new Set(messageIds.map((id) => owners.get(id))));
+function align(replayed: readonly ReplayedSide[], known: readonly Side[]): Map<number, number> {
   const width = known.length + 1;
   const table = new Float64Array((replayed.length + 1) * width);
   /** The greatest worth of the replayed turns from `row` on, with the known ones from `column` on. */
@@ -70,7 +65,7 @@ function align(replayed: readonly Side[], known: readonly Side[]): Map<number, n
   const paired = (row: number, column: number): number => {
     const [theirs, ours] = [replayed[row], known[column]];
     if (!theirs || !ours) return 0;
-    const worth = holders[column]?.has(theirs) ? WORTH.sharedId : worthByText(theirs, ours);
+    const worth = worthOf(theirs, ours, column);
     return worth && worth + best(row + 1, column + 1);
   };
   for (let row = replayed.length - 1; row >= 0; row--) {
@@ -90,14 +85,23 @@ function align(replayed: readonly Side[], known: readonly Side[]): Map<number, n
   return partners;
 }
 
+function worthOf(theirs: ReplayedSide, ours: Side, place: number): number {
+  const { owner } = theirs;
+  if (owner === undefined) return worthByText(theirs, ours);
+  if (place < owner) return 0;
+  // What follows a message that steered a turn has the ids of that turn, which is an earlier one.
+  const byText = worthByText(theirs, ours);
+  return place === owner || byText > 0 ? WORTH.sharedId + (byText || WORTH.pair) : 0;
+}
+
 function worthByText(theirs: Side, ours: Side): number {
-  if (theirs.identified || ours.identified) return 0;
-  const sameReply = ours.reply !== '' && theirs.reply === ours.reply;
+  const sameReply = theirs.reply === ours.reply;
   const worth = WORTH.pair + (sameReply ? WORTH.sameReply : 0);
   const { text } = theirs;
   if (text === ours.text) return worth + WORTH.sameText;
   // An agent expands a slash command, and describes a message that has only files.
-  if (sameReply && (ours.text === '' || ours.text.startsWith('/'))) return worth;
+  if (sameReply && ours.reply !== '' && (ours.text === '' || ours.text.startsWith('/')))
+    return worth;
   // It also adds notes about files and about its own state.
   const wrapped =
     ours.text.length >= DISTINCT_CHARS

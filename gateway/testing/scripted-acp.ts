@@ -23,6 +23,8 @@ export interface ScriptedSession {
 
 /** What a test's agent does. Without a script, it answers with its session's id. */
 export interface Script {
+  /** The name that it gives in the handshake, which chooses its dialect. */
+  name?: string;
   capabilities?: acp.AgentCapabilities;
   create?(session: ScriptedSession): unknown;
   load?(session: ScriptedSession): unknown;
@@ -31,18 +33,28 @@ export interface Script {
     text: string,
     blocks: acp.ContentBlock[],
   ): Promise<acp.StopReason | undefined> | Promise<void>;
-  cancel?(): void;
+  cancel?(sessionId: string): unknown;
 }
 
 /** A gateway whose ACP agent is a real process, which hands all that it hears to the script. */
-export async function startWithAcp(t: TestContext, script: Script, waits?: Partial<AcpWaits>) {
+export function startWithAcp(t: TestContext, script: Script, waits?: Partial<AcpWaits>) {
   const folder = temporaryFolder(t);
   const sessions = ['desk'];
+  return startWithBridge(t, folder, (socket) => converse(socket, script, sessions, folder), waits);
+}
+
+/** A gateway whose ACP agent is a real process, which joins its input and output to a socket. */
+export async function startWithBridge(
+  t: TestContext,
+  folder: string,
+  onSocket: (socket: Socket) => void,
+  waits?: Partial<AcpWaits>,
+) {
   const sockets: Socket[] = [];
   const server = await listen(
     createServer((socket) => {
       sockets.push(socket);
-      converse(socket, script, sessions, folder);
+      onSocket(socket);
     }),
   );
   t.after(() => server.close());
@@ -77,6 +89,7 @@ function converse(socket: Socket, script: Script, sessions: string[], cwd: strin
     .agent()
     .onRequest('initialize', () => ({
       protocolVersion: acp.PROTOCOL_VERSION,
+      agentInfo: { name: script.name ?? 'scripted', version: '1' },
       agentCapabilities: script.capabilities ?? {
         loadSession: true,
         sessionCapabilities: { list: {} },
@@ -101,6 +114,6 @@ function converse(socket: Socket, script: Script, sessions: string[], cwd: strin
       const reason = await (script.prompt?.(session, text, prompt) ?? session.say(sessionId));
       return { stopReason: reason ?? 'end_turn' };
     })
-    .onNotification('session/cancel', () => script.cancel?.())
+    .onNotification('session/cancel', ({ params }) => void script.cancel?.(params.sessionId))
     .connect(acp.ndJsonStream(writable, readable as ReadableStream<Uint8Array>));
 }

@@ -122,9 +122,9 @@ export class AcpProcess {
   }
 
   /** Lets the agent close its session, and resolves once the process has exited. */
-  async close(sessionId?: string): Promise<void> {
+  async close(sessionId: string | undefined, sparesStrays: boolean): Promise<void> {
     if (this.alive) {
-      this.#group.spareStrays();
+      if (sparesStrays) this.#group.spareStrays();
       if (sessionId !== undefined && this.capabilities.sessionCapabilities?.close) {
         const closing = this.agent.request('session/close', { sessionId }).catch(() => undefined);
         await within(this.waits.closeMs, closing);

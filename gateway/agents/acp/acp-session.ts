@@ -30,6 +30,8 @@ export class AcpSession implements Recipients {
   /** Undefined while it is a spare, which was opened only to learn the agent's options. */
   conversation?: AgentConversation;
   dialect: Dialect = {};
+  /** A Stop has left a command running, which only closing the session can end. */
+  mustClose = false;
   readonly process: AcpProcess;
   readonly calls: ToolCalls;
   readonly turns: Turns;
@@ -106,13 +108,17 @@ export class AcpSession implements Recipients {
     return replay;
   }
 
-  /** When the stored session last changed, if the agent says. Its title is reported on the way. */
-  async changedAt(id = this.id): Promise<string | undefined> {
-    const info = id === undefined ? undefined : await this.#sessions.infoOf(id);
-    const title = info?.title;
+  /** When a stored session last changed, if the agent says. */
+  async changedAt(id: string): Promise<string | undefined> {
+    return (await this.#sessions.infoOf(id))?.updatedAt ?? undefined;
+  }
+
+  /** Reports the title, which some agents give only in their list. Returns as `changedAt` does. */
+  async takeStock(): Promise<string | undefined> {
+    const { title, updatedAt } = (await this.#sessions.infoOf(this.#openId)) ?? {};
     if (title && !this.dialect.placeholderTitle?.test(title))
       this.reports.add({ type: 'title', title });
-    return info?.updatedAt ?? undefined;
+    return updatedAt ?? undefined;
   }
 
   /** What a new session offers, once it has had time to announce it. */
@@ -164,7 +170,7 @@ export class AcpSession implements Recipients {
   }
 
   close(): Promise<void> {
-    return this.process.close(this.id);
+    return this.process.close(this.id, !this.mustClose);
   }
 
   get #openId(): string {
@@ -187,6 +193,9 @@ export class AcpSession implements Recipients {
   }
 
   #cancel(): void {
+    const openTools = this.turns.current?.writer.openToolIds ?? [];
+    const runsCommand = openTools.some((id) => this.calls.get(id).kind === 'execute');
+    if (runsCommand && this.dialect.outlivesCancel) this.mustClose = true;
     this.process.cancel(this.#openId);
   }
 

@@ -26,7 +26,7 @@ export class DeskCheck {
     const cannotChange =
       !this.isStored || !process.capabilities.loadSession || dialect.locksSession;
     if (id === undefined || cannotChange || turns.isBusy) return true;
-    const changedAt = await session.changedAt();
+    const changedAt = await session.changedAt(id);
     if (changedAt !== undefined && changedAt === this.changedAt) return true;
     if (!dialect.isKnown) return !(await this.#readElsewhere(id, conversation)) && process.alive;
     if (changedAt !== undefined && !(await session.hasBackgroundWork())) return false;

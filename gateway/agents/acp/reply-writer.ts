@@ -20,6 +20,8 @@ export class ReplyWriter {
   readonly #calls: ToolCalls;
   readonly #tools = new Map<string, ShownTool>();
   readonly #messageIds = new Set<string>();
+  /** The message whose text is the last thing in the reply, if that has not ended its line. */
+  #openMessage?: string;
 
   constructor(responder: Pick<Responder, 'emit' | 'keepMessageId'>, calls: ToolCalls) {
     this.#responder = responder;
@@ -37,20 +39,29 @@ export class ReplyWriter {
   write(output: Output): void {
     if (output.type === 'tool') return this.writeTool(this.#calls.update(output.call));
     const { event, messageId } = output;
-    // An agent may give each chunk an id, and a few of them are enough to recognise the reply.
+    // The first ids of a very long reply are enough to recognise it.
     if (messageId && !this.#messageIds.has(messageId) && this.#messageIds.size < MAX_MESSAGE_IDS) {
       this.#messageIds.add(messageId);
       this.#responder.keepMessageId(messageId);
     }
-    this.#responder.emit(event);
+    if (event.type !== 'delta') {
+      this.#openMessage = undefined;
+      return this.#responder.emit(event);
+    }
+    if (!event.text) return;
+    const isNext = messageId && this.#openMessage && messageId !== this.#openMessage;
+    this.#responder.emit(isNext ? { ...event, text: `\n\n${event.text}` } : event);
+    this.#openMessage = event.text.endsWith('\n') ? undefined : messageId;
   }
 
   writeTool(event: ToolEvent): void {
     const id = event.tool_id;
     const tool = this.#tools.get(id) ?? { sent: {} };
+    if (!this.#tools.has(id)) this.#openMessage = undefined;
     this.#tools.set(id, tool);
     // The call may have begun in an earlier reply.
-    const news = { ...event, title: event.title ?? this.#calls.get(id).title };
+    const { title, kind } = this.#calls.get(id);
+    const news = { ...event, title, kind };
     for (const field of ['title', 'status', 'kind', 'input'] as const) {
       if (news[field] === tool.sent[field]) news[field] = undefined;
       else if (news[field] !== undefined) Object.assign(tool.sent, { [field]: news[field] });

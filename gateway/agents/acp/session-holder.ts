@@ -158,7 +158,10 @@ export class SessionHolder {
   async #start(): Promise<AcpSession> {
     if (this.#ended) throw new Error('The gateway ended the agent');
     const session = new AcpSession(this.#launch, this.#folder, () => {
-      void this.#step(async () => (this.#desk.changedAt = await this.session?.changedAt()));
+      void this.#step(async () => {
+        if (this.#session?.mustClose) await this.#close();
+        this.#desk.changedAt = await this.session?.takeStock();
+      });
     });
     this.#session = session;
     await session.start();

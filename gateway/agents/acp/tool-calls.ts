@@ -93,8 +93,8 @@ export class ToolCalls {
         : known.terminal,
     };
     // Arguments, diffs and output can hold whole files, so they are forgotten when the call ends.
-    const { title, status } = state;
-    this.#calls.set(call.toolCallId, isOver(status) ? { title, status } : state);
+    const { title, kind, status } = state;
+    this.#calls.set(call.toolCallId, isOver(status) ? { title, kind, status } : state);
 
     const images = this.#imagesOf(call, blocks, state);
     const rawOutput = images.length ? undefined : shown.parse(call.rawOutput);

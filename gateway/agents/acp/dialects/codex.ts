@@ -12,6 +12,7 @@ export function codex({ process, setWorking }: DialectHost): Dialect {
   const subagents = new Set<string>();
   return {
     locksSession: true,
+    outlivesCancel: true,
     isInUse: (error) => error instanceof RequestError && Locked.safeParse(error.data).success,
     readSession: (sessionId) =>
       process.agent.request('_session/read', { sessionId }).then(() => ({})),

@@ -19,6 +19,8 @@ export interface Dialect {
   readonly isKnown?: boolean;
   /** No other process can add to a session while it is open. */
   readonly locksSession?: boolean;
+  /** A command goes on after its turn is cancelled, until the session is closed. */
+  readonly outlivesCancel?: boolean;
   /** The `_meta` with which to open a session. */
   readonly sessionMeta?: Record<string, unknown>;
   /** The title that a session has before it gets a real one. */
