@@ -3,7 +3,7 @@ module.exports = (config) =>
     frameworks: ['jasmine'],
     plugins: ['karma-jasmine', 'karma-chrome-launcher'],
     reporters: ['dots'],
-    // jeep-sqlite logs each open.
+    // Tests of failures log the errors that they cause.
     client: { captureConsole: false },
     listenAddress: '127.0.0.1',
     hostname: '127.0.0.1',

@@ -2,7 +2,7 @@ import { copyFileSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from '../support/fixtures.ts';
-import { replaceStored } from '../support/saves.ts';
+import { leaveOldCopy } from '../support/saves.ts';
 
 const fixture = (name: string) => join(import.meta.dirname, '../formats', name);
 
@@ -30,7 +30,7 @@ test('carries over what version 1 stored: none doubled, none lost, and none that
   db.close();
   await app.page.goto(network.url);
   await expect(app.page.getByRole('textbox', { name: 'Server address' })).toBeVisible();
-  await replaceStored(app.page, readFileSync(file));
+  await leaveOldCopy(app.page, readFileSync(file));
   await app.page.evaluate(
     ([key, token]) => localStorage.setItem(key, JSON.stringify({ token, headers: {} })),
     [`capacitor-storage_${id}`, gateway.token],

@@ -1,4 +1,5 @@
 import { expect, type Locator, type Page, type Request } from '@playwright/test';
+import { editStored } from './saves.ts';
 import { text } from 'node:stream/consumers';
 import { setTimeout } from 'node:timers/promises';
 import { STATUS } from './status.ts';
@@ -106,13 +107,15 @@ export class App {
       const older = features.filter((each: string) => each !== 'conversations');
       await route.fulfill({ response, json: { ...info, features: older } });
     });
-    await this.page.evaluate(async () => {
-      const { CapacitorSQLite } = (window as any).Capacitor.Plugins;
-      const statement = `UPDATE servers SET protocol = 'session', features = replace(features, '"conversations"', '""')`;
-      await CapacitorSQLite.run({ database: 'holdfast', statement, values: [] });
-      if (document.querySelector('jeep-sqlite'))
-        await CapacitorSQLite.saveToStore({ database: 'holdfast' });
-    });
+    const statement = `UPDATE servers SET protocol = 'session', features = replace(features, '"conversations"', '""')`;
+    const native = await this.page.evaluate(async (statement) => {
+      const { Capacitor } = window as any;
+      if (!Capacitor.isNativePlatform()) return false;
+      const set = [{ statement, values: [] }];
+      await Capacitor.Plugins.CapacitorSQLite.executeSet({ database: 'holdfast', set });
+      return true;
+    }, statement);
+    if (!native) await editStored(this.page, statement);
     await this.reload();
     await this.newChat();
   }

@@ -1,4 +1,7 @@
 import { expect, type Page } from '@playwright/test';
+import { mkdtempDisposableSync, readFileSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 
 /**
@@ -29,27 +32,74 @@ export async function expectStored(page: Page, text: string): Promise<void> {
   await expect.poll(async () => (await readStored(page)).includes(text)).toBe(true);
 }
 
-/** The database file that the browser has on disk. */
+/** The database file that the browser has on disk, put together from its pages. */
 export async function readStored(page: Page): Promise<Buffer> {
   return Buffer.from(await onStored(page), 'base64');
 }
 
-/** Puts another file in its place, for the next page load. */
+/** Puts another file in its place, for the next page load. A running app can save nothing after this. */
 export async function replaceStored(page: Page, file: Buffer): Promise<void> {
   await onStored(page, file.toString('base64'));
 }
 
 function onStored(page: Page, replacement?: string): Promise<string> {
   return page.evaluate(async (replacement) => {
+    const PAGE = 4096;
     const result = <T>(request: IDBRequest<T>) =>
       new Promise<T>((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const database = await result(indexedDB.open('jeepSqliteStore'));
-    const files = database.transaction('databases', 'readwrite').objectStore('databases');
-    if (replacement) files.put((Uint8Array as any).fromBase64(replacement), 'holdfastSQLite.db');
-    const file = await result(files.get('holdfastSQLite.db'));
+    const opening = indexedDB.open('holdfast-database');
+    opening.onupgradeneeded = () => opening.result.createObjectStore('pages');
+    const database = await result(opening);
+    const pages = database.transaction('pages', 'readwrite').objectStore('pages');
     database.close();
-    return file.toBase64();
+    const { size = 0, revision = 0 } = (await result(pages.get('head'))) ?? {};
+    if (replacement) {
+      const file: Uint8Array = (Uint8Array as any).fromBase64(replacement);
+      pages.clear();
+      for (let at = 0; at < file.length; at += PAGE) {
+        const bytes = new Uint8Array(PAGE);
+        bytes.set(file.subarray(at, at + PAGE));
+        pages.put(bytes, at / PAGE);
+      }
+      pages.put({ size: file.length, revision: revision + 1 }, 'head');
+      await new Promise((resolve) => (pages.transaction.oncomplete = resolve));
+      return '';
+    }
+    const all = IDBKeyRange.bound(0, Infinity);
+    const [numbers, stored] = await Promise.all([
+      result(pages.getAllKeys(all)),
+      result(pages.getAll(all)),
+    ]);
+    const file = new Uint8Array(Math.ceil(size / PAGE) * PAGE);
+    stored.forEach((bytes, at) => file.set(bytes, Number(numbers[at]) * PAGE));
+    return (file.subarray(0, size) as any).toBase64();
   }, replacement);
+}
+
+/** Runs SQL on the stored database, for the next page load. */
+export async function editStored(page: Page, statement: string): Promise<void> {
+  using folder = mkdtempDisposableSync(join(tmpdir(), 'holdfast-app-'));
+  const file = join(folder.path, 'app.db');
+  writeFileSync(file, await readStored(page));
+  {
+    using stored = new DatabaseSync(file);
+    stored.exec(statement);
+  }
+  await replaceStored(page, readFileSync(file));
+}
+
+/** Leaves the browser's storage as the first release did: this file whole, and no pages. */
+export async function leaveOldCopy(page: Page, file: Buffer): Promise<void> {
+  await page.evaluate(async (base64) => {
+    await new Promise((done) => (indexedDB.deleteDatabase('holdfast-database').onsuccess = done));
+    const opening = indexedDB.open('jeepSqliteStore', 2);
+    opening.onupgradeneeded = () =>
+      opening.result
+        .createObjectStore('databases')
+        .put((Uint8Array as any).fromBase64(base64), 'holdfastSQLite.db');
+    await new Promise((done) => (opening.onsuccess = done));
+    opening.result.close();
+  }, file.toString('base64'));
 }
 
 /** Adds messages to the one conversation in a database file, which has two, up to this length. */

@@ -1,4 +1,4 @@
-import { effect, inject, Injectable, Injector, signal, type Type } from '@angular/core';
+import { computed, effect, inject, Injectable, Injector, signal, type Type } from '@angular/core';
 import { Capacitor } from '@capacitor/core';
 import { HostStatus } from '../servers/host-status';
 import { Servers } from '../servers/servers';
@@ -38,7 +38,7 @@ export class Startup {
   readonly #state = signal<StartupState>('opening');
   #lock?: TabLock;
 
-  readonly state = this.#state.asReadonly();
+  readonly state = computed<StartupState>(() => (this.#db.damaged() ? 'damaged' : this.#state()));
 
   constructor() {
     const types: Type<ProtocolAdapter>[] = Object.values(protocols);

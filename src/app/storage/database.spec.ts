@@ -1,7 +1,8 @@
 import { TestBed } from '@angular/core/testing';
-import { CapacitorSQLite } from '@capacitor-community/sqlite';
 import { FakeServer } from '../../testing/fake-server';
 import { Pipeline } from '../../testing/pipeline';
+import { StoredFile } from '../../testing/stored-file';
+import { Startup } from '../lifecycle/startup';
 import { ConversationControls } from '../tasks/view/conversation-controls';
 import { ConversationRepository } from './conversation-repository';
 import { Database, sql } from './database';
@@ -10,23 +11,18 @@ import { MessageRepository } from './message-repository';
 
 describe('the database', () => {
   let app: Pipeline;
-  const store = () => (document.querySelector('jeep-sqlite') as any).store;
-  const key = () => `${app.name}SQLite.db`;
-
-  /** A fresh page has no open connection, which would save over the file as it closed. */
-  async function replace(file: Uint8Array) {
-    await CapacitorSQLite.checkConnectionsConsistency({ dbNames: [], openModes: [] });
-    await store().setItem(key(), file);
-  }
+  let stored: StoredFile;
 
   async function open(fixture: string) {
-    await replace(new Uint8Array(await (await fetch(`formats/${fixture}`)).arrayBuffer()));
+    await app.kill();
+    await stored.leaveOldCopy(await StoredFile.fixture(fixture));
     await app.boot(false);
   }
 
   beforeEach(async () => {
     new FakeServer();
     app = new Pipeline();
+    stored = new StoredFile(app.name);
     await app.boot(false);
   });
   afterEach(() => app.kill());
@@ -56,10 +52,7 @@ describe('the database', () => {
     ]);
   });
 
-  it('takes back a write whose save failed, and one whose last statement did', async () => {
-    spyOn(store(), 'setItem').and.rejectWith(new Error('Quota'));
-    await expectAsync(app.send('Unsaved')).toBeRejected();
-    store().setItem.and.callThrough();
+  it('takes back a write whose last statement failed', async () => {
     await app.send('Saved');
     await expectAsync(
       TestBed.inject(Database).write([sql('DELETE FROM messages'), sql('No SQL')]),
@@ -69,16 +62,39 @@ describe('the database', () => {
 
   it('reports one that is newer or damaged, and leaves it untouched', async () => {
     await TestBed.inject(Database).write([sql('PRAGMA user_version = 99')]);
-    const newer: Uint8Array = await store().getItem(key());
+    const newer = await stored.read();
+    const current = await StoredFile.fixture('app-v2.db');
     for (const [bytes, reason] of [
       [newer, 'newer'],
-      [newer.slice().fill(7, 4096), 'damaged'],
-      [newer.slice().fill(7, 0, 9), 'damaged'],
+      [current.slice().fill(7, 4096), 'damaged'],
+      [current.slice().fill(7, 0, 9), 'damaged'],
+      [current.slice(0, 8192), 'damaged'],
     ] as const) {
-      await replace(bytes);
+      await stored.replace(bytes);
       await expectAsync(app.boot()).toBeRejectedWith(jasmine.objectContaining({ reason }));
-      expect(indexedDB.cmp(await store().getItem(key()), bytes)).toBe(0);
+      expect(indexedDB.cmp(await stored.read(), bytes)).toBe(0);
+
+      await stored.leaveOldCopy(bytes);
+      await expectAsync(app.boot()).toBeRejectedWith(jasmine.objectContaining({ reason }));
+      expect(indexedDB.cmp(await stored.oldCopy(), bytes)).toBe(0);
+      expect(await stored.read()).toHaveSize(0);
     }
+  });
+
+  it('stops writing when it meets a damaged page, and refuses the file from then on', async () => {
+    await app.send('Hello');
+    const [{ rootpage }] = await app.rows(`SELECT * FROM sqlite_schema WHERE name = 'tool_bodies'`);
+    await app.kill();
+    await stored.replace((await stored.read()).fill(7, (rootpage - 1) * 4096, rootpage * 4096));
+    await app.boot(false);
+
+    const refusal = jasmine.objectContaining({ reason: 'damaged' });
+    await expectAsync(app.rows('SELECT * FROM tool_bodies')).toBeRejectedWith(refusal);
+    const bytes = await stored.read();
+    expect(TestBed.inject(Startup).state()).toBe('damaged');
+    await expectAsync(app.send('More')).toBeRejected();
+    await expectAsync(app.boot(false)).toBeRejectedWith(refusal);
+    expect(indexedDB.cmp(await stored.read(), bytes)).toBe(0);
   });
 
   it('keeps the drafts of version 1, and erases what its deletions left behind', async () => {

@@ -1,12 +1,10 @@
-import { inject, Injectable, InjectionToken } from '@angular/core';
+import { inject, Injectable, InjectionToken, signal } from '@angular/core';
 import { Capacitor } from '@capacitor/core';
-import { CapacitorSQLite } from '@capacitor-community/sqlite';
-import { firstValueFrom, from, timeout } from 'rxjs';
 import { MIGRATIONS } from './migrations';
 import { Serial } from './serial';
+import type { BoundSql, Row, Sqlite, Value } from './sqlite';
 
-export type Value = string | number | null | undefined;
-export type Row = Record<string, Value>;
+export type { Row, Value };
 
 export interface Statement {
   readonly statement: string;
@@ -22,11 +20,16 @@ export function sql(statement: string, ...values: Value[]): Statement {
   return { statement, values };
 }
 
-/** Without this, deleted text would stay readable in the file. */
-const SECURE_DELETE = sql('PRAGMA secure_delete = ON');
-
 export const DATABASE_NAME = new InjectionToken<string>('Database name', {
   factory: () => 'holdfast',
+});
+
+/** Loads this platform's SQLite, and never the other's. */
+export const LOAD_SQLITE = new InjectionToken<() => Promise<Sqlite>>('SQLite', {
+  factory: () => async () =>
+    Capacitor.isNativePlatform()
+      ? new (await import('./native-sqlite')).NativeSqlite()
+      : (await import('./web/web-sqlite')).loadWebSqlite(),
 });
 
 /** The database cannot be used, and has been left as it was. */
@@ -39,8 +42,8 @@ export class UnusableDatabase extends Error {
   }
 }
 
-/** jeep-sqlite never answers an `open` if the first page is damaged or its own code does not load. */
-const OPEN_MS = 15_000;
+/** SQLite's words for a damaged file. Android's plugin passes on no error code. */
+const DAMAGE = /malformed database|image is malformed|not a database/;
 
 /** The drivers cut text at a NUL, drop a BOM and mangle a lone surrogate, so these are escaped. */
 const UNSAFE_CHARACTERS = /[\0\ufeff\uffff\p{Cs}]/gu;
@@ -51,7 +54,7 @@ const escape = (text: string): string =>
   );
 const unescape = (text: string): string =>
   text.replace(/\uffff([0-9a-f]{4})/g, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
-const escaped = ({ statement, values }: Statement): { statement: string; values: Value[] } => ({
+const escaped = ({ statement, values }: Statement): BoundSql => ({
   statement,
   values: values.map((value) => (typeof value === 'string' ? escape(value) : (value ?? null))),
 });
@@ -59,20 +62,29 @@ const escaped = ({ statement, values }: Statement): { statement: string; values:
 /** The app's SQLite database. Calls run one at a time, and each write is one durable transaction. */
 @Injectable({ providedIn: 'root' })
 export class Database {
-  readonly #connection = { database: inject(DATABASE_NAME), readonly: false };
+  readonly #name = inject(DATABASE_NAME);
+  readonly #load = inject(LOAD_SQLITE);
   readonly #queue = new Serial();
   readonly #observers = new Set<{ pattern: RegExp; refresh: Refresh }>();
+  readonly #damaged = signal(false);
+  /** Set in `localStorage` once damage has been met, so that later starts look for it. */
+  readonly #suspectKey = `${this.#name}-suspect`;
+  #sqlite?: Sqlite;
   #closed = false;
 
+  /** Whether a call has met a damaged page. Nothing is written after that. */
+  readonly damaged = this.#damaged.asReadonly();
+
   async open(): Promise<void> {
-    const web = Capacitor.isNativePlatform() ? undefined : await import('./web-store');
+    const sqlite = await this.#load();
     let version: number;
     try {
-      await web?.openWebStore(this.#connection.database);
-      await this.#connect();
-      const [check] = await this.query(sql('PRAGMA quick_check(1)'));
-      if (check?.['quick_check'] !== 'ok') throw new Error(String(check?.['quick_check']));
+      await sqlite.open(this.#name);
+      this.#sqlite = sqlite;
       version = Number((await this.query(sql('PRAGMA user_version')))[0]?.['user_version']);
+      // The check reads the whole file, so an ordinary start does without it.
+      if (version < MIGRATIONS.length || localStorage.getItem(this.#suspectKey))
+        await this.#check();
     } catch (cause) {
       throw new UnusableDatabase('damaged', cause);
     }
@@ -90,9 +102,8 @@ export class Database {
   }
 
   query(statement: Statement): Promise<Row[]> {
-    return this.#queue.run(async () => {
-      const result = await CapacitorSQLite.query({ ...this.#connection, ...escaped(statement) });
-      const rows = (result.values ?? []) as Row[];
+    return this.#use(async (sqlite) => {
+      const rows = await sqlite.query(escaped(statement));
       for (const row of rows) {
         for (const [column, value] of Object.entries(row)) {
           if (typeof value === 'string') row[column] = unescape(value);
@@ -105,13 +116,10 @@ export class Database {
   /** Commits all the statements or none. It resolves once they are stored and observers have caught up. */
   async write(statements: readonly Statement[]): Promise<void> {
     if (statements.length === 0) return;
-    await this.#queue.run(async () => {
+    await this.#use(async (sqlite) => {
       if (this.#closed) throw new Error('The database is closed');
-      // It is set before every write, because a browser's save resets it.
-      await CapacitorSQLite.query({ ...this.#connection, ...escaped(SECURE_DELETE) });
-      const set = statements.map(escaped);
-      await CapacitorSQLite.executeSet({ ...this.#connection, set, transaction: true });
-      if (!Capacitor.isNativePlatform()) await this.#save();
+      if (this.#damaged()) throw new UnusableDatabase('damaged');
+      await sqlite.transact(statements.map(escaped));
     });
     const refreshes = [...this.#observers].map(async ({ pattern, refresh }) => {
       const naming = statements.filter(({ statement }) => pattern.test(statement));
@@ -130,27 +138,23 @@ export class Database {
     return () => void this.#observers.delete(observer);
   }
 
-  async #connect(): Promise<void> {
-    // After a reload of the WebView the plugin still holds the old connection. This closes it.
-    await CapacitorSQLite.checkConnectionsConsistency({ dbNames: [], openModes: [] }).catch(
-      () => undefined,
-    );
-    await CapacitorSQLite.createConnection({
-      ...this.#connection,
-      encrypted: false,
-      mode: 'no-encryption',
-      version: 1,
-    });
-    await firstValueFrom(from(CapacitorSQLite.open(this.#connection)).pipe(timeout(OPEN_MS)));
+  async #check(): Promise<void> {
+    const [check] = await this.query(sql('PRAGMA quick_check(1)'));
+    if (check?.['quick_check'] !== 'ok') throw new Error(String(check?.['quick_check']));
+    localStorage.removeItem(this.#suspectKey);
   }
 
-  async #save(): Promise<void> {
-    try {
-      await CapacitorSQLite.saveToStore(this.#connection);
-    } catch (error) {
-      // Reload the stored copy, or the next save would include a write that was reported as failed.
-      await CapacitorSQLite.open(this.#connection);
-      throw error;
-    }
+  #use<T>(job: (sqlite: Sqlite) => Promise<T>): Promise<T> {
+    return this.#queue.run(async () => {
+      if (!this.#sqlite) throw new Error('The database is not open');
+      try {
+        return await job(this.#sqlite);
+      } catch (error) {
+        if (!DAMAGE.test(String(error))) throw error;
+        this.#damaged.set(true);
+        localStorage.setItem(this.#suspectKey, 'true');
+        throw new UnusableDatabase('damaged', error);
+      }
+    });
   }
 }

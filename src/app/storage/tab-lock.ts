@@ -2,7 +2,7 @@ const LOCK = 'holdfast-owner';
 const BUSY_AFTER_MS = 500;
 
 /**
- * Makes one tab the owner of the database, because two would overwrite each other's saves. It is a
+ * Makes one tab the owner of the database, because each keeps pages and tasks in memory. It is a
  * Web Lock where there is one. A page on plain HTTP has none, so it holds an IndexedDB connection.
  */
 export class TabLock {

@@ -16,8 +16,8 @@ interface StoredFile {
 }
 
 /**
- * Keeps attachments in their own IndexedDB store, because each save of the database copies all of
- * it.
+ * Keeps attachments as blobs in their own IndexedDB store, so that an upload can be read straight
+ * from disk.
  */
 export class IndexedDbFiles implements Files {
   readonly #store = createStore('holdfast-attachments', 'files');
