@@ -3,7 +3,6 @@ import type { AddressInfo } from 'node:net';
 import compress from '@fastify/compress';
 import cors from '@fastify/cors';
 import rateLimit, { normalizeIP } from '@fastify/rate-limit';
-import files from '@fastify/static';
 import Fastify, { LogController, type FastifyInstance, type FastifyServerOptions } from 'fastify';
 import { SESSION_API } from '../src/protocol/session-api.ts';
 import type { AgentRegistry } from './agents/agent-registry.ts';
@@ -11,6 +10,7 @@ import { codeOf, messageOf, HttpError, SetupError } from './errors.ts';
 import { Authenticator } from './http/authenticator.ts';
 import { httpErrorOf } from './http/http-errors.ts';
 import { validateWithZod } from './http/validation.ts';
+import { serveWebApp } from './http/web-app.ts';
 import { GATEWAY_LIMITS } from './limits.ts';
 import type { Services } from './services.ts';
 import { sessionRoutes } from './session-protocol/routes.ts';
@@ -166,7 +166,7 @@ async function registerRoutes(
     await guarded.register(sessionRoutes, { ...services, prefix: `/${SESSION_API}` });
   });
   await sessionSocket(server, services, origins);
-  if (web) await server.register(files, { root: web, logLevel: 'warn' });
+  if (web) await serveWebApp(server, web);
 }
 
 async function listen(server: FastifyInstance, { host, port }: GatewayOptions): Promise<void> {

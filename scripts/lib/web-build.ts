@@ -8,6 +8,7 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
+import { compressFolder } from './compress.ts';
 import { run } from './run.ts';
 
 const INPUTS = ['src/**', 'public/**', 'angular.json', 'tsconfig{,.app}.json', 'package-lock.json'];
@@ -28,6 +29,7 @@ export function buildWeb(): void {
   if (built === inputs) return;
   rmSync(STAMP, { force: true });
   run('ng', 'build');
+  compressFolder('www');
   mkdirSync('.tools', { recursive: true });
   writeFileSync(STAMP, inputs);
 }

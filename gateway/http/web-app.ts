@@ -1,0 +1,22 @@
+import { relative, sep } from 'node:path';
+import files from '@fastify/static';
+import type { FastifyInstance } from 'fastify';
+
+/** The files whose names the build gives a hash of their content. */
+const HASHED = /^(media\/[\w.-]+|main|chunk|polyfills|styles|worker)-[\w-]{8}\./;
+
+/**
+ * Serves the web build in `root`, from the copies that the build has compressed. A browser keeps a
+ * hashed file for good, and asks each time whether any other, such as `index.html`, has changed.
+ */
+export async function serveWebApp(server: FastifyInstance, root: string): Promise<void> {
+  await server.register(files, {
+    root,
+    logLevel: 'warn',
+    preCompressed: true,
+    setHeaders(reply, path) {
+      const hashed = HASHED.test(relative(root, path).replaceAll(sep, '/'));
+      reply.header('cache-control', hashed ? 'public, max-age=31536000, immutable' : 'no-cache');
+    },
+  });
+}
