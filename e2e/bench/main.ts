@@ -11,6 +11,8 @@ import type { Figure } from './measure.ts';
 import { rendering } from './rendering.ts';
 import { stalls } from './stalls.ts';
 import { appStart, gatewayStart } from './starts.ts';
+import { webBytes } from './web-bytes.ts';
+import { webStorage } from './web-storage.ts';
 
 const PARTS: Record<string, (chromium: Browser) => Promise<Figure[]>> = {
   rendering,
@@ -24,6 +26,8 @@ const PARTS: Record<string, (chromium: Browser) => Promise<Figure[]>> = {
   approvals,
   stalls,
   'idle-agents': idleAgents,
+  'web-storage': webStorage,
+  'web-bytes': webBytes,
 };
 
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
