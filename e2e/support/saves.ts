@@ -1,4 +1,4 @@
-import { expect, type Page } from '@playwright/test';
+import { expect, type JSHandle, type Page } from '@playwright/test';
 import { mkdtempDisposableSync, readFileSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -10,21 +10,22 @@ import { DatabaseSync } from 'node:sqlite';
  * The returned function waits until it has begun.
  */
 export async function holdSave(page: Page, text: string): Promise<() => Promise<void>> {
-  const held = await page.evaluateHandle((text) => {
-    const { promise, resolve } = Promise.withResolvers<undefined>();
-    const put = IDBObjectStore.prototype.put;
-    IDBObjectStore.prototype.put = function (value, key) {
-      if (value instanceof Uint8Array && new TextDecoder().decode(value).includes(text)) {
-        // A transaction stays open for as long as it has a request outstanding.
-        const prolong = () => (this.count().onsuccess = prolong);
-        prolong();
-        resolve(undefined);
-      }
-      return put.call(this, value, key);
-    };
-    return { promise };
-  }, text);
-  return () => held.evaluate(({ promise }) => promise);
+  await page.evaluate(holdPut, text);
+  return async () => void (await page.waitForFunction(() => 'saveHeld' in window));
+}
+
+/** Runs in the page, and sets `window.saveHeld` once it has caught a save. */
+export function holdPut(text: string): void {
+  const put = IDBObjectStore.prototype.put;
+  IDBObjectStore.prototype.put = function (value, key) {
+    if (value instanceof Uint8Array && new TextDecoder().decode(value).includes(text)) {
+      // A transaction stays open for as long as it has a request outstanding.
+      const prolong = () => (this.count().onsuccess = prolong);
+      prolong();
+      Object.assign(window, { saveHeld: true });
+    }
+    return put.call(this, value, key);
+  };
 }
 
 /** Waits until the database that the browser has on disk holds `text`. */
@@ -39,10 +40,15 @@ export async function readStored(page: Page): Promise<Buffer> {
 
 /** Puts another file in its place, for the next page load. A running app can save nothing after this. */
 export async function replaceStored(page: Page, file: Buffer): Promise<void> {
-  await onStored(page, file.toString('base64'));
+  // A large file would not fit in one message to the browser.
+  const pieces = await page.evaluateHandle((): string[] => []);
+  const base64 = file.toString('base64');
+  for (let at = 0; at < base64.length; at += 1e7)
+    await pieces.evaluate((all, piece) => all.push(piece), base64.slice(at, at + 1e7));
+  await onStored(page, pieces);
 }
 
-function onStored(page: Page, replacement?: string): Promise<string> {
+function onStored(page: Page, replacement?: JSHandle<string[]>): Promise<string> {
   return page.evaluate(async (replacement) => {
     const PAGE = 4096;
     const result = <T>(request: IDBRequest<T>) =>
@@ -54,7 +60,7 @@ function onStored(page: Page, replacement?: string): Promise<string> {
     database.close();
     const { size = 0, revision = 0 } = (await result(pages.get('head'))) ?? {};
     if (replacement) {
-      const file: Uint8Array = (Uint8Array as any).fromBase64(replacement);
+      const file: Uint8Array = (Uint8Array as any).fromBase64(replacement.join(''));
       pages.clear();
       for (let at = 0; at < file.length; at += PAGE) {
         const bytes = new Uint8Array(PAGE);

@@ -13,7 +13,8 @@ export class StoredFile {
   async read() {
     const store = await PageStore.open(`${this.name}-database`);
     const file = new Uint8Array(Math.ceil(store.size / PAGE_BYTES) * PAGE_BYTES);
-    for (const [number, page] of await store.load(0, Infinity)) file.set(page, number * PAGE_BYTES);
+    for (const [number, page] of await store.load([[0, Infinity]]))
+      file.set(page, number * PAGE_BYTES);
     return file.slice(0, store.size);
   }
 

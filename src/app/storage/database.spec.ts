@@ -52,6 +52,23 @@ describe('the database', () => {
     ]);
   });
 
+  it('starts, and finds the attachments in use, without reading the messages', async () => {
+    await app.send('Hello');
+    const add = (id: string, attachments: string, parts: string) =>
+      `INSERT INTO messages (conversation_id, id, ordinal, role, created_at, attachments, text, parts)
+      SELECT 'other', ${id}, 0, 'user', 0, '${attachments}', printf('%.3000c', 'x'), '${parts}'`;
+    await TestBed.inject(Database).write([
+      sql(add(`'a'`, '[{"id":"file"}]', '[]')),
+      sql(add(`'b'`, '[]', '[{"images":[{"id":"picture"}]}]')),
+      sql(`${add('key', '[]', '[]')} FROM json_each(?)`, JSON.stringify(Array(2000).fill(0))),
+    ]);
+    const loads = spyOn(IDBObjectStore.prototype, 'getAll').and.callThrough();
+    await app.boot(false);
+    expect(await TestBed.inject(MessageRepository).attachmentIds()).toEqual(['file', 'picture']);
+    const loaded = loads.calls.all().flatMap(({ returnValue }) => returnValue.result);
+    expect(loaded.length).toBeLessThan(200);
+  });
+
   it('takes back a write whose last statement failed', async () => {
     await app.send('Saved');
     await expectAsync(

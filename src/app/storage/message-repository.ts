@@ -76,13 +76,15 @@ export class MessageRepository {
   async attachmentIds(): Promise<string[]> {
     const rows = await this.#db.query(
       sql(
-        `SELECT attachments FROM messages WHERE attachments <> '[]' UNION SELECT attachments FROM drafts`,
+        `SELECT attachments FROM messages INDEXED BY messages_with_files WHERE attachments <> '[]'
+        UNION SELECT attachments FROM drafts`,
       ),
     );
     const images = await this.#db.query(
       sql(
         `SELECT json_extract(image.value, '$.id') AS id
-        FROM messages, json_each(parts) AS part, json_each(part.value, '$.images') AS image
+        FROM messages INDEXED BY messages_with_images,
+          json_each(parts) AS part, json_each(part.value, '$.images') AS image
         WHERE instr(parts, '"images":[')`,
       ),
     );

@@ -72,6 +72,9 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     ),
     ...columns('pending_tasks', 'frozen TEXT', 'descendants INTEGER', 'report TEXT'),
     `CREATE INDEX conversations_by_parent ON conversations (server_id, remote_parent)`,
+    // Each start looks for the attachments in use. These save it from reading every message.
+    `CREATE INDEX messages_with_files ON messages (attachments) WHERE attachments <> '[]'`,
+    `CREATE INDEX messages_with_images ON messages (id) WHERE instr(parts, '"images":[')`,
     `CREATE TABLE list_positions (
       server_id TEXT PRIMARY KEY, epoch TEXT NOT NULL, rev INTEGER NOT NULL)`,
     `CREATE TABLE tool_bodies (

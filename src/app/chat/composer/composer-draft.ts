@@ -5,8 +5,8 @@ import type { Draft } from '../../storage/tables';
 import type { Attachment } from '../../stream-host/definitions';
 import { AppVisibility } from '../../lifecycle/app-visibility';
 
-/** A browser rewrites its whole database on each save, so typing is saved only at a pause. */
-const PAUSE_MS = 800;
+/** Each save is flushed to disk, so a run of keystrokes is saved as one. */
+const PAUSE_MS = 300;
 
 /** What is in the composer, kept for each conversation. */
 @Injectable()

@@ -3,6 +3,7 @@ import { promisifyRequest } from 'idb-keyval';
 export const PAGE_BYTES = 4096;
 
 export type Pages = Map<number, Uint8Array>;
+export type PageRange = readonly [first: number, last: number];
 
 /** The record that describes the file. Every other record is a page, under its number. */
 interface Head {
@@ -32,15 +33,13 @@ export class PageStore {
     return this.#head.size;
   }
 
-  async load(first: number, last: number): Promise<Pages> {
+  async load(ranges: readonly PageRange[]): Promise<Pages> {
     const store = await this.#begin('readonly');
-    const range = IDBKeyRange.bound(first, last);
-    const [numbers, pages] = await Promise.all([
-      promisifyRequest(store.getAllKeys(range)),
-      promisifyRequest<Uint8Array[]>(store.getAll(range)),
+    const [loaded] = await Promise.all([
+      Promise.all(ranges.map((range) => readRange(store, range))),
       this.#assertUnchanged(store),
     ]);
-    return new Map(pages.map((page, at) => [Number(numbers[at]), page]));
+    return new Map(loaded.flat());
   }
 
   /** Stores the pages and the file's new size in one transaction, which is flushed to disk. */
@@ -91,4 +90,13 @@ export class PageStore {
 
 async function readHead(store: IDBObjectStore): Promise<Head> {
   return (await promisifyRequest<Head | undefined>(store.get(HEAD))) ?? EMPTY;
+}
+
+async function readRange(store: IDBObjectStore, range: PageRange): Promise<[number, Uint8Array][]> {
+  const keys = IDBKeyRange.bound(...range);
+  const [numbers, pages] = await Promise.all([
+    promisifyRequest(store.getAllKeys(keys)),
+    promisifyRequest<Uint8Array[]>(store.getAll(keys)),
+  ]);
+  return pages.map((page, at) => [Number(numbers[at]), page]);
 }

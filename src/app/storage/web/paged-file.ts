@@ -1,7 +1,6 @@
 import { PAGE_BYTES, type Pages, type PageStore } from './page-store';
+import { pagesToLoad } from './read-ahead';
 
-/** The fewest pages that are loaded together. */
-const MIN_LOAD = 16;
 const BLANK = new Uint8Array(PAGE_BYTES);
 
 /** The part of a range of bytes that lies in one page. */
@@ -19,11 +18,11 @@ interface Span {
 export class PagedFile {
   readonly #loaded: Pages = new Map();
   readonly #changed: Pages = new Map();
+  readonly #read: Pages = new Map();
   /** The size of a file that `adopt` brought, until it is stored. */
   #adoptedSize?: number;
   #changedSize?: number;
   #missing?: number;
-  #reads = 0;
 
   constructor(private readonly store: PageStore) {}
 
@@ -54,7 +53,7 @@ export class PagedFile {
   begin(): void {
     this.#changed.clear();
     this.#changedSize = this.#missing = undefined;
-    this.#reads = 0;
+    this.#read.clear();
   }
 
   /** Fills `into`, or returns false if a page is missing. */
@@ -63,7 +62,7 @@ export class PagedFile {
       const page = this.#page(number);
       if (!page) return false;
       bytes.set(page.subarray(offset, offset + bytes.length));
-      this.#reads++;
+      this.#read.set(number, page);
     }
     return true;
   }
@@ -87,19 +86,15 @@ export class PagedFile {
     }
   }
 
-  /**
-   * Loads the missing page and its neighbours: at least as many as the attempt had read. A scan thus
-   * gets twice as far each time, and repeating it costs no more than the loading does.
-   */
-  async loadMissing(): Promise<void> {
+  /** Loads the missing page, and those likely to be needed next. `misses` counts the earlier attempts. */
+  async loadMissing(misses: number): Promise<void> {
     if (this.#missing === undefined) return;
-    const count = 2 ** Math.ceil(Math.log2(Math.max(MIN_LOAD, this.#reads)));
-    const first = this.#missing - (this.#missing % count);
-    const end = Math.min(first + count, Math.ceil(this.store.size / PAGE_BYTES));
-    const pages = await this.store.load(first, end - 1);
-    for (let number = first; number < end; number++) {
-      this.#loaded.set(number, pages.get(number) ?? BLANK);
-    }
+    const ranges = pagesToLoad(this.#missing, this.#read, misses).filter(
+      ([first, last]) => first < last || !this.#loaded.has(first),
+    );
+    for (const [number, page] of await this.store.load(ranges)) this.#loaded.set(number, page);
+    // A page that was never stored reads as zeros, like a hole in a file.
+    if (!this.#loaded.has(this.#missing)) this.#loaded.set(this.#missing, BLANK);
   }
 
   /** Stores all that this attempt wrote, or nothing. */

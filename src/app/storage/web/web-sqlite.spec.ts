@@ -57,8 +57,23 @@ describe('the browser’s SQLite', () => {
     expect(loaded.length).toBeLessThan(100);
     expect(puts.calls.count()).toBeLessThan(6);
 
+    const rounds = spyOn(IDBDatabase.prototype, 'transaction').and.callThrough();
     expect(await one('SELECT sum(length(text)) FROM notes')).toBe(8_000_003);
-    expect(loads.calls.count()).toBeLessThan(20);
+    expect(rounds.calls.count()).toBeLessThan(20);
+  });
+
+  it('scans a small table without loading the large one that it lies among', async () => {
+    const pair = [
+      `INSERT INTO small VALUES (zeroblob(3000))`,
+      `INSERT INTO large VALUES (zeroblob(99000))`,
+    ];
+    await write('CREATE TABLE small (a)', 'CREATE TABLE large (a)', ...Array(80).fill(pair).flat());
+    await reopen();
+    const loads = spyOn(IDBObjectStore.prototype, 'getAll').and.callThrough();
+    expect(await one('SELECT sum(length(a)) FROM small')).toBe(80 * 3000);
+    expect(loads.calls.all().flatMap(({ returnValue }) => returnValue.result).length).toBeLessThan(
+      200,
+    );
   });
 
   it('applies a write once, however often missing pages make it start again', async () => {

@@ -69,7 +69,7 @@ class WebSqlite implements Sqlite {
 
   /** Repeats `work` until every page that it needs is in memory. */
   async #run<T>(work: (db: Database) => T): Promise<T> {
-    for (;;) {
+    for (let misses = 0; ; misses++) {
       this.#file.begin();
       try {
         const result = work(this.#connected());
@@ -79,7 +79,7 @@ class WebSqlite implements Sqlite {
         if (!this.#file.missed) throw error;
       }
       this.#disconnect();
-      await this.#file.loadMissing();
+      await this.#file.loadMissing(misses);
     }
   }
 
