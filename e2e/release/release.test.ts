@@ -67,6 +67,9 @@ test('ionic cap sync android passes, and changes no file that is committed', () 
     run('git', 'diff', 'android') + run('git', 'status', '--porcelain', 'android'),
     before,
   );
+  const unneeded = '**/*.{br,gz,wasm}';
+  assert.notDeepEqual(globSync(`www/${unneeded}`), []);
+  assert.deepEqual(globSync(`android/app/src/main/assets/${unneeded}`), []);
 });
 
 test('Gradle and Maven name the same library versions', () => {
