@@ -13,10 +13,14 @@ export class HttpError extends Error {
 /** A mistake in how the gateway was started. It is printed plainly, with no stack. */
 export class SetupError extends Error {}
 
+/** An error whose message already says what its cause does, in words for the user. */
+export class ExplainedError extends Error {}
+
 /** The message of anything that was thrown, followed by the message of its cause. */
 export function messageOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  return error.cause ? `${error.message}: ${messageOf(error.cause)}` : error.message;
+  if (!error.cause || error instanceof ExplainedError) return error.message;
+  return `${error.message}: ${messageOf(error.cause)}`;
 }
 
 /** The system's or SQLite's code for an error, such as `ENOSPC` or 13. */

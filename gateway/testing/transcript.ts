@@ -21,6 +21,8 @@ export const UNORDERED = ['session/list', 'qwen/status/session/tasks', 'session/
 export class TranscriptPlayer {
   /** The time that the list of sessions gives. A test changes it for a turn at the desk. */
   updatedAt = '2026-01-01T00:00:00Z';
+  /** The title that the list of sessions gives. */
+  title?: string;
   readonly #lines: Line[];
   readonly #heard: any[] = [];
   readonly #events = new EventEmitter();
@@ -83,7 +85,9 @@ export class TranscriptPlayer {
     const { sessionId } = this;
     this.#send({
       id,
-      result: { sessions: [{ sessionId, cwd: params.cwd, updatedAt: this.updatedAt }] },
+      result: {
+        sessions: [{ sessionId, cwd: params.cwd, updatedAt: this.updatedAt, title: this.title }],
+      },
     });
   }
 

@@ -1,5 +1,6 @@
 import type { AgentOptions, Release, SettingValues } from '../../../src/protocol/agent-options.ts';
 import type { AgentSession } from '../../../src/protocol/task-api.ts';
+import { ExplainedError } from '../../errors.ts';
 import type { AgentConversation } from '../agent-conversation.ts';
 import type { Agent, AgentResult, AgentTask, SteerOutcome, Turn } from '../agent.ts';
 import type { Launch } from './acp-process.ts';
@@ -139,7 +140,7 @@ export class AcpAgent implements Agent {
       await session.start();
       return await listSessions(session.process);
     } catch (error) {
-      throw new Error(await session.process.explain(error));
+      throw new ExplainedError(await session.process.explain(error), { cause: error });
     } finally {
       this.#listing = undefined;
       session.process.kill();

@@ -4,7 +4,7 @@ import type { AgentResult, AgentTask, SteerOutcome, Turn } from '../agent.ts';
 import { AcpProcess, type Launch } from './acp-process.ts';
 import { dialectOf } from './dialects/choose.ts';
 import type { Dialect } from './dialects/dialect.ts';
-import { isUnknownSession, needsLogin } from './errors.ts';
+import { FLOOD, isUnknownSession, needsLogin } from './errors.ts';
 import { watchForHang } from './hang-watch.ts';
 import { Inbox, type Recipients } from './inbox.ts';
 import { promptOf } from './prompt.ts';
@@ -14,7 +14,7 @@ import { SessionSettings } from './session-settings.ts';
 import { Sessions } from './sessions.ts';
 import { Subagents } from './subagents.ts';
 import { ToolCalls } from './tool-calls.ts';
-import { FLOOD, Turns } from './turns.ts';
+import { Turns } from './turns.ts';
 import { within } from './waits.ts';
 
 const STOPPED_WITH_SUBAGENT =

@@ -2,6 +2,8 @@ import { RequestError } from '@agentclientprotocol/sdk';
 import { errorTextOf } from '../../text/error-text.ts';
 import type { AcpProgram } from './acp-program.ts';
 
+export const FLOOD = 'The agent was ended, because it sent a flood of messages';
+
 const AUTH_REQUIRED = -32000;
 const ABOUT_LOGIN = /authenticat|authori[sz]|\b(log|logged|sign|signed).?in\b|credential|api.?key/i;
 const UNKNOWN_SESSION = /session\b.{0,80}\b(not found|does not exist)|(unknown|no such) session/i;

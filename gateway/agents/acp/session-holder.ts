@@ -1,12 +1,15 @@
 import type { AgentOptions, SettingValues } from '../../../src/protocol/agent-options.ts';
+import { ExplainedError } from '../../errors.ts';
 import type { AgentConversation } from '../agent-conversation.ts';
 import type { AgentResult, AgentTask } from '../agent.ts';
 import type { Launch } from './acp-process.ts';
 import { AcpSession } from './acp-session.ts';
 import { DeskCheck } from './desk-check.ts';
 import { BrokenLoadError } from './sessions.ts';
-import { unlessAborted } from './waits.ts';
+import { unlessAborted, within } from './waits.ts';
 
+/** How long a reply's end waits for the gateway to note the state of the stored session. */
+const STOCK_MS = 1000;
 const FRESH_SESSION =
   'The agent could not reopen its session, so it answers in a new one and does not know the earlier messages.';
 
@@ -75,8 +78,10 @@ export class SessionHolder {
       this.#desk.isStored = true;
       return await session.prompt(task);
     } catch (error) {
-      throw new Error(await session.process.explain(error));
+      throw new ExplainedError(await session.process.explain(error), { cause: error });
     } finally {
+      // A desk turn that followed the reply at once would otherwise pass for part of it.
+      await within(STOCK_MS, this.#lastStep);
       this.#endStep();
     }
   }

@@ -14,6 +14,7 @@ export class SessionPool {
   readonly #holders = new Map<number | string, SessionHolder>();
   #timer?: NodeJS.Timeout;
   #retired = false;
+  #closed = false;
 
   constructor(launch: Launch) {
     this.#launch = launch;
@@ -52,6 +53,7 @@ export class SessionPool {
   }
 
   close(): void {
+    this.#closed = true;
     for (const holder of this.all) holder.end();
     this.#holders.clear();
     clearTimeout(this.#timer);
@@ -60,7 +62,8 @@ export class SessionPool {
   #holderOf(key: number | string, folder: string): SessionHolder {
     const holder =
       this.#holders.get(key) ?? new SessionHolder(this.#launch, folder, () => this.#sweepIn(0));
-    this.#holders.set(key, holder);
+    if (this.#closed) holder.end();
+    else this.#holders.set(key, holder);
     return holder;
   }
 

@@ -2,6 +2,7 @@ import * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod/mini';
 import type { Setting, SettingValues } from '../../../src/protocol/agent-options.ts';
 import { lenient, listOf } from '../../../src/protocol/lenient.ts';
+import { ExplainedError } from '../../errors.ts';
 import { checkOffered, withValues } from '../setting-values.ts';
 import type { AcpProcess } from './acp-process.ts';
 import { causeOf, needsLogin } from './errors.ts';
@@ -156,7 +157,8 @@ export class SessionSettings {
     } catch (error) {
       const setting = this.#find(id);
       if (!setting || !(error instanceof acp.RequestError) || needsLogin(error)) throw error;
-      throw new Error([refusalOf(setting, value), causeOf(error)].filter(Boolean).join(': '));
+      const refusal = [refusalOf(setting, value), causeOf(error)].filter(Boolean).join(': ');
+      throw new ExplainedError(refusal, { cause: error });
     }
   }
 

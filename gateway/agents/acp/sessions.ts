@@ -1,5 +1,6 @@
 import * as acp from '@agentclientprotocol/sdk';
 import type { AgentSession } from '../../../src/protocol/task-api.ts';
+import { ExplainedError } from '../../errors.ts';
 import type { AcpProcess } from './acp-process.ts';
 import type { Dialect } from './dialects/dialect.ts';
 import { needsLogin } from './errors.ts';
@@ -37,7 +38,7 @@ export class Sessions {
     try {
       return await this.#loadOrCreate(wanted);
     } catch (error) {
-      if (this.#dialect.isInUse?.(error)) throw new Error(IN_USE);
+      if (this.#dialect.isInUse?.(error)) throw new ExplainedError(IN_USE, { cause: error });
       throw error instanceof acp.RequestError ? error : new BrokenLoadError();
     }
   }

@@ -2,6 +2,7 @@ import type * as acp from '@agentclientprotocol/sdk';
 import type { AgentEvent, AgentResult, AgentTask, OpenTurn, Responder } from '../agent.ts';
 import type { AcpProcess } from './acp-process.ts';
 import { AcpTurn } from './acp-turn.ts';
+import { FLOOD } from './errors.ts';
 import type { ToolCalls } from './tool-calls.ts';
 import type { Output } from './updates.ts';
 
@@ -181,8 +182,6 @@ export class Turns {
     return { turn, end };
   }
 }
-
-export const FLOOD = 'The agent was ended, because it sent a flood of messages';
 
 function resultOf({ stopReason }: acp.PromptResponse, turn: AcpTurn): AgentResult {
   if (stopReason === 'refusal') throw new Error('The agent refused this task');

@@ -130,6 +130,7 @@ describe('a recorded conversation', { concurrency: 3 }, () => {
         writeFileSync(join(folder, 'a.txt'), 'one\ntwo\n');
         writeFileSync(join(folder, 'c.png'), CHART, 'base64');
         const player = new TranscriptPlayer(id, folder);
+        if (id === 'opencode') player.title = 'A title from the agent';
         if (id === 'gemini') writeGeminiHome(t, folder, player.sessionId);
         const { client } = await startWithBridge(t, folder, (socket) => player.connect(socket), {
           quietMs: 400,

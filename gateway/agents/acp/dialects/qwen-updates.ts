@@ -2,8 +2,11 @@ import type * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod/mini';
 import { lenient } from '../../../../src/protocol/lenient.ts';
 import { contentOf } from '../updates.ts';
-import { exitOf, isToolUpdate, type ToolUpdate } from './dialect.ts';
+import { chunkTextOf, exitOf, isToolUpdate, type ToolUpdate } from './dialect.ts';
 import { Delegation, subagentBegun, subagentEnded, subagentState } from './tool-subagents.ts';
+
+/** What Qwen puts before a message, for its model alone. */
+const REMINDERS = /^(<system-reminder>.*?<\/system-reminder>\s*)+/s;
 
 const text = lenient(z.string());
 
@@ -48,7 +51,10 @@ export class QwenUpdates {
     }
     if (update.sessionUpdate === 'user_message_chunk') {
       if (source && source !== 'mid_turn_message_injected') return [];
-      return [{ sessionId, update: { ...update, messageId: qwenTranscript?.sourceRecordIds[0] } }];
+      const said = chunkTextOf(update, 'user_message_chunk')?.replace(REMINDERS, '') ?? '';
+      const content = { type: 'text', text: said } as const;
+      const messageId = qwenTranscript?.sourceRecordIds[0];
+      return [{ sessionId, update: { ...update, content, messageId } }];
     }
     if (source === 'background_task_completed') {
       // The turn that follows begins with the same words.

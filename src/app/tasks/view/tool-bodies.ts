@@ -49,7 +49,9 @@ export class ToolBodies {
     if (!part.more) return part;
     const taskId = (await this.#taskIdOf(owner)) ?? '';
     const clause = 'WHERE conversation_id = ? AND task_id = ? AND tool_id = ?';
-    const [row] = await this.#db.query(TOOL_BODIES.select(clause, owner.conversationId, taskId, part.id));
+    const [row] = await this.#db.query(
+      TOOL_BODIES.select(clause, owner.conversationId, taskId, part.id),
+    );
     return row && withBody(part, TOOL_BODIES.read(row).tool);
   }
 
