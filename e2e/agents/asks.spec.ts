@@ -66,11 +66,20 @@ test('a plan is shown as markdown, and approving it leaves plan mode', async ({
   chat,
   model,
   profile,
+  agentId,
 }) => {
   test.skip(!profile.approvePlan, 'The agent does not ask to approve a plan.');
-  await chat.choose('Mode', 'Plan');
   const plan = '## The steps\n\n1. Measure\n2. Cut';
-  await chat.send(model.script('Plan the shelf', { plan }, { say: 'Building it.' }));
+  if (agentId === 'codex') {
+    // Codex finds the plan in the reply, and once it is approved sends a message of its own.
+    await chat.chooseMore('Collaboration mode', 'Plan');
+    model.script('Plan the shelf', { say: `<proposed_plan>\n${plan}\n</proposed_plan>\n` });
+    model.script('Implement the approved plan', { say: 'Building it.' });
+  } else {
+    await chat.choose('Mode', 'Plan');
+    model.script('Plan the shelf', { plan }, { say: 'Building it.' });
+  }
+  await chat.send('Plan the shelf');
   await expect(chat.ask.getByRole('heading', { name: 'The steps' })).toBeVisible();
   await chat.answer(profile.approvePlan!);
   await chat.expectReply('Building it.');

@@ -9,7 +9,7 @@ export default defineConfig<object, Options>({
   // One agent's tests take turns in one conversation, so that the agent starts only a few times.
   fullyParallel: false,
   workers: 1,
-  timeout: 240_000,
+  timeout: 300_000,
   expect: { timeout: 45_000 },
   outputDir: '../../test-results/agents',
   testIgnore: 'installed/**',

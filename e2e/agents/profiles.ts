@@ -16,8 +16,6 @@ export interface Profile {
   readonly command: string;
   /** Whether it sends a command's output before the command has ended. */
   readonly liveOutput: boolean;
-  /** Whether it sends on a picture that it has looked at. */
-  readonly imageResults: boolean;
   /** Whether it has its model name the conversation. */
   readonly titles: boolean;
   /** Takes one turn in a stored session, as its terminal interface would. */
@@ -34,7 +32,6 @@ export const PROFILES: Record<PresetId, Profile> = {
     otherModel: { label: 'Haiku', id: /haiku/ },
     command: '/compact',
     liveOutput: false,
-    imageResults: true,
     titles: true,
     atTheDesk: (id, prompt) => ['claude-agent-acp', '--cli', '--resume', id, '-p', prompt],
   },
@@ -43,10 +40,10 @@ export const PROFILES: Record<PresetId, Profile> = {
     deny: /^No, /,
     askingMode: 'Read-only',
     editingMode: 'Workspace access',
+    approvePlan: /^Yes, implement/,
     otherModel: { label: '6 Sol', id: /6-sol/ },
     command: '/compact',
     liveOutput: true,
-    imageResults: true,
     titles: true,
     atTheDesk: (id, prompt) => ['codex', 'exec', '--skip-git-repo-check', 'resume', id, prompt],
   },
@@ -55,10 +52,10 @@ export const PROFILES: Record<PresetId, Profile> = {
     deny: /^Reject$/,
     askingMode: 'Default',
     editingMode: 'Auto Edit',
+    approvePlan: /^Allow$/,
     otherModel: { label: 'gemini-3.8-flash', id: /3\.8-flash/ },
     command: '/memory',
     liveOutput: false,
-    imageResults: false,
     titles: false,
     atTheDesk: (id, prompt) => ['gemini', '--resume', id, '-p', prompt],
   },
@@ -70,7 +67,6 @@ export const PROFILES: Record<PresetId, Profile> = {
     approvePlan: /manually approve/,
     command: '/compress',
     liveOutput: false,
-    imageResults: false,
     titles: false,
     atTheDesk: (id, prompt) => ['qwen', '--resume', id, '-p', prompt],
   },
@@ -81,7 +77,6 @@ export const PROFILES: Record<PresetId, Profile> = {
     otherModel: { label: 'fake/other', id: /^other$/ },
     command: '/init',
     liveOutput: true,
-    imageResults: true,
     titles: true,
     atTheDesk: (id, prompt) => ['opencode', 'run', '--session', id, prompt],
   },

@@ -42,6 +42,8 @@ test('a new chat starts with the model that was chosen, and takes the agent’s 
   profile: { otherModel, titles },
 }) => {
   test.skip(!otherModel, 'The agent has one model here.');
+  await chat.send(model.script('Stay as you are', { say: 'Staying.' }));
+  await chat.expectReply('Staying.');
   const before = chat.page.url();
   const first = (await chat.picker('Model').textContent())!;
   await chat.newChat();

@@ -49,6 +49,7 @@ export const codex: Toolbox = {
       `*** Begin Patch\n*** Update File: ${path}\n@@\n-${from}\n+${to}\n*** End Patch\n`,
     ),
   question: (question) => call('request_user_input', questionsOf(question, { id: 'choice' })),
+  delegate: (message) => ({ ...call('spawn_agent', { message }), namespace: 'multi_agent_v1' }),
 };
 
 export const gemini: Toolbox = {
@@ -61,6 +62,10 @@ export const gemini: Toolbox = {
     call('write_todos', {
       todos: items.map((description, at) => ({ description, status: statusOf(at) })),
     }),
+  plan: (content) => [
+    call('write_file', { file_path: 'plan.md', content }),
+    call('exit_plan_mode', { plan_filename: 'plan.md' }),
+  ],
 };
 
 export const qwen: Toolbox = {

@@ -44,8 +44,7 @@ test('a picture that the user attaches reaches the model', async ({ chat, model 
   expect(model.requests.at(-1)!.history).toContainEqual({ kind: 'image' });
 });
 
-test('a picture that the agent looks at is shown', async ({ chat, box, model, profile }) => {
-  test.skip(!profile.imageResults, 'The agent does not send the picture.');
+test('a picture that the agent looks at is shown', async ({ chat, box, model }) => {
   const image = box.file('dot.png', PIXEL);
   await chat.send(model.script('Look at the dot', { image }, { say: 'It is a dot.' }));
   await chat.expectReply('It is a dot.');
@@ -59,7 +58,7 @@ test('a sub-agent has a conversation of its own', async ({
   profile,
   agentId,
 }) => {
-  test.skip(!toolbox.delegate, 'The agent has no sub-agents here.');
+  test.skip(!toolbox.delegate, 'The agent refuses to start a sub-agent here.');
   const delegate = model.script('Count the files', { say: 'There are seven.' });
   await chat.send(model.script('Get some help', { delegate }, { say: 'The helper is back.' }));
   if (agentId === 'qwen') await chat.answer(profile.allow);

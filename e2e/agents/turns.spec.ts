@@ -107,7 +107,8 @@ test('a killed gateway leaves no command running, and "Continue" goes on in the 
     onward,
   ]);
   expect(long.runs()).toBe(1);
-  await expect(chat.text('From the desk')).toBeHidden();
+  // Opening the session again replayed every turn so far, and none may pass for the desk's.
+  await expect(chat.page.getByText('From the desk')).toHaveCount(0);
 });
 
 test('going to the desk and back loses, doubles and branches off no turn', async ({
@@ -118,6 +119,8 @@ test('going to the desk and back loses, doubles and branches off no turn', async
   agentId,
 }) => {
   const prompts = ['On the train', 'At the keyboard', 'In the garden'];
+  // Codex locks an open session, so with it the user cannot go to the desk without saying so.
+  if (agentId !== 'codex') prompts.push('Back indoors', 'On the sofa');
   for (const [at, prompt] of prompts.entries()) model.script(prompt, { say: `Reply ${at + 1}.` });
   await chat.send(prompts[0]);
   await chat.expectReply('Reply 1.');
@@ -128,17 +131,18 @@ test('going to the desk and back loses, doubles and branches off no turn', async
   await expect(dialog).toContainText(resume);
   const [, session] = resume.exec(await dialog.innerText())!;
   await dialog.getByRole('button', { name: 'Close' }).click();
-  const [program, ...args] = profile.atTheDesk(session, prompts[1]);
-  const desk = promisify(execFile)(program, args, { cwd: box.folder, env: box.env });
-  desk.child.stdin!.end();
-  expect((await desk).stdout).toContain('Reply 2.');
-
-  await chat.send(prompts[2]);
-  await chat.expectReply('Reply 3.');
-  expect(model.promptsRemembered().slice(-3)).toEqual(prompts);
+  for (let at = 1; at < prompts.length; at += 2) {
+    const [program, ...args] = profile.atTheDesk(session, prompts[at]);
+    const desk = promisify(execFile)(program, args, { cwd: box.folder, env: box.env });
+    desk.child.stdin!.end();
+    expect((await desk).stdout).toContain(`Reply ${at + 1}.`);
+    await chat.send(prompts[at + 1]);
+    await chat.expectReply(`Reply ${at + 2}.`);
+  }
+  expect(model.promptsRemembered().slice(-prompts.length)).toEqual(prompts);
   await chat.reload();
   const texts = prompts.flatMap((prompt, at) => [prompt, `Reply ${at + 1}.`]);
   const latest = async () => (await chat.messages.allInnerTexts()).slice(-texts.length);
   await expect.poll(latest).toEqual(texts.map((text) => expect.stringContaining(text)));
-  await expect(chat.page.getByText('From the desk')).toHaveCount(1);
+  await expect(chat.page.getByText('From the desk')).toHaveCount((prompts.length - 1) / 2);
 });
