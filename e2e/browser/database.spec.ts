@@ -1,6 +1,9 @@
+import { copyFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import { App } from '../support/app.ts';
 import { expect, test } from '../support/fixtures.ts';
-import { holdSave } from '../support/saves.ts';
+import { holdPut, holdSave, leaveOldCopy, readStored } from '../support/saves.ts';
 import { STATUS } from '../support/status.ts';
 
 test('keeps the database through a reload during a save, and sends nothing unsaved', async ({
@@ -21,6 +24,52 @@ test('keeps the database through a reload during a save, and sends nothing unsav
   await app.reload();
   await app.expectSettled('Kept', 'Re: Kept');
   expect(agent.prompts).toEqual(['Kept']);
+});
+
+test('moves the first release’s database though a tab dies at it, and survives a full disk', async ({
+  visitor: app,
+  network,
+  context,
+}, info) => {
+  const { page } = app;
+  const url = network.url.replace('127.0.0.1', 'gateway.lan');
+  const oldCopyExists = () =>
+    page.evaluate(() =>
+      indexedDB.databases().then((all) => all.some(({ name }) => /jeep/.test(name!))),
+    );
+  await page.goto(`${url}info`);
+  const file = info.outputPath('app.db');
+  copyFileSync(join(import.meta.dirname, '../formats/app-v2.db'), file);
+  {
+    using db = new DatabaseSync(file);
+    db.prepare('UPDATE servers SET base_url = ?').run(url);
+  }
+  const oldCopy = readFileSync(file);
+  // There is room for one copy, but not for two.
+  const devtools = await context.newCDPSession(page);
+  const { origin } = new URL(url);
+  await devtools.send('Storage.overrideQuotaForOrigin', {
+    origin,
+    quotaSize: oldCopy.length * 1.1,
+  });
+  await leaveOldCopy(page, oldCopy);
+  await page.goto(url);
+  await expect(app.text(/Nothing was deleted.*free space/)).toBeVisible();
+  await page.goto(`${url}info`);
+  await devtools.send('Storage.overrideQuotaForOrigin', { origin });
+
+  const dying = await context.newPage();
+  await dying.addInitScript(holdPut, 'Whole: 你好');
+  await dying.goto(url);
+  await dying.waitForFunction(() => 'saveHeld' in window);
+  await dying.close();
+  expect(await readStored(page)).toHaveLength(0);
+  expect(await oldCopyExists()).toBe(true);
+
+  await page.goto(url);
+  await app.open('Stored in version 2');
+  await expect(app.messages).toContainText(['Stored in version 2', 'Whole: 你好', 'Still pending']);
+  expect(await oldCopyExists()).toBe(false);
 });
 
 // Plain HTTP has no Web Locks, so the lock is another there.

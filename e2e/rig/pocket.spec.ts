@@ -7,6 +7,12 @@ test('runs a whole task with the page frozen, notifies once, and shows the reply
   agent,
   network,
 }) => {
+  const loaded = await phone.app.page.evaluate(() =>
+    performance.getEntriesByType('resource').map(({ name }) => name.split('.').at(-1)),
+  );
+  expect(loaded).toContain('js');
+  expect(loaded, 'Android has a SQLite of its own').not.toContain('wasm');
+
   const held = network.inject({ kind: 'hold' }, { on: MESSAGE });
   await phone.app.send('Work');
   await phone.app.send('And then');
