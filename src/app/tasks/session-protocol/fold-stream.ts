@@ -104,7 +104,7 @@ function addChild(
 /** Records, on the message of a session's newest run, that something came too late for that run. */
 function noteLate({ serverId, sessionId }: SessionState, late: LateAction): Effect {
   const newest = `SELECT messages.rowid FROM messages JOIN conversations ON conversations.id = conversation_id
-    WHERE server_id = ? AND session_id = ? AND role = 'user' AND remote_id IS NOT NULL
+    WHERE server_id = ? AND session_id = ? AND role = 'user' AND messages.remote_id IS NOT NULL
     ORDER BY ordinal DESC LIMIT 1`;
   const note = sql(
     `UPDATE messages SET late = ? WHERE rowid = (${newest})`,
