@@ -45,12 +45,12 @@ test('moves the first release’s database though a tab dies at it, and survives
     db.prepare('UPDATE servers SET base_url = ?').run(url);
   }
   const oldCopy = readFileSync(file);
-  // There is room for one copy, but not for two.
+  // With the browser's own overhead, there is room for one copy, but not for two.
   const devtools = await context.newCDPSession(page);
   const { origin } = new URL(url);
   await devtools.send('Storage.overrideQuotaForOrigin', {
     origin,
-    quotaSize: oldCopy.length * 1.1,
+    quotaSize: oldCopy.length * 2.2,
   });
   await leaveOldCopy(page, oldCopy);
   await page.goto(url);

@@ -103,7 +103,10 @@ export async function leaveOldCopy(page: Page, file: Buffer): Promise<void> {
       opening.result
         .createObjectStore('databases')
         .put((Uint8Array as any).fromBase64(base64), 'holdfastSQLite.db');
-    await new Promise((done) => (opening.onsuccess = done));
+    await new Promise((done, failed) => {
+      opening.onsuccess = done;
+      opening.onerror = () => failed(opening.error);
+    });
     opening.result.close();
   }, file.toString('base64'));
 }
