@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { realpathSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import compress from '@fastify/compress';
 import cors from '@fastify/cors';
@@ -6,7 +7,9 @@ import rateLimit, { normalizeIP } from '@fastify/rate-limit';
 import Fastify, { LogController, type FastifyInstance, type FastifyServerOptions } from 'fastify';
 import { SESSION_API } from '../src/protocol/session-api.ts';
 import type { AgentRegistry } from './agents/agent-registry.ts';
+import { changeServices } from './changes/services.ts';
 import { codeOf, messageOf, HttpError, SetupError } from './errors.ts';
+import { Workspaces } from './files/workspaces.ts';
 import { Authenticator } from './http/authenticator.ts';
 import { httpErrorOf } from './http/http-errors.ts';
 import { validateWithZod } from './http/validation.ts';
@@ -28,6 +31,7 @@ import { failInterrupted } from './tasks/recovery.ts';
 import { Reports } from './tasks/reports.ts';
 import { Scheduler } from './tasks/scheduler.ts';
 import { TaskService } from './tasks/task-service.ts';
+import { WorktreeService } from './tasks/worktree-service.ts';
 
 const HOUR_MS = 3_600_000;
 
@@ -79,11 +83,17 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   const authenticator = closing(new Authenticator(access));
   const registry = closing(options.registry);
   const eventLog = closing(new EventLog(store, server.log));
-  const { signal: closed } = stack.adopt(new AbortController(), (shutdown) => shutdown.abort());
+  const shutdown = new AbortController();
+  const closed = shutdown.signal;
+  const data = realpathSync(options.data);
+  const { changes, changeSets, undos } = changeServices(store, data, server.log, closed);
+  closing(changes);
+  stack.defer(() => shutdown.abort());
   const runs = new ActiveRuns();
   const reports = new Reports();
-  const core = { store, eventLog, registry, runs, reports, closed, logger: server.log };
-  const scheduler = closing(new Scheduler(core));
+  const core = { store, eventLog, registry, runs, reports, changes, closed, logger: server.log };
+  const worktrees = new WorktreeService(core, data);
+  const scheduler = closing(new Scheduler(core, worktrees));
   const housekeeper = closing(new Housekeeper(store));
   const { heartbeatMs, idleMs } = options;
   const services = {
@@ -93,8 +103,13 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     eventLog,
     scheduler,
     tasks: new TaskService(core, scheduler),
-    conversations: new ConversationService(core, housekeeper),
+    conversations: new ConversationService(core, housekeeper, worktrees),
     options: new OptionsService(core),
+    changes,
+    changeSets,
+    undos,
+    workspaces: new Workspaces(store, registry, changes, data),
+    worktrees,
     housekeeper,
     registry,
     heartbeatMs,
@@ -103,10 +118,14 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
 
   await registerRoutes(server, services, options);
   await failInterrupted(store, eventLog);
+  changes.resume();
+  await undos.resume();
   await listen(server, options);
   scheduler.startQueued();
 
   const keepHouse = (): void => {
+    void changes.sweep(Date.now() - options.retentionMs);
+    void worktrees.removeOrphans();
     Promise.all([housekeeper.expire(Date.now() - options.retentionMs), housekeeper.erase()]).catch(
       (error: unknown) => server.log.error({ err: error }, 'Cannot drop expired or deleted data'),
     );

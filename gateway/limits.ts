@@ -18,6 +18,21 @@ export const GATEWAY_LIMITS = {
   bodyBytes: 6 * MB + 64 * 1024,
   /** Bytes waiting on a WebSocket before its reader is dropped. */
   socketBacklogBytes: 16 * MB,
+  /** How long a task waits for its first snapshot, and its ending for the summary. */
+  snapshotWaitMs: 3000,
+  summaryWaitMs: 2000,
+  /** A larger file is listed when it changes, but its bytes are not kept. */
+  snapshotFileBytes: 16 * MB,
+  /** The new or changed files that one snapshot reads, and their bytes. */
+  snapshotFiles: 300_000,
+  snapshotBytes: 2048 * MB,
+  /** Files that one task changes. */
+  changedFiles: 20_000,
+  /** Bytes of all folders' latest snapshots, and how much one may grow before it is compacted. */
+  shadowBytes: 4096 * MB,
+  shadowGrowthBytes: 256 * MB,
+  /** Bytes of all tasks' changes. The oldest make room. */
+  recordBytes: 2048 * MB,
   /** Levels of sub-agents. */
   nesting: 8,
   connections: 2000,

@@ -1,4 +1,8 @@
 import type { AgentRegistry } from './agents/agent-registry.ts';
+import type { ChangeSets } from './changes/change-sets.ts';
+import type { ChangeTracker } from './changes/tracker.ts';
+import type { UndoService } from './changes/undo/undo-service.ts';
+import type { Workspaces } from './files/workspaces.ts';
 import type { Authenticator } from './http/authenticator.ts';
 import type { Access } from './store/access.ts';
 import type { Housekeeper } from './store/housekeeper.ts';
@@ -8,6 +12,7 @@ import type { EventLog } from './tasks/event-log.ts';
 import type { OptionsService } from './tasks/options-service.ts';
 import type { Scheduler } from './tasks/scheduler.ts';
 import type { TaskService } from './tasks/task-service.ts';
+import type { WorktreeService } from './tasks/worktree-service.ts';
 
 /** What the two protocols' routes are built on. */
 export interface Services {
@@ -19,6 +24,11 @@ export interface Services {
   readonly tasks: TaskService;
   readonly conversations: ConversationService;
   readonly options: OptionsService;
+  readonly changes: ChangeTracker;
+  readonly changeSets: ChangeSets;
+  readonly undos: UndoService;
+  readonly workspaces: Workspaces;
+  readonly worktrees: WorktreeService;
   readonly housekeeper: Housekeeper;
   readonly registry: AgentRegistry;
   /** How long a stream may be silent before the gateway sends a heartbeat. */

@@ -51,6 +51,7 @@ export class AgentRegistry {
       name,
       default: index === 0,
       accepts: [...agent.accepts],
+      ...(agent.editsFiles && { files: true }),
       ...(agent.steers && { steer: true }),
     }));
   }

@@ -92,6 +92,8 @@ export type SteerOutcome = 'injected' | 'idle' | 'unknown';
 export interface Agent {
   /** The attachments that it takes, as in HTML's `accept`. */
   readonly accepts: readonly string[];
+  /** It works on the files in its folder, so its changes are tracked and devices may read them. */
+  readonly editsFiles?: boolean;
   /** Whether `steer` can work. It may change once the agent has started, so read it each time. */
   readonly steers?: boolean;
   /** Checks a file of an accepted type. Returns a sentence that names it, if it cannot be used. */

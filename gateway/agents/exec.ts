@@ -6,6 +6,7 @@ import { ProcessGroup } from './process-group.ts';
 /** Runs any program, which reads the message from standard input and prints the reply. */
 export class ExecAgent implements Agent {
   readonly accepts = [];
+  readonly editsFiles = true;
   readonly #command: string;
 
   constructor(command: string) {

@@ -1,5 +1,6 @@
 import type { ListedConversation } from '../../src/protocol/conversation-api.ts';
 import type { Database } from './database.ts';
+import type { WorktreeState } from './worktrees.ts';
 
 interface Row {
   readonly id: string;
@@ -18,12 +19,14 @@ interface Row {
   readonly last_status: 'completed' | 'failed' | 'cancelled' | null;
   readonly session_id: number;
   readonly settings: string;
+  readonly worktree: string | null;
+  readonly undo_rev: number | null;
   /** Null if no task is unfinished. */
   readonly openAsks: number | null;
 }
 
 const SELECT = `SELECT key AS id, rev, deleted, title, agent, folder, updated_at, pinned, archived,
-    read_rev, result_rev, id AS session_id, settings,
+    read_rev, result_rev, id AS session_id, settings, worktree, undo_rev,
     (SELECT key FROM conversations WHERE id = own.parent_id) AS parent,
     (SELECT id FROM tasks WHERE seq = (SELECT spawned_by FROM tasks
       WHERE conversation_id = own.id AND own.parent_id NOT NULL ORDER BY seq LIMIT 1)) AS spawned_by,
@@ -59,6 +62,7 @@ function listed({ deleted, openAsks, ...row }: Row): ListedConversation {
     spawned_by: row.spawned_by ?? undefined,
     last_status: row.last_status ?? undefined,
   };
+  const worktree: WorktreeState | null = JSON.parse(row.worktree ?? 'null');
   return {
     ...row,
     ...family,
@@ -67,5 +71,8 @@ function listed({ deleted, openAsks, ...row }: Row): ListedConversation {
     archived: row.archived === 1,
     activity: openAsks === null ? 'idle' : openAsks > 0 ? 'waiting' : 'running',
     settings: row.settings === '{}' ? undefined : JSON.parse(row.settings),
+    worktree:
+      worktree?.state === 'made' ? { path: worktree.path, branch: worktree.branch } : undefined,
+    undo_rev: row.undo_rev ?? undefined,
   };
 }

@@ -93,6 +93,13 @@ export class Events {
     return { ...event, data: JSON.stringify(wholeTool(tool)) };
   }
 
+  /** The ids of a task's tool calls, in the order that they began. */
+  toolIds({ seq }: Task): string[] {
+    const sql = `SELECT subject FROM events INDEXED BY events_by_subject
+      WHERE task_seq = ? AND type = 'tool' AND subject NOT NULL GROUP BY subject ORDER BY min(id)`;
+    return this.#db.all<{ subject: string }>(sql, seq).map(({ subject }) => subject);
+  }
+
   toolTitles({ seq }: Task): string {
     const sql = `SELECT group_concat(title, char(10)) AS titles FROM tool_titles WHERE task_seq = ?`;
     return this.#db.get<{ titles: string | null }>(sql, seq)?.titles ?? '';

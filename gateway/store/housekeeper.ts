@@ -94,6 +94,8 @@ export class Housekeeper {
     yield* this.#deleteRows('tool_bodies', 'tool_id', 'data', task.seq);
     yield* this.#deleteRows('tool_titles', 'tool_id', 'title', task.seq);
     yield* this.#deleteRows('message_ids', 'id', 'id', task.seq);
+    yield* this.#deleteRows('undos', 'seq', 'undo', task.seq);
+    this.#db.run('DELETE FROM task_changes WHERE task_seq = ?', task.seq);
     while (attachments.eraseOneOf(task)) yield PAGE_BYTES;
   }
 

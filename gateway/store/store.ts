@@ -7,7 +7,10 @@ import { Events } from './events.ts';
 import { MessageIds } from './message-ids.ts';
 import { RememberedOptions } from './remembered-options.ts';
 import { Revisions } from './revisions.ts';
+import { TaskChanges } from './task-changes.ts';
 import { Tasks } from './tasks.ts';
+import { Undos } from './undos.ts';
+import { Worktrees } from './worktrees.ts';
 
 /** Everything that the gateway keeps about users' work. */
 export class Store {
@@ -23,6 +26,9 @@ export class Store {
   readonly events: Events;
   readonly messageIds: MessageIds;
   readonly agentOptions: RememberedOptions;
+  readonly changes: TaskChanges;
+  readonly undos: Undos;
+  readonly worktrees: Worktrees;
 
   constructor(db: Database, dataFolder: string) {
     this.db = db;
@@ -37,5 +43,8 @@ export class Store {
     this.events = new Events(db, this.attachments);
     this.messageIds = new MessageIds(db);
     this.agentOptions = new RememberedOptions(db);
+    this.changes = new TaskChanges(db);
+    this.undos = new Undos(db, this.revisions);
+    this.worktrees = new Worktrees(db, this.revisions);
   }
 }

@@ -163,7 +163,7 @@ export class Tasks {
   }
 
   /** A task as it is now. */
-  reread({ seq }: Task): Task {
+  reread({ seq }: Pick<Task, 'seq'>): Task {
     return this.#db.get(`${SELECT} WHERE seq = ?`, seq) as Task;
   }
 

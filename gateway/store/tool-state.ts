@@ -25,7 +25,9 @@ export function mergeTool(known: ToolState | undefined, update: ToolState): Tool
 /** A tool as the compact view shows it. */
 export function compactTool(tool: ToolState): ToolState {
   const { input = '', output = '', diff = [], title = '', status = 'running' } = tool;
-  const size = diff.reduce((sum, file) => sum + sizeOf(file), input.length + output.length);
+  const paths = tool.locations?.map(({ path }) => path) ?? [];
+  const texts = [input, output, ...paths].reduce((sum, text) => sum + text.length, 0);
+  const size = diff.reduce((sum, file) => sum + sizeOf(file), texts);
   const longTitle = title.length > INLINE_CHARS;
   if (size <= INLINE_CHARS && !longTitle) return wholeTool(tool);
   return {
@@ -34,6 +36,7 @@ export function compactTool(tool: ToolState): ToolState {
     input: undefined,
     output: undefined,
     diff: undefined,
+    locations: undefined,
     more: true,
     output_tail: output && status !== 'done' ? tailOf(output) : undefined,
   };

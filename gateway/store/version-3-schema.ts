@@ -13,6 +13,8 @@ export const VERSION_3_SCHEMA = `
   -- The names of the fields that a user has set since version 3, which an offer leaves alone.
   ALTER TABLE conversations ADD edited TEXT NOT NULL DEFAULT '[]';
   ALTER TABLE conversations ADD settings TEXT NOT NULL DEFAULT '{}';
+  ALTER TABLE conversations ADD worktree TEXT;
+  ALTER TABLE conversations ADD undo_rev INTEGER;
   CREATE INDEX conversations_by_rev ON conversations (user, rev);
   CREATE INDEX conversations_by_time ON conversations (user, updated_at)
     WHERE parent_id IS NULL AND NOT deleted;
@@ -95,6 +97,35 @@ export const VERSION_3_SCHEMA = `
     id TEXT NOT NULL,
     PRIMARY KEY (task_seq, id)
   ) STRICT, WITHOUT ROWID;
+
+  -- The summary is null until the task's changes have been worked out.
+  CREATE TABLE task_changes (
+    task_seq INTEGER PRIMARY KEY,
+    conversation_id INTEGER NOT NULL,
+    folder TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    bytes INTEGER NOT NULL DEFAULT 0,
+    expired INTEGER NOT NULL DEFAULT 0,
+    summary TEXT,
+    -- The files of a small change with their hunks, which go out with the task's events.
+    files TEXT
+  ) STRICT;
+  CREATE INDEX task_changes_by_conversation ON task_changes (conversation_id);
+  CREATE INDEX task_changes_kept ON task_changes (created_at) WHERE NOT expired;
+
+  CREATE TABLE undos (
+    seq INTEGER PRIMARY KEY,
+    conversation_id INTEGER NOT NULL,
+    request_id TEXT NOT NULL,
+    task_seq INTEGER NOT NULL,
+    fingerprint TEXT NOT NULL,
+    done INTEGER NOT NULL DEFAULT 0,
+    -- Whether the agent has been told of it.
+    told INTEGER NOT NULL DEFAULT 0,
+    undo TEXT NOT NULL,
+    UNIQUE (conversation_id, request_id)
+  ) STRICT;
+  CREATE INDEX undos_by_task ON undos (task_seq);
 
   CREATE TABLE agent_options (
     agent TEXT NOT NULL,

@@ -2,14 +2,13 @@ import { open } from 'node:fs/promises';
 import { z } from 'zod';
 import { LIMITS } from '../../src/protocol/task-api.ts';
 import { HttpError } from '../errors.ts';
+import { downloadHeaders } from '../http/download.ts';
 import { limitedBody } from '../http/limited-body.ts';
 import { Id } from '../http/schemas.ts';
 import type { ZodServer } from '../http/validation.ts';
 import type { Services } from '../services.ts';
 
 const ANY_TYPE = 'application/octet-stream';
-/** The types that no browser runs. Any other file is sent as bytes of no particular kind. */
-const INERT_TYPE = /^(image\/(png|jpeg|gif|webp)|text\/plain|application\/pdf)$/;
 
 const UploadQuery = z.object({ name: z.string().max(1000).default('file') });
 const params = z.object({ id: Id });
@@ -50,19 +49,8 @@ export async function attachmentRoutes(
       const handle = file && (await open(file.path).catch(() => undefined));
       if (!file || !handle) throw new HttpError(410, 'expired', 'This file has expired');
       return reply
-        .headers({
-          'content-type': INERT_TYPE.test(file.type) ? file.type : ANY_TYPE,
-          'content-length': file.size,
-          'content-disposition': `attachment; filename*=UTF-8''${encodeName(file.name)}`,
-          'content-security-policy': "sandbox; default-src 'none'; frame-ancestors 'none'",
-        })
+        .headers({ ...downloadHeaders(file.name, file.type), 'content-length': file.size })
         .send(handle.createReadStream());
     },
   );
-}
-
-/** Encodes a name as RFC 8187 asks, which reserves a few more characters than a URL does. */
-function encodeName(name: string): string {
-  const escape = (character: string): string => `%${character.charCodeAt(0).toString(16)}`;
-  return encodeURIComponent(name.toWellFormed()).replace(/['()*]/g, escape);
 }

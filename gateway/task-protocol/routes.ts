@@ -7,7 +7,9 @@ import type { Services } from '../services.ts';
 import { VERSION } from '../version.ts';
 import { agentRoutes } from './agent-routes.ts';
 import { attachmentRoutes } from './attachment-routes.ts';
+import { changeRoutes } from './change-routes.ts';
 import { conversationRoutes } from './conversation-routes.ts';
+import { fileRoutes } from './file-routes.ts';
 import { taskRoutes } from './task-routes.ts';
 
 const PairingCode = z.object({ code: z.string() });
@@ -21,7 +23,8 @@ export async function publicRoutes(
     const features: Feature[] = ['pair', 'agents', 'status', 'cancel', 'answers', 'attachments'];
     if (registry.all.some(({ roots }) => roots.length > 0)) features.push('folders');
     if (registry.all.some(({ agent }) => agent.sessions)) features.push('agent_sessions');
-    features.push('conversations');
+    features.push('conversations', 'changes');
+    if (registry.all.some(({ agent }) => agent.editsFiles)) features.push('files', 'worktrees');
     if (registry.all.some(({ agent }) => agent.options)) features.push('options');
     return { name: 'Holdfast', version: VERSION, protocols: ['task', 'session'], features };
   });
@@ -48,7 +51,14 @@ export async function guardedRoutes(server: ZodServer, services: Services): Prom
     user: services.authenticator.requireCaller(request).user,
     gateway_id: services.store.gatewayId,
   }));
-  for (const routes of [agentRoutes, taskRoutes, conversationRoutes, attachmentRoutes]) {
+  for (const routes of [
+    agentRoutes,
+    taskRoutes,
+    conversationRoutes,
+    changeRoutes,
+    fileRoutes,
+    attachmentRoutes,
+  ]) {
     await server.register(routes, services);
   }
 }

@@ -25,6 +25,7 @@ const Message = z.object({
   after: optional(Id),
   settings: optional(Settings),
   steer: optional(z.boolean()),
+  worktree: optional(z.boolean()),
 });
 const Values = z
   .record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]))

@@ -40,6 +40,7 @@ export class CompactView implements View {
 
   take(event: LoggedEvent): StoredEvent[] {
     if (event.type === 'delta' || event.type === 'thinking') return this.#join(event);
+    if (event.type === 'changes') return [...this.flush(), this.#settled(event)];
     const shown = STATE_TYPES.has(event.type) ? this.#latestState(event) : event;
     if (!shown) return [];
     return [...this.flush(), isTerminal(event.type) ? this.#withRevision(event) : shown];
@@ -66,6 +67,11 @@ export class CompactView implements View {
     const latest = this.#store.events.latest(this.#task, event.type, event.subject ?? '') ?? event;
     if (latest.id > event.id) this.#sentAhead.set(key, latest.id);
     return { ...event, data: latest.data };
+  }
+
+  /** A summary that was pending when its task ended may be known by now. A small change comes whole. */
+  #settled(event: StoredEvent): StoredEvent {
+    return { ...event, data: this.#store.changes.eventData(this.#task) ?? event.data };
   }
 
   #withRevision(ending: StoredEvent): StoredEvent {

@@ -15,9 +15,13 @@ export function agentTaskOf(
   handle: ConversationHandle,
 ): AgentTask {
   const { store } = core;
+  const turn = turnOf(store, run.task);
   return {
-    ...turnOf(store, run.task),
-    ...responderOf(core, run, conversation),
+    ...turn,
+    get text() {
+      return turn.text + run.addendum;
+    },
+    ...responderOf(core, run, conversation, handle.folder),
     conversation: handle,
     settings: store.tasks.content(run.task).settings ?? {},
     history: () =>

@@ -29,7 +29,8 @@ export class ConversationHandle implements AgentConversation {
     this.#named = named;
     this.#isOwn = named.id === conversation.agent;
     this.id = conversation.id;
-    this.folder = (this.#isOwn && conversation.folder) || named.folder;
+    const chosen = core.store.worktrees.folderOf(conversation.id) ?? conversation.folder;
+    this.folder = (this.#isOwn && chosen) || named.folder;
   }
 
   agentSession(): string | undefined {
@@ -89,7 +90,7 @@ export class ConversationHandle implements AgentConversation {
         write(created, { type: 'ack', task_id: created.id }, { type: 'typing' });
         return created;
       });
-      return openTurn(this.#core, task, this.#named.agent, this.#conversation);
+      return openTurn(this.#core, task, this.#named.agent, this.#conversation, this.folder);
     });
   }
 

@@ -10,19 +10,22 @@ import type { Housekeeper } from '../store/housekeeper.ts';
 import { ConversationHandle } from './conversation-handle.ts';
 import type { Core } from './core.ts';
 import { stopped } from './run.ts';
+import type { WorktreeService } from './worktree-service.ts';
 
 /** Finds, changes and deletes conversations, and passes them between the devices and the desk. */
 export class ConversationService {
   readonly #core: Core;
   readonly #housekeeper: Housekeeper;
+  readonly #worktrees: WorktreeService;
   /** The conversations that wait to be checked for desk turns. */
   readonly #toCatchUp = new Set<number>();
   /** Each check may start the agent, so an agent does one at a time. */
   readonly #catchingUp = new WeakMap<Agent, Promise<void>>();
 
-  constructor(core: Core, housekeeper: Housekeeper) {
+  constructor(core: Core, housekeeper: Housekeeper, worktrees: WorktreeService) {
     this.#core = core;
     this.#housekeeper = housekeeper;
+    this.#worktrees = worktrees;
   }
 
   /** Finds a user's conversation, and refuses one that is unknown or deleted. */
@@ -81,6 +84,9 @@ export class ConversationService {
     // The endings are stored first, so that they are erased with the rest.
     eventLog.commit(() => undefined);
     await this.#housekeeper.erase();
+    // These may have to wait for git, or for the agent to let go, so the answer does not wait for them.
+    void this.#core.changes.sweep();
+    void this.#worktrees.removeOrphans();
     return tombstone;
   }
 

@@ -1,5 +1,6 @@
 import type { FastifyBaseLogger } from 'fastify';
 import type { AgentRegistry } from '../agents/agent-registry.ts';
+import type { ChangeTracker } from '../changes/tracker.ts';
 import type { Store } from '../store/store.ts';
 import type { ActiveRuns } from './active-runs.ts';
 import type { EventLog } from './event-log.ts';
@@ -12,6 +13,7 @@ export interface Core {
   readonly registry: AgentRegistry;
   readonly runs: ActiveRuns;
   readonly reports: Reports;
+  readonly changes: ChangeTracker;
   readonly logger: FastifyBaseLogger;
   /** Aborted when the gateway shuts down, after which the store must not be used. */
   readonly closed: AbortSignal;

@@ -6,7 +6,10 @@ import type { EventLog } from './event-log.ts';
 export const INTERRUPTED = 'The server stopped while this task was running';
 
 /** Fails the tasks that the previous process had started. Each keeps its text, and withdraws its asks. */
-export async function failInterrupted({ tasks, events }: Store, eventLog: EventLog): Promise<void> {
+export async function failInterrupted(
+  { tasks, events, changes }: Store,
+  eventLog: EventLog,
+): Promise<void> {
   const pacer = new Pacer();
   for (const task of tasks.unfinished().filter(({ status }) => status === 'running')) {
     let text = '';
@@ -20,6 +23,7 @@ export async function failInterrupted({ tasks, events }: Store, eventLog: EventL
     }
     eventLog.commit((write) => {
       for (const ask_id of openAsks) write(task, { type: 'ask_done', ask_id, withdrawn: true });
+      if (changes.of(task)) write(task, { type: 'changes', summary: { state: 'pending' } });
       write(task, errorEnding(task, 'interrupted', INTERRUPTED, text));
     });
   }

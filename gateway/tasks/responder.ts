@@ -8,7 +8,12 @@ import type { Write } from './event-log.ts';
 import { Run } from './run.ts';
 
 /** The ways in which an agent responds within a run. */
-export function responderOf(core: Core, run: Run, conversation: Conversation): Responder {
+export function responderOf(
+  core: Core,
+  run: Run,
+  conversation: Conversation,
+  folder: string,
+): Responder {
   const keptIds = new Set<string>();
   return {
     signal: run.signal,
@@ -27,7 +32,7 @@ export function responderOf(core: Core, run: Run, conversation: Conversation): R
           write(made.task, { type: 'typing' });
           return made;
         });
-        return openTurn(core, child.task, run.agent, child.conversation);
+        return openTurn(core, child.task, run.agent, child.conversation, folder);
       }),
   };
 }
@@ -56,21 +61,28 @@ export function openTurn(
   task: Task,
   agent: Agent,
   conversation: Conversation,
+  folder: string,
 ): OpenTurn {
   const run = new Run(task, agent, core.eventLog);
   run.markStarted();
   const held = core.runs.hold(conversation.id, run);
   core.reports.deliver(conversation.id, run, {});
+  // The agent is at work already, so the first snapshot cannot be waited for.
+  const tracking = core.changes.track(run, folder);
+  forAgent(core, conversation.id, () => tracking.start());
+  void tracking.ready();
+  const close = async (end: () => void): Promise<void> => {
+    using _held = held;
+    if (agent.editsFiles || run.madeEdits) await tracking.finish();
+    end();
+  };
   return {
-    ...responderOf(core, run, conversation),
+    ...responderOf(core, run, conversation, folder),
     end(result) {
-      run.complete(result);
-      held[Symbol.dispose]();
+      run.markFinishing(result, 0);
+      void close(() => run.complete(result));
     },
-    fail(message) {
-      run.fail('agent_failed', message);
-      held[Symbol.dispose]();
-    },
+    fail: (message) => void close(() => run.fail('agent_failed', message)),
   };
 }
 
@@ -85,14 +97,14 @@ function isTooDeep({ store }: Core, parent: Conversation): boolean {
 }
 
 function createSubagent(
-  { store: { conversations, tasks } }: Core,
+  { store: { conversations, tasks, worktrees } }: Core,
   write: Write,
   { task: spawner, running }: Run,
   parent: Conversation,
   { title, text }: { title: string; text: string },
 ): { conversation: Conversation; task: Task } {
   const { user, agent, id: parentId } = parent;
-  const folder = parent.folder ?? undefined;
+  const folder = worktrees.folderOf(parentId) ?? parent.folder ?? undefined;
   const conversation = conversations.create({ user, agent, parentId, title, folder });
   conversations.change(conversation.id, { settings: conversations.settingsOf(parentId) });
   const inherited = { agent: spawner.agent, traceId: spawner.traceId, spawnedBy: spawner.seq };

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { ChangeSummary } from '../../src/protocol/change-summary.ts';
 import type { Agent, AgentResult, Answer, Question } from '../agents/agent.ts';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import { errorEnding, type Ending, type GatewayEvent, type Task } from '../store/tasks.ts';
@@ -28,6 +29,12 @@ export class Run {
   readonly task: Task;
   /** The agent that it began with, which a reload of the configuration does not replace. */
   readonly agent: Agent;
+  /** Whether a tool has reported a diff. */
+  madeEdits = false;
+  /** What the agent is told after the user's own words. */
+  addendum = '';
+  /** Asked, as the task ends, for what is known of its changes. */
+  summarize?: () => ChangeSummary | undefined;
   readonly #eventLog: EventLog;
   readonly #abort = new AbortController();
   readonly #asks = new Map<string, OpenAsk>();
@@ -35,7 +42,7 @@ export class Run {
   readonly #meter = new OutputMeter();
   /** Undefined until the task has started. */
   #reply?: string;
-  #finishing?: { readonly result: AgentResult };
+  #finishing?: { readonly result: AgentResult; readonly trailingMs: number };
 
   constructor(task: Task, agent: Agent, eventLog: EventLog) {
     this.task = task;
@@ -63,12 +70,19 @@ export class Run {
   }
 
   /** Notes that the agent has finished, so that a later Stop or shutdown completes the task. */
-  markFinishing(result: AgentResult): void {
-    this.#finishing = { result };
+  markFinishing(result: AgentResult, trailingMs = TRAILING_MS): void {
+    this.#finishing = { result, trailingMs };
+  }
+
+  /** Commits all that the agent has said. */
+  flush(): void {
+    this.#tools.flush();
+    this.#eventLog.flush();
   }
 
   emit(event: GatewayEvent): void {
     if (!this.running) return;
+    this.madeEdits ||= event.type === 'tool' && !!event.diff?.length;
     if (event.type === 'tool') return this.#tools.push(event);
     if (event.type !== 'steer' && 'text' in event && !event.text) return;
     const reply = (this.#reply += event.type === 'delta' ? event.text : '');
@@ -116,8 +130,8 @@ export class Run {
 
   fail(code: string, error: string): void {
     if (this.#finishing && code !== 'agent_failed') {
-      const { result } = this.#finishing;
-      if (code === 'cancelled') setTimeout(() => this.complete(result), TRAILING_MS).unref();
+      const { result, trailingMs } = this.#finishing;
+      if (code === 'cancelled') setTimeout(() => this.complete(result), trailingMs).unref();
       else this.complete(result);
       return;
     }
@@ -134,6 +148,8 @@ export class Run {
     this.#tools.flush();
     if (this.signal.aborted) return;
     for (const id of this.#asks.keys()) this.#withdraw(id);
+    const summary = ending && this.summarize?.();
+    if (summary) this.#eventLog.append(this.task, { type: 'changes', summary });
     if (ending) this.#eventLog.append(this.task, ending);
     this.#abort.abort();
   }

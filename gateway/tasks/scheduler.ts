@@ -2,6 +2,8 @@ import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { NamedAgent } from '../agents/agent-registry.ts';
 import { missingFolderMessage, realFolder } from '../agents/folders.ts';
+import type { Tracking } from '../changes/tracker.ts';
+import { undoNote } from '../changes/undo/note.ts';
 import { messageOf } from '../errors.ts';
 import type { Conversation } from '../store/conversations.ts';
 import { errorEnding, type Ending, type Task } from '../store/tasks.ts';
@@ -12,6 +14,7 @@ import type { Write } from './event-log.ts';
 import { skipOf } from './follow-ups.ts';
 import { INTERRUPTED } from './recovery.ts';
 import { Run } from './run.ts';
+import type { WorktreeService } from './worktree-service.ts';
 
 const RETRY_MS = 1000;
 
@@ -24,10 +27,12 @@ interface Runnable {
 /** Runs each conversation's tasks one at a time, in order, and each of them at most once. */
 export class Scheduler {
   readonly #core: Core;
+  readonly #worktrees: WorktreeService;
   #startsTasks = true;
 
-  constructor(core: Core) {
+  constructor(core: Core, worktrees: WorktreeService) {
     this.#core = core;
+    this.#worktrees = worktrees;
     core.runs.on('ready', (conversationId) => this.startNext(conversationId));
   }
 
@@ -106,30 +111,47 @@ export class Scheduler {
     const logger = this.#core.logger.child({ trace_id: task.traceId, task_id: task.id });
     const run = new Run(task, agent, this.#core.eventLog);
     using _held = this.#core.runs.hold(conversation.id, run);
+    let tracking: Tracking | undefined;
     try {
-      const handle = new ConversationHandle(this.#core, conversation, named);
+      const handleOf = (): ConversationHandle =>
+        new ConversationHandle(this.#core, conversation, named);
+      if (this.#worktrees.isWanted(conversation)) {
+        await this.#worktrees.make(conversation, handleOf().folder);
+        if (run.signal.aborted) return;
+      }
+      const handle = handleOf();
+      tracking = this.#core.changes.track(run, handle.folder);
       const agentTask = agentTaskOf(this.#core, run, conversation, handle);
       if (agent.prepare) await agent.prepare(agentTask);
-      while (!run.signal.aborted && !this.#tryToStart(run, handle)) {
+      if (agent.editsFiles) await tracking.ready();
+      while (!run.signal.aborted && !this.#tryToStart(run, handle, tracking)) {
         await sleep(RETRY_MS, undefined, { signal: run.signal });
       }
-      if (!run.running) return;
+      if (!run.running) return await tracking.finish();
       logger.info('Task started');
-      run.complete(await agent.run(agentTask));
+      const result = await agent.run(agentTask);
+      run.markFinishing(result, 0);
+      await tracking.finish();
+      run.complete(result);
     } catch (error) {
       if (!run.signal.aborted) logger.warn({ cause: messageOf(error) }, 'The agent failed');
+      await tracking?.finish();
       run.fail('agent_failed', messageOf(error));
     }
     logger.info('Task ended');
   }
 
   /** Marks a task as running before its agent gets it, so that a crash cannot repeat it. */
-  #tryToStart(run: Run, handle: ConversationHandle): boolean {
+  #tryToStart(run: Run, handle: ConversationHandle, tracking: Tracking): boolean {
     const { store, eventLog, reports, logger } = this.#core;
     try {
-      eventLog.commit((write) => {
-        handle.keepSettings(store.tasks.content(run.task).settings);
+      run.addendum = eventLog.commit((write) => {
+        const { settings, text } = store.tasks.content(run.task);
+        handle.keepSettings(settings);
+        tracking.start();
         write(run.task, { type: 'typing' });
+        // After a slash command, a note would be read as its argument.
+        return text.startsWith('/') ? '' : undoNote(store.undos.takeUntold(handle.id));
       });
     } catch (error) {
       logger.error({ err: error }, 'Cannot start a task; trying again');

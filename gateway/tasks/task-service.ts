@@ -103,7 +103,7 @@ export class TaskService {
   }
 
   #create(caller: Caller, body: MessageBody, fingerprint: string, session?: Conversation): Task {
-    const { tasks, conversations } = this.#core.store;
+    const { tasks, conversations, worktrees } = this.#core.store;
     const { user } = caller;
     const { request_id: requestId, conversation_id: key, text, attachments = [] } = body;
     const existing = session ?? (key === undefined ? undefined : conversations.byKey(user, key));
@@ -114,12 +114,22 @@ export class TaskService {
     }
     const { id: agent } = this.#core.registry.get(body.agent ?? existing?.agent);
     this.#checkMessage(user, agent, body);
+    if (
+      body.worktree &&
+      !existing &&
+      (body.agent_session || !this.#core.registry.get(agent).agent.editsFiles)
+    ) {
+      const cause = 'Only a new session of an agent that works on files can have a worktree';
+      throw new HttpError(400, 'bad_request', cause);
+    }
     const folder = existing ? undefined : this.#core.registry.resolveFolder(agent, body.folder);
 
     const task = this.#core.eventLog.commit((write) => {
-      const { id: conversationId } =
+      const conversation =
         existing ??
         conversations.create({ user, agent, key, folder, agentSession: body.agent_session });
+      const conversationId = conversation.id;
+      if (body.worktree && !existing) worktrees.set(conversation, { state: 'wanted' });
       const firstFile = this.#core.store.attachments.get(user, attachments[0] ?? '');
       conversations.touch(conversationId, text.trim() || firstFile?.name);
       const asked = { requestId, text, attachments, after: body.after, settings: body.settings };

@@ -5,10 +5,11 @@
  */
 import * as z from 'zod/mini';
 import { ChangeSummary } from './change-summary.ts';
+import { ChangedFile } from './changed-file.ts';
 import { lenient, listOf } from './lenient.ts';
-import { Hunk } from './task-events.ts';
 
 export { ChangeSummary, NoSnapshot } from './change-summary.ts';
+export { ChangedFile, HunkPage } from './changed-file.ts';
 
 const text = z.string();
 const count = z.catch(z.number(), 0);
@@ -28,35 +29,6 @@ export type ChangesErrorCode =
   | 'request_conflict' // 409: the request id belongs to another undo.
   | 'too_large'; // 413: the file is over 25 MB.
 
-/** Some of a file's hunks. `GET CHANGES/hunks?path=&cursor=&version=` gives about 400 lines. */
-export const HunkPage = z.object({
-  /** A long hunk is cut at the end of a page, and goes on in the next with no gap. */
-  hunks: listOf(Hunk),
-  /** The next call's `cursor`. It is absent on the last page. */
-  next: lenient(text),
-});
-export type HunkPage = z.infer<typeof HunkPage>;
-
-export const ChangedFile = z.object({
-  path: text,
-  /** `mode` means that only the mode changed. A renamed file may have changed lines too. */
-  kind: z.catch(z.enum(['added', 'deleted', 'renamed', 'modified', 'mode']), 'modified'),
-  /** Only `text`, `link` (its target) and `submodule` (its commit) have hunks. */
-  content: z.catch(z.enum(['text', 'binary', 'image', 'link', 'submodule', 'too_large']), 'binary'),
-  old_path: lenient(text),
-  /** In git's form, such as `100755`. Both are present if the mode changed, and otherwise neither. */
-  old_mode: lenient(text),
-  new_mode: lenient(text),
-  /** In bytes. */
-  old_size: lenient(z.number()),
-  new_size: lenient(z.number()),
-  added: count,
-  removed: count,
-  /** The first page of its hunks. In a small change every file has it, with no `next`. */
-  page: lenient(HunkPage),
-});
-export type ChangedFile = z.infer<typeof ChangedFile>;
-
 /**
  * `GET CHANGES?from=`: at most 500 files. It waits some seconds for a `pending` summary. A
  * conversation's changes run from before its first task to after its last task or undo.
@@ -70,6 +42,8 @@ export const ChangeList = z.object({
   next: lenient(z.number()),
 });
 export type ChangeList = z.infer<typeof ChangeList>;
+
+// `GET CHANGES/hunks?path=&cursor=&version=` gives a `HunkPage`.
 
 /** `GET CHANGES/file?path=&side=&version=` gives the bytes of one side. `path` is the listed one. */
 export type Side = 'old' | 'new';

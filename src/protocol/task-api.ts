@@ -53,6 +53,8 @@ export const AgentInfo = z.object({
   accepts: z.optional(z.array(z.string())),
   /** It can take a message in the middle of a turn. */
   steer: z.optional(z.boolean()),
+  /** It works on the files in its folder, which can then be browsed and completed. */
+  files: z.optional(z.boolean()),
 });
 export type AgentInfo = z.infer<typeof AgentInfo>;
 

@@ -1,24 +1,14 @@
 import * as z from 'zod/mini';
 import { Command, Setting, Usage } from './agent-options.ts';
 import { ChangeSummary } from './change-summary.ts';
+import { ChangedFile, Hunk } from './changed-file.ts';
 import { lenient, listOf, shown } from './lenient.ts';
+
+export { Hunk } from './changed-file.ts';
 
 export const ToolStatus = z.enum(['running', 'done', 'failed']);
 
 const text = z.string();
-
-/**
- * A run of changed lines with their context. Each line starts with a space, `+` or `-`, except a
- * unified diff's `\ No newline at end of file`. A line keeps its carriage return.
- */
-export const Hunk = z.object({
-  path: text,
-  /** The number of its first line in the old file. */
-  old_start: z.number(),
-  new_start: z.number(),
-  lines: z.array(text),
-});
-export type Hunk = z.infer<typeof Hunk>;
 
 /**
  * One changed file. With no `old_text`, the file is new. A file that is too large to send whole has
@@ -50,6 +40,8 @@ export const Tool = z.object({
   input: z.optional(shown),
   output: z.optional(shown),
   diff: lenient(z.array(FileDiff)),
+  /** The files that it works on. They count as part of its body. */
+  locations: lenient(z.array(z.object({ path: text, line: lenient(z.number()) }))),
   /** The server cut the input, the output or a diff short. */
   truncated: lenient(z.boolean()),
   exit_code: lenient(z.number()),
@@ -161,7 +153,12 @@ export const TaskEvent = z.discriminatedUnion('type', [
   z.extend(Usage, { type: z.literal('usage') }),
   /** Another task's message was handed to this turn here. */
   z.object({ type: z.literal('steer'), request_id: text, text }),
-  z.object({ type: z.literal('changes'), summary: ChangeSummary }),
+  /** In the compact view, a small change has all its `files`, each with all its hunks. */
+  z.object({
+    type: z.literal('changes'),
+    summary: ChangeSummary,
+    files: lenient(z.array(ChangedFile)),
+  }),
   /** A notice from the server. The code `fresh_session` means the agent has lost the earlier messages. */
   z.object({ type: z.literal('notice'), text, code: lenient(text) }),
   z.object({

@@ -18,6 +18,7 @@ const OPTIONS_MS = 30 * 60_000;
 /** Runs an Agent Client Protocol agent on demand, in one process for each open session. */
 export class AcpAgent implements Agent {
   readonly accepts = ['*/*'];
+  readonly editsFiles = true;
   readonly #launch: Launch;
   readonly #pool: SessionPool;
   readonly #options = new Map<string, { readonly at: number; readonly options: AgentOptions }>();

@@ -11,6 +11,8 @@ import { textOf } from './updates.ts';
 
 /** Of a terminal's output, this much is kept at each end. It is more than a phone is sent. */
 const TERMINAL_END_CHARS = 32 * 1024;
+const LOCATIONS = 20;
+const PATH_CHARS = 1024;
 
 const STATUSES = {
   pending: 'running',
@@ -112,6 +114,7 @@ export class ToolCalls {
       input: inputOf(call.rawInput),
       output: terminal || replayed || (state.terminal ? undefined : written),
       diff: diff.length ? diff : undefined,
+      locations: locationsOf(call),
       exit_code: exit?.exit_code,
       images: images.length ? images : undefined,
     };
@@ -123,6 +126,13 @@ export class ToolCalls {
     const images = hasRead ? imagesAt(state.paths ?? [], this.folder) : sent;
     return images.flatMap((image) => this.#keepImage(image) ?? []);
   }
+}
+
+function locationsOf({ locations }: acp.ToolCallUpdate): ToolEvent['locations'] {
+  const usable = locations?.filter(({ path }) => path.length <= PATH_CHARS).slice(0, LOCATIONS);
+  return usable?.length
+    ? usable.map(({ path, line }) => ({ path, line: line || undefined }))
+    : undefined;
 }
 
 function inputOf(rawInput: unknown): string | undefined {
