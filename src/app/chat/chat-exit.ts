@@ -59,13 +59,10 @@ export class ChatExit {
   #leaveDeleted({ serverId, agent, folder, settings }: Conversation): void {
     if (this.#servers.get(serverId)?.signedOut !== false) return this.#leave();
     void this.#dialogs.toast($localize`The conversation was deleted on another device`);
-    const [text, attachments] = [this.#draft.text(), this.#draft.attachments()];
-    if (!text && attachments.length === 0) return this.#leave();
+    if (this.#draft.isEmpty()) return this.#leave();
     const start = { serverId, agent, folder, settings };
-    const draft = { conversationId: uuid(), text, attachments, start };
+    const draft = { ...this.#draft.take(), conversationId: uuid(), start };
     this.#drafts.save(draft).catch((error: unknown) => console.error(error));
-    this.#draft.type('');
-    this.#draft.attach([]);
     void this.#navigation.open(draft.conversationId, { replaceUrl: true });
   }
 }

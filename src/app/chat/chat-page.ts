@@ -22,6 +22,7 @@ import { arrowDownOutline, arrowUpOutline, ellipsisVertical, menuOutline } from 
 import { Attempt } from '../common/attempt';
 import { ConversationActions } from '../conversations/conversation-actions';
 import { shownTitle } from '../conversations/shown-title';
+import { PathOpener } from '../markdown/paths';
 import { plainTerminalText } from '../markdown/terminal-text';
 import { headline, Notifications } from '../notifications/notifications';
 import { Servers } from '../servers/servers';
@@ -36,6 +37,9 @@ import { ConversationTimeline } from '../tasks/view/conversation-timeline';
 import type { TimelineItem } from '../tasks/view/timeline-item';
 import { TaskControls } from '../tasks/engine/task-controls';
 import type { TaskView } from '../tasks/engine/task-view';
+import { PanelRoute } from '../workspace/panel-route';
+import { SidePanel } from '../workspace/side-panel';
+import { UndoHistory } from '../workspace/undo/undo-history';
 import { Announcer } from './status/announcer';
 import { Banners } from './status/banners';
 import { ChatSetup } from './composer/chat-setup';
@@ -76,11 +80,19 @@ const STOP_REPEAT_MS = 1000;
     IonToolbar,
     RouterLink,
     SessionPanel,
+    SidePanel,
     TimelineRow,
     UnfetchedNotice,
   ],
-  providers: [ChatExit, ComposerDraft, ConversationTimeline],
-  host: { class: 'ion-page' },
+  providers: [
+    ChatExit,
+    ComposerDraft,
+    ConversationTimeline,
+    PanelRoute,
+    UndoHistory,
+    { provide: PathOpener, useExisting: PanelRoute },
+  ],
+  host: { class: 'ion-page', '[class.has-panel]': 'panel.isOpen()' },
   templateUrl: './chat-page.html',
   styleUrl: './chat-page.css',
 })
@@ -99,6 +111,7 @@ export class ChatPage {
   /** The follow-ups that were queued at the last press of Stop, and when that was. */
   #lastStop = { at: -Infinity, queued: [] as string[] };
   private readonly follow = viewChild.required(FollowLatest);
+  private readonly composer = viewChild(Composer);
 
   protected readonly icons = { arrowDownOutline, arrowUpOutline, ellipsisVertical, menuOutline };
   protected readonly titleOf = shownTitle;
@@ -107,6 +120,7 @@ export class ChatPage {
   protected readonly actions = inject(ConversationActions);
   protected readonly conversations = inject(ConversationControls);
   protected readonly files = inject(ShownFiles);
+  protected readonly panel = inject(PanelRoute);
   protected readonly paging = new Attempt();
   protected readonly announcement = signal('');
   protected readonly view = computed(() => this.#list.byId().get(this.chat.id() ?? ''));
@@ -157,6 +171,11 @@ export class ChatPage {
     const { followUps } = this.chat.timeline();
     this.#lastStop = { at: performance.now(), queued: followUps.map((each) => each.task.stream) };
     void this.#controls.stop(task);
+  }
+
+  protected async write(): Promise<void> {
+    await this.panel.close();
+    afterNextRender(() => this.composer()?.focus(), { injector: this.#injector });
   }
 
   /** Gives a stored message the element id that a search result scrolls to. */

@@ -3,8 +3,9 @@ import { IonIcon } from '@ionic/angular/ion-icon';
 import { copyOutline, ellipsisHorizontal } from 'ionicons/icons';
 import type { Message } from '../storage/records';
 import type { ReplyPart } from '../storage/reply-part';
-import { CUT_OFF, hasOutput, isCutOff } from '../tasks/reply/reply';
+import { changesIn, CUT_OFF, hasOutput, isCutOff } from '../tasks/reply/reply';
 import type { TaskView } from '../tasks/engine/task-view';
+import { ChangesLine } from '../workspace/changes/changes-line';
 import { noticeWords } from './status/ending-words';
 import { MessageActions } from './message-actions';
 import { ReplyNotices } from './parts/reply-notices';
@@ -13,7 +14,7 @@ import { ReplyParts } from './parts/reply-parts';
 /** A reply, streaming or stored, with its notices and its buttons. */
 @Component({
   selector: 'hf-reply-row',
-  imports: [IonIcon, ReplyNotices, ReplyParts],
+  imports: [ChangesLine, IonIcon, ReplyNotices, ReplyParts],
   templateUrl: './reply-row.html',
   styles: `
     :host {
@@ -49,5 +50,6 @@ export class ReplyRow {
   protected readonly icons = { copyOutline, ellipsisHorizontal };
   protected readonly cutOffWords = noticeWords(CUT_OFF);
   protected readonly cutOff = computed(() => this.parts().some(isCutOff));
+  protected readonly changes = computed(() => changesIn(this.parts()));
   protected readonly empty = computed(() => !hasOutput(this.parts()));
 }

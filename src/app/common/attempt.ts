@@ -7,6 +7,8 @@ export class Attempt {
   /** Why the last run failed, in words for the user. */
   readonly problem = signal('');
 
+  constructor(private readonly describe = describeProblem) {}
+
   async run(work: () => Promise<unknown>): Promise<void> {
     if (this.busy()) return;
     this.busy.set(true);
@@ -14,7 +16,7 @@ export class Attempt {
     try {
       await work();
     } catch (error) {
-      this.problem.set(describeProblem(error));
+      this.problem.set(this.describe(error));
     } finally {
       this.busy.set(false);
     }

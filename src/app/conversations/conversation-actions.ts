@@ -1,20 +1,28 @@
 import { inject, Injectable } from '@angular/core';
+import type { Params } from '@angular/router';
 import {
   archiveOutline,
   desktopOutline,
   downloadOutline,
+  folderOutline,
+  gitBranchOutline,
+  gitCompareOutline,
   pencilOutline,
   pinOutline,
   trashOutline,
 } from 'ionicons/icons';
 import { Dialogs, type Action } from '../common/dialogs';
+import { Navigation } from '../common/navigation';
 import { describeFetchProblem } from '../common/problems';
 import { Sharing } from '../common/sharing';
 import { ConversationClient } from '../servers/conversation-client';
 import { hasCode } from '../servers/rest';
+import { agentOf, Servers } from '../servers/servers';
 import { isSubagent } from '../storage/conversation-state';
 import type { Conversation } from '../storage/records';
 import { ConversationControls } from '../tasks/view/conversation-controls';
+import { WHOLE } from '../workspace/panel-route';
+import { WorktreeRemoval } from '../workspace/worktree-removal';
 import { ConversationExport } from './conversation-export';
 import { shownTitle } from './shown-title';
 
@@ -25,12 +33,16 @@ export class ConversationActions {
   readonly #sharing = inject(Sharing);
   readonly #controls = inject(ConversationControls);
   readonly #client = inject(ConversationClient);
+  readonly #servers = inject(Servers);
+  readonly #navigation = inject(Navigation);
+  readonly #worktreeRemoval = inject(WorktreeRemoval);
   readonly #export = inject(ConversationExport);
 
   showMenu(conversation: Conversation): Promise<void> {
     const { pinned, archived, gone, listed } = conversation;
     const inList = !gone && !isSubagent(conversation);
     const actions: (Action | false | undefined)[] = [
+      ...this.#workspaceActions(conversation),
       !gone && {
         text: $localize`Rename`,
         icon: pencilOutline,
@@ -68,6 +80,21 @@ export class ConversationActions {
       actions.filter((action) => !!action),
       shownTitle(conversation),
     );
+  }
+
+  #workspaceActions(conversation: Conversation): (Action | undefined)[] {
+    const { id, serverId, agent, listed } = conversation;
+    if (!listed || !agentOf(this.#servers.get(serverId), agent)?.files) return [];
+    const show = (queryParams: Params) => () => this.#navigation.open(id, { queryParams });
+    return [
+      { text: $localize`Changes`, icon: gitCompareOutline, run: show({ changes: WHOLE }) },
+      { text: $localize`Files`, icon: folderOutline, run: show({ folder: '' }) },
+      listed.worktree && {
+        text: $localize`Remove the worktree`,
+        icon: gitBranchOutline,
+        run: () => this.#worktreeRemoval.run(conversation),
+      },
+    ];
   }
 
   async #rename(conversation: Conversation): Promise<void> {

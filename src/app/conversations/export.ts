@@ -6,6 +6,7 @@ import { plainTerminalText } from '../markdown/terminal-text';
 import type { Message } from '../storage/records';
 import type { AskPart, ReplyPart, ToolPart } from '../storage/reply-part';
 import { partsOf, textOf } from '../tasks/reply/reply';
+import { summaryWords } from '../workspace/changes/change-words';
 
 /** Wraps text in a code fence that is longer than any run of backticks inside it. */
 function fenced(text: string, language = ''): string {
@@ -82,6 +83,8 @@ function blocksOf(part: ReplyPart): string[] {
       return [part.items.map(checklistLine).join('\n')];
     case 'ask':
       return askBlocks(part);
+    case 'changes':
+      return [quoted(`${$localize`Changes`}: ${summaryWords(part.summary)}`)];
     case 'steer':
       return [`## ${$localize`You`}`, part.text, `## ${$localize`Agent`}`];
   }

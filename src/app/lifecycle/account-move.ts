@@ -2,7 +2,7 @@ import { computed, inject, Injectable } from '@angular/core';
 import { Servers } from '../servers/servers';
 import { ConversationRepository } from '../storage/conversation-repository';
 import { Database, sql, type Statement } from '../storage/database';
-import { eraseContent } from '../storage/erasure';
+import { eraseContent, FETCHED_TABLES } from '../storage/erasure';
 import type { Conversation, Server } from '../storage/records';
 import {
   AGENT_OPTIONS,
@@ -79,7 +79,7 @@ export class AccountMove {
 
 function mergeStatements(from: string, into: string): Statement[] {
   return [
-    ...['messages', 'tool_bodies', 'drafts', 'pending_tasks'].map((table) =>
+    ...['messages', 'drafts', 'pending_tasks', ...FETCHED_TABLES].map((table) =>
       sql(
         `UPDATE OR IGNORE ${table} SET conversation_id = ? WHERE conversation_id = ?`,
         into,

@@ -5,6 +5,7 @@ import { Servers } from '../servers/servers';
 import { ConversationRepository } from '../storage/conversation-repository';
 import { Database, UnusableDatabase } from '../storage/database';
 import { DraftRepository } from '../storage/draft-repository';
+import { KeptReadRepository } from '../storage/kept-read-repository';
 import { MessageRepository } from '../storage/message-repository';
 import { TabLock } from '../storage/tab-lock';
 import { STREAM_HOST } from '../stream-host/stream-host';
@@ -30,6 +31,7 @@ export class Startup {
   readonly #conversations = inject(ConversationRepository);
   readonly #drafts = inject(DraftRepository);
   readonly #messages = inject(MessageRepository);
+  readonly #keptReads = inject(KeptReadRepository);
   readonly #executor = inject(ChatStreamExecutor);
   readonly #resumeSync = inject(ResumeSync);
   readonly #controls = inject(ConversationControls);
@@ -103,6 +105,7 @@ export class Startup {
     for (const conversation of this.#conversations.all().values()) {
       if (conversation.deleted && !conversation.erased) await this.#controls.erase(conversation);
     }
-    await this.#host.pruneAttachments({ keep: await this.#messages.attachmentIds() });
+    const keep = [...(await this.#messages.attachmentIds()), ...(await this.#keptReads.trim())];
+    await this.#host.pruneAttachments({ keep });
   }
 }

@@ -9,6 +9,7 @@ import {
 } from '@angular/core';
 import { Sharing } from '../common/sharing';
 import { loadExtra } from './extras';
+import { linkPaths, PathOpener, placeOfLink } from './paths';
 import { StreamingRenderer } from './streaming-renderer';
 import { Terminal } from './terminal-text';
 
@@ -32,7 +33,11 @@ export class Markdown {
 
   readonly #host = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
   readonly #sharing = inject(Sharing);
-  readonly #renderer = new StreamingRenderer(this.#host);
+  readonly #paths = inject(PathOpener, { optional: true });
+  readonly #renderer = new StreamingRenderer(
+    this.#host,
+    this.#paths?.canOpenPaths() ? linkPaths : undefined,
+  );
   /** A reply can be a command's raw output, with colour codes and progress bars. */
   readonly #terminal = new Terminal();
   /** Incrementing this renders the same text again. */
@@ -57,9 +62,16 @@ export class Markdown {
     });
   }
 
-  protected onClick({ target }: Event): void {
-    const button = (target as Element).closest('button');
-    if (!button) return;
+  protected onClick(event: Event): void {
+    const control = (event.target as Element).closest<HTMLElement>('button, a');
+    const place = control && placeOfLink(control);
+    if (place) {
+      event.preventDefault();
+      this.#paths?.openPath(place);
+    } else if (control instanceof HTMLButtonElement) this.#onButton(control);
+  }
+
+  #onButton(button: HTMLButtonElement): void {
     const { source: src, alt } = button.dataset;
     if (src) return button.replaceWith(Object.assign(new Image(), { src, alt }));
     // While a long code block streams it is split into pieces, which are copied together.

@@ -12,6 +12,7 @@ const GROUP_SIZE = 16;
  */
 export class StreamingRenderer {
   readonly #host: HTMLElement;
+  readonly #decorate?: (content: DocumentFragment) => void;
   readonly #tail = document.createElement('div');
   #context: Context = { missing: new Set() };
   #text = '';
@@ -21,8 +22,10 @@ export class StreamingRenderer {
   /** Set after a block was split: the text that reopens it, and a list's next item number. */
   #open?: { prefix: string; number?: number };
 
-  constructor(host: HTMLElement) {
+  /** `decorate` may change each piece before it is shown. */
+  constructor(host: HTMLElement, decorate?: (content: DocumentFragment) => void) {
     this.#host = host;
+    this.#decorate = decorate;
   }
 
   /** The optional renderers that were needed but not loaded yet. */
@@ -120,6 +123,7 @@ export class StreamingRenderer {
     const first = template.content.firstElementChild;
     if (this.#open) first?.classList.add('continued');
     if (this.#open?.number && first instanceof HTMLOListElement) first.start = this.#open.number;
+    this.#decorate?.(template.content);
     return template.content;
   }
 }

@@ -15,7 +15,7 @@ import type { Conversation } from '../storage/records';
 import { agentPath } from './discovery';
 import { Rest } from './rest';
 
-type Remote = Pick<Conversation, 'serverId' | 'remoteId'>;
+export type Remote = Pick<Conversation, 'serverId' | 'remoteId'>;
 
 /** Which of a conversation's tasks to fetch. With neither bound, the newest. */
 export interface TaskQuery {
@@ -27,10 +27,10 @@ export interface TaskQuery {
 
 const ToolBody = z.omit(Tool, { type: true });
 
-const pathOf = ({ remoteId = '' }: Remote): string =>
+export const conversationPath = ({ remoteId = '' }: Remote): string =>
   `conversations/${encodeURIComponent(remoteId)}`;
 
-function withQuery(path: string, query: object): string {
+export function withQuery(path: string, query: object): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
   return given.length ? `${path}?${new URLSearchParams(given)}` : path;
 }
@@ -53,7 +53,7 @@ export class ConversationClient {
   tasks(conversation: Remote, query: TaskQuery): Promise<TaskPage> {
     return this.#rest.call(
       conversation.serverId,
-      withQuery(`${pathOf(conversation)}/tasks`, query),
+      withQuery(`${conversationPath(conversation)}/tasks`, query),
       TaskPage,
     );
   }
@@ -61,7 +61,7 @@ export class ConversationClient {
   change(conversation: Remote, change: ConversationChange): Promise<ListedConversation> {
     return this.#rest.call(
       conversation.serverId,
-      pathOf(conversation),
+      conversationPath(conversation),
       ListedConversation,
       change,
       'PATCH',
@@ -71,7 +71,7 @@ export class ConversationClient {
   delete(conversation: Remote): Promise<Tombstone> {
     return this.#rest.call(
       conversation.serverId,
-      pathOf(conversation),
+      conversationPath(conversation),
       Tombstone,
       undefined,
       'DELETE',
@@ -80,7 +80,12 @@ export class ConversationClient {
 
   /** Closes the agent's session, so that it can be resumed at the desk. */
   release(conversation: Remote): Promise<Release> {
-    return this.#rest.call(conversation.serverId, `${pathOf(conversation)}/release`, Release, {});
+    return this.#rest.call(
+      conversation.serverId,
+      `${conversationPath(conversation)}/release`,
+      Release,
+      {},
+    );
   }
 
   search(serverId: string, q: string): Promise<SearchResults> {

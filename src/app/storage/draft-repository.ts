@@ -34,8 +34,9 @@ export class DraftRepository {
   }
 
   save(draft: Draft): Promise<void> {
-    const { conversationId, text, attachments, start } = draft;
-    const worthKeeping = text || attachments.length || start?.settings;
+    const { conversationId, text, attachments, comments, start } = draft;
+    const worthKeeping =
+      text || attachments.length || comments?.length || start?.settings || start?.worktree;
     return this.#db.write([
       worthKeeping ? DRAFTS.insert(draft) : DRAFTS.delete({ conversationId }),
     ]);

@@ -1,9 +1,12 @@
 import { sql, type Statement, type Value } from './database';
 
-/** Deletes the messages, tool bodies and drafts of the conversations that match a condition. */
+/** The tables with what a conversation's server has too. */
+export const FETCHED_TABLES = ['tool_bodies', 'kept_reads'];
+
+/** Deletes the messages, drafts and fetched details of the conversations that match a condition. */
 export function eraseContent(where: string, ...values: Value[]): Statement[] {
   const owned = `conversation_id IN (SELECT id FROM conversations WHERE ${where})`;
-  return ['messages', 'tool_bodies', 'drafts'].map((table) =>
+  return ['messages', 'drafts', ...FETCHED_TABLES].map((table) =>
     sql(`DELETE FROM ${table} WHERE ${owned}`, ...values),
   );
 }

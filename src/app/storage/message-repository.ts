@@ -51,6 +51,13 @@ export class MessageRepository {
     return this.#read(MESSAGES.select(clause, conversationId, ordinal));
   }
 
+  /** Returns a task's message, and its reply if it has one. */
+  ofTask(conversationId: string, taskId: string): Promise<Message[]> {
+    return this.#read(
+      MESSAGES.select('WHERE conversation_id = ? AND task_id = ?', conversationId, taskId),
+    );
+  }
+
   /** Returns the outline of every message in a conversation, oldest first. */
   outlines(conversationId: string): Promise<MessageOutline[]> {
     return this.#read(sql(`${OUTLINE} WHERE conversation_id = ? ORDER BY ordinal`, conversationId));

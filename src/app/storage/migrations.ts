@@ -70,6 +70,8 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
       'origin TEXT',
       'steered_into TEXT',
     ),
+    ...columns('conversations', 'worktree INTEGER'),
+    ...columns('drafts', 'comments TEXT'),
     ...columns('pending_tasks', 'frozen TEXT', 'descendants INTEGER', 'report TEXT'),
     `CREATE INDEX conversations_by_parent ON conversations (server_id, remote_parent)`,
     // Each start looks for the attachments in use. These save it from reading every message.
@@ -80,6 +82,9 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     `CREATE TABLE tool_bodies (
       conversation_id TEXT NOT NULL, task_id TEXT NOT NULL, tool_id TEXT NOT NULL, tool TEXT NOT NULL,
       PRIMARY KEY (conversation_id, task_id, tool_id))`,
+    `CREATE TABLE kept_reads (
+      conversation_id TEXT NOT NULL, route TEXT NOT NULL, size INTEGER NOT NULL, file_id TEXT, body TEXT,
+      PRIMARY KEY (conversation_id, route))`,
     `CREATE TABLE agent_options (
       server_id TEXT NOT NULL, agent TEXT NOT NULL, folder TEXT NOT NULL, options TEXT NOT NULL,
       PRIMARY KEY (server_id, agent, folder))`,

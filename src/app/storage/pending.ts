@@ -35,6 +35,7 @@ export interface FrozenFields {
   readonly agent?: string;
   readonly folder?: string;
   readonly agentSession?: string;
+  readonly worktree?: boolean;
   readonly after?: string;
   readonly settings?: SettingValues;
   readonly steer?: boolean;

@@ -36,6 +36,8 @@ export interface ConversationStart {
   readonly agent?: string;
   readonly folder?: string;
   readonly agentSession?: string;
+  /** It asks for a git worktree of its own. */
+  readonly worktree?: boolean;
   /** Whether its model on Mao accepts images, once that is known. */
   readonly takesImages?: boolean;
   /** The mode, the model and whatever else has been chosen for the agent. */

@@ -1,3 +1,4 @@
+import type { ChangedFile, ChangeSummary } from '../../protocol/changes-api';
 import type {
   AskOption,
   DiffSummary,
@@ -25,6 +26,7 @@ export interface ToolPart {
   readonly input?: string;
   readonly output?: string;
   readonly diff?: readonly FileDiff[];
+  readonly locations?: readonly { readonly path: string; readonly line?: number }[];
   readonly truncated?: boolean;
   readonly exitCode?: number;
   readonly images?: readonly FileInfo[];
@@ -100,5 +102,14 @@ export interface SteerPart {
   readonly text: string;
 }
 
+/** What the task changed in its folder. */
+export interface ChangesPart {
+  readonly kind: 'changes';
+  readonly summary: ChangeSummary;
+  /** A small change comes whole with its reply. */
+  readonly files?: readonly ChangedFile[];
+}
+
 /** A reply is a list of these, in the order that the agent produced them. */
-export type ReplyPart = TextPart | ToolPart | PlanPart | AskPart | NoticePart | SteerPart;
+export type ReplyPart =
+  TextPart | ToolPart | PlanPart | AskPart | NoticePart | SteerPart | ChangesPart;

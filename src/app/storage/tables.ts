@@ -2,6 +2,7 @@ import type { AgentOptions } from '../../protocol/agent-options';
 import type { Tool } from '../../protocol/task-events';
 import type { Attachment } from '../stream-host/definitions';
 import type { Position } from '../stream-host/journal-entry';
+import type { LineComment } from './line-comment';
 import type { PendingTask, StoredSession } from './pending';
 import type { Conversation, DraftStart, Message, Server } from './records';
 import { Table } from './table';
@@ -11,6 +12,7 @@ export interface Draft {
   readonly conversationId: string;
   readonly text: string;
   readonly attachments: readonly Attachment[];
+  readonly comments?: readonly LineComment[];
   /** Where it will go, if its conversation has not begun. */
   readonly start?: DraftStart;
 }
@@ -63,6 +65,7 @@ export const CONVERSATIONS = new Table<Conversation>('conversations', ['id'], {
   agent: 'plain',
   folder: 'plain',
   agentSession: 'plain',
+  worktree: 'flag',
   takesImages: 'flag',
   sessionId: 'plain',
   parentSessionId: 'plain',
@@ -111,6 +114,23 @@ export const TOOL_BODIES = new Table<{
   taskId: 'plain',
   toolId: 'plain',
   tool: 'json',
+});
+
+/** A server's answer about a conversation's changes or files: JSON in `body`, or bytes that the host holds. */
+export interface KeptRead {
+  readonly conversationId: string;
+  readonly route: string;
+  readonly size: number;
+  readonly fileId?: string;
+  readonly body?: string;
+}
+
+export const KEPT_READS = new Table<KeptRead>('kept_reads', ['conversationId', 'route'], {
+  conversationId: 'plain',
+  route: 'plain',
+  size: 'plain',
+  fileId: 'plain',
+  body: 'plain',
 });
 
 export const AGENT_OPTIONS = new Table<{
@@ -175,5 +195,6 @@ export const DRAFTS = new Table<Draft>('drafts', ['conversationId'], {
   conversationId: 'plain',
   text: 'plain',
   attachments: 'json',
+  comments: 'json',
   start: 'json',
 });

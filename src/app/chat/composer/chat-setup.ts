@@ -4,6 +4,7 @@ import { Attempt } from '../../common/attempt';
 import { Discovery } from '../../servers/discovery';
 import { agentOf, Servers } from '../../servers/servers';
 import type { DraftStart } from '../../storage/records';
+import { WorktreeChoice } from './worktree-choice';
 
 /** One thing that can be chosen: a folder, or a session in its folder. */
 interface Place {
@@ -21,6 +22,7 @@ function placeOfSession({ id, title, folder }: AgentSession): Place {
 /** The empty chat, where its server, agent and folder are chosen. */
 @Component({
   selector: 'hf-chat-setup',
+  imports: [WorktreeChoice],
   templateUrl: './chat-setup.html',
   styles: `
     :host {
@@ -81,7 +83,8 @@ export class ChatSetup {
 
   protected choose({ name, folder, agentSession }: Place): void {
     const agentSessionTitle = agentSession && name;
-    this.start.update((start) => ({ ...start, folder, agentSession, agentSessionTitle }));
+    const place = { folder, agentSession, agentSessionTitle, worktree: undefined };
+    this.start.update((start) => ({ ...start, ...place }));
     if (agentSession) this.places.set(undefined);
     else void this.listFolders(folder);
   }

@@ -1,5 +1,11 @@
-import { DestroyRef, effect, inject, Injectable, signal, untracked } from '@angular/core';
+import { computed, DestroyRef, effect, inject, Injectable, signal, untracked } from '@angular/core';
 import { DraftRepository } from '../../storage/draft-repository';
+import {
+  isSamePlace,
+  withComments,
+  type LineComment,
+  type LinePlace,
+} from '../../storage/line-comment';
 import type { DraftStart } from '../../storage/records';
 import type { Draft } from '../../storage/tables';
 import type { Attachment } from '../../stream-host/definitions';
@@ -8,11 +14,17 @@ import { AppVisibility } from '../../lifecycle/app-visibility';
 /** Each save is flushed to disk, so a run of keystrokes is saved as one. */
 const PAUSE_MS = 300;
 
+type Content = Pick<Draft, 'text' | 'attachments' | 'comments'>;
+
 /** What is in the composer, kept for each conversation. */
 @Injectable()
 export class ComposerDraft {
   readonly text = signal('');
   readonly attachments = signal<readonly Attachment[]>([]);
+  readonly comments = signal<readonly LineComment[]>([]);
+  readonly isEmpty = computed(
+    () => !this.text() && this.attachments().length + this.comments().length === 0,
+  );
   /** Where the message will go, if its conversation has not begun. */
   readonly start = signal<DraftStart>({ serverId: '' });
   /** The conversation whose draft has been loaded. */
@@ -38,6 +50,7 @@ export class ComposerDraft {
     if (this.#opening !== conversationId) return;
     this.text.set(stored?.text ?? '');
     this.attachments.set(stored?.attachments ?? []);
+    this.comments.set(stored?.comments ?? []);
     this.start.set(stored?.start ?? suggested);
     this.conversationId.set(conversationId);
   }
@@ -57,21 +70,39 @@ export class ComposerDraft {
     this.#saveAfter(0);
   }
 
-  /** Passes the draft to `send`. The sent text and files are cleared only after `send` succeeds. */
+  /** Sets the comment on a line. A blank one is removed. */
+  comment(place: LinePlace, text: string): void {
+    const others = this.comments().filter((each) => !isSamePlace(each, place));
+    this.comments.set(/\S/.test(text) ? [...others, { ...place, text }] : others);
+    this.#saveAfter(PAUSE_MS);
+  }
+
+  /** Empties the composer, and returns what it held. */
+  take(): Content {
+    const content = this.#content();
+    this.text.set('');
+    this.comments.set([]);
+    this.attach([]);
+    return content;
+  }
+
+  /** Passes the draft to `send`, with its comments in the text. What was sent is cleared only after `send` succeeds. */
   async submit(send: (draft: Draft) => Promise<unknown>): Promise<void> {
     const draft = this.#current();
     if (!draft) return;
     clearTimeout(this.#timer);
     this.#timer = undefined;
     try {
-      await send({ ...draft, text: draft.text.trimEnd().replace(/^\s*\n/, '') });
+      const typed = draft.text.trimEnd().replace(/^\s*\n/, '');
+      await send({ ...draft, text: withComments(typed, draft.comments) });
       if (this.conversationId() !== draft.conversationId) return;
       this.text.update((text) =>
         text.startsWith(draft.text) ? text.slice(draft.text.length) : text,
       );
       this.attachments.update((all) => all.filter((each) => !draft.attachments.includes(each)));
+      this.comments.update((all) => all.filter((each) => !draft.comments?.includes(each)));
     } finally {
-      if (this.text() || this.attachments().length) this.#saveAfter(PAUSE_MS);
+      if (!this.isEmpty()) this.#saveAfter(PAUSE_MS);
     }
   }
 
@@ -88,9 +119,11 @@ export class ComposerDraft {
 
   #current(): Draft | undefined {
     const conversationId = this.conversationId();
-    return conversationId
-      ? { conversationId, text: this.text(), attachments: this.attachments(), start: this.start() }
-      : undefined;
+    return conversationId ? { ...this.#content(), conversationId, start: this.start() } : undefined;
+  }
+
+  #content(): Content {
+    return { text: this.text(), attachments: this.attachments(), comments: this.comments() };
   }
 
   #saveAfter(ms: number): void {

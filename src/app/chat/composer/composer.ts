@@ -23,8 +23,11 @@ import { ChatStreamLauncher, MessageTooLong } from '../../tasks/engine/chat-stre
 import { AttachmentChip } from './attachment-chip';
 import { ChatOptions } from './chat-options';
 import { CommandMenu } from './commands/command-menu';
+import { CommentList } from './comment-list';
 import { ComposerDraft } from './composer-draft';
 import { Inbox } from './inbox';
+import type { Typing } from './paths/mentions';
+import { PathMenu } from './paths/path-menu';
 import { isOffered } from './settings/setting-values';
 import { SettingsBar } from './settings/settings-bar';
 import { Steering } from './steering';
@@ -43,7 +46,7 @@ function describeRefusal(refusal: FileRefusal, name: string): string {
 /** Where a message is written. It clears only when the message is stored. */
 @Component({
   selector: 'hf-composer',
-  imports: [AttachmentChip, CommandMenu, IonIcon, SettingsBar, UsageMeter],
+  imports: [AttachmentChip, CommandMenu, CommentList, IonIcon, PathMenu, SettingsBar, UsageMeter],
   providers: [ChatOptions, Steering],
   templateUrl: './composer.html',
   styleUrl: './composer.css',
@@ -70,7 +73,17 @@ export class Composer {
     () => this.startLoaded() && this.draft.conversationId() === this.conversationId(),
   );
   protected readonly hasMessage = computed(
-    () => /\S/.test(this.draft.text()) || this.draft.attachments().length > 0,
+    () =>
+      /\S/.test(this.draft.text()) ||
+      this.draft.attachments().length + this.draft.comments().length > 0,
+  );
+  protected readonly caret = signal(0);
+  protected readonly typing = computed(() => ({ text: this.draft.text(), caret: this.caret() }));
+  /** The suggestions that are on screen. */
+  protected readonly suggestions = computed(() =>
+    [this.commandMenu(), this.pathMenu()]
+      .map((menu) => menu?.suggestions())
+      .find((each) => each?.list()),
   );
   protected readonly sendable = computed(
     () => this.ready() && this.storing() === 0 && this.hasMessage(),
@@ -81,7 +94,8 @@ export class Composer {
   );
 
   private readonly box = viewChild.required<ElementRef<HTMLTextAreaElement>>('box');
-  private readonly commandMenu = viewChild.required(CommandMenu);
+  private readonly commandMenu = viewChild(CommandMenu);
+  private readonly pathMenu = viewChild(PathMenu);
   readonly #launcher = inject(ChatStreamLauncher);
   readonly #attachments = inject(Attachments);
   readonly #servers = inject(Servers);
@@ -106,14 +120,23 @@ export class Composer {
     });
   }
 
+  focus(): void {
+    this.box().nativeElement.focus();
+  }
+
   /** Enter sends on a device with a mouse. On a touch screen it adds a line, and Ctrl+Enter sends. */
   protected onKey(event: KeyboardEvent): void {
     const composing = event.isComposing || event.keyCode === 229;
-    if (!composing) this.commandMenu().onKey(event);
+    if (!composing) this.suggestions()?.onKey(event);
     const sends = event.ctrlKey || event.metaKey || (!this.touch && !event.shiftKey);
     if (event.key !== 'Enter' || composing || event.defaultPrevented || !sends) return;
     event.preventDefault();
     void this.send();
+  }
+
+  protected onInput({ value, selectionEnd }: HTMLTextAreaElement): void {
+    this.draft.type(value);
+    this.caret.set(selectionEnd);
   }
 
   protected onPaste(event: ClipboardEvent): void {
@@ -133,9 +156,12 @@ export class Composer {
     this.draft.attach(this.draft.attachments().filter((each) => each !== attachment));
   }
 
-  protected complete(command: string): void {
-    this.draft.type(command);
-    this.box().nativeElement.focus();
+  protected complete({ text, caret }: Typing): void {
+    const box = this.box().nativeElement;
+    box.value = text;
+    box.setSelectionRange(caret, caret);
+    this.onInput(box);
+    box.focus();
   }
 
   protected async choose(values: SettingValues): Promise<void> {

@@ -1,7 +1,8 @@
 import { Component, computed, inject, input } from '@angular/core';
 import { ConversationRepository } from '../../storage/conversation-repository';
 import type { Message, Outcome } from '../../storage/records';
-import { textOf } from '../../tasks/reply/reply';
+import { changesIn, textOf } from '../../tasks/reply/reply';
+import { ChangesLine } from '../../workspace/changes/changes-line';
 import { neverRan, outcomeCause, outcomeHeadline } from './ending-words';
 import { MessageActions } from '../message-actions';
 import { ReplyNotices } from '../parts/reply-notices';
@@ -11,7 +12,7 @@ import { TraceId } from './trace-id';
 /** A reply that did not finish: what the agent had written, and why there is no more. */
 @Component({
   selector: 'hf-outcome-line',
-  imports: [ReplyNotices, ReplyParts, TraceId],
+  imports: [ChangesLine, ReplyNotices, ReplyParts, TraceId],
   templateUrl: './outcome-line.html',
   styles:
     ':host { display: flex; flex-direction: column; gap: 10px; } strong { font-weight: 600; } .cause { white-space: pre-wrap; }',
@@ -28,6 +29,7 @@ export class OutcomeLine {
   protected readonly neverRan = neverRan;
   protected readonly cause = computed(() => outcomeCause(this.outcome()));
   protected readonly hasText = computed(() => /\S/.test(textOf(this.message().parts)));
+  protected readonly changes = computed(() => changesIn(this.message().parts));
   protected readonly code = computed(() => {
     const outcome = this.outcome();
     return outcome.kind === 'failed' ? outcome.code : undefined;

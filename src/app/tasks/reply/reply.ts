@@ -1,13 +1,22 @@
 import type { TaskEvent, Tool } from '../../../protocol/task-events';
 import type { Message } from '../../storage/records';
-import type { AskPart, NoticePart, ReplyPart, ToolPart } from '../../storage/reply-part';
+import type {
+  AskPart,
+  ChangesPart,
+  NoticePart,
+  ReplyPart,
+  ToolPart,
+} from '../../storage/reply-part';
 import { askPartOf, closedAsk, closingOf, type AskClosing } from './asks';
 
 type Parts = readonly ReplyPart[];
 
 /** What changes a reply. Both protocols are decoded into these. */
 export type ReplyEvent =
-  | Extract<TaskEvent, { type: 'delta' | 'thinking' | 'tool' | 'plan' | 'notice' | 'steer' }>
+  | Extract<
+      TaskEvent,
+      { type: 'delta' | 'thinking' | 'tool' | 'plan' | 'notice' | 'steer' | 'changes' }
+    >
   | { readonly type: 'asked'; readonly ask: AskPart }
   | ({ readonly type: 'closed' } & AskClosing);
 
@@ -66,7 +75,8 @@ function keyOfEvent(event: ReplyEvent): string | undefined {
     case 'tool':
       return `tool:${event.tool_id}`;
     case 'plan':
-      return 'plan';
+    case 'changes':
+      return event.type;
     case 'asked':
       return `ask:${event.ask.id}`;
     case 'closed':
@@ -106,6 +116,8 @@ function partAfter(event: ReplyEvent, known?: ReplyPart): ReplyPart | undefined 
       return { kind: 'notice', code: event.code, text: event.text };
     case 'steer':
       return { kind: 'steer', id: event.request_id, text: event.text };
+    case 'changes':
+      return { kind: 'changes', summary: event.summary, files: event.files };
     case 'asked':
       return known ? undefined : event.ask;
     case 'closed':
@@ -125,6 +137,7 @@ export function toolPartOf(event: Tool, known?: ToolPart): ToolPart {
     input: event.input ?? body?.input,
     output: event.output ?? body?.output,
     diff: event.diff ?? body?.diff,
+    locations: event.locations ?? body?.locations,
     truncated: event.truncated ?? known?.truncated,
     exitCode: event.exit_code ?? known?.exitCode,
     images: event.images ?? known?.images,
@@ -143,6 +156,7 @@ export function replyEventOf(event: TaskEvent): ReplyEvent | undefined {
     case 'plan':
     case 'notice':
     case 'steer':
+    case 'changes':
       return event;
     case 'ask':
       return { type: 'asked', ask: askPartOf(event) };
@@ -151,6 +165,10 @@ export function replyEventOf(event: TaskEvent): ReplyEvent | undefined {
     default:
       return undefined;
   }
+}
+
+export function changesIn(parts: Parts): ChangesPart | undefined {
+  return parts.findLast((part) => part.kind === 'changes');
 }
 
 /** What the agent said, without its thinking. */
@@ -192,7 +210,7 @@ export function hasOutput(parts: Parts): boolean {
   return parts.some((part) =>
     part.kind === 'text'
       ? /\S/.test(part.text)
-      : !['thinking', 'notice', 'steer'].includes(part.kind),
+      : !['thinking', 'notice', 'steer', 'changes'].includes(part.kind),
   );
 }
 

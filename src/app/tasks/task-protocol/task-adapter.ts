@@ -57,7 +57,8 @@ export class TaskAdapter implements ProtocolAdapter<PendingPost> {
     const waits = !steer && keepsConversations(this.#servers.get(serverId));
     const after = waits ? ahead?.requestId : undefined;
     const choices = { settings: settings ?? conversation.settings, steer: steer || undefined };
-    const frozen = { conversationId, agent, folder, agentSession, after, ...choices };
+    const place = { agent, folder, agentSession, worktree: conversation.worktree || undefined };
+    const frozen = { conversationId, after, ...place, ...choices };
     const ordinal = Math.floor(newestOrdinal) + 1;
     return { ...message, protocol: 'task', ordinal, frozen, needsSync: false, answers: [] };
   }
@@ -69,14 +70,13 @@ export class TaskAdapter implements ProtocolAdapter<PendingPost> {
 
   requestOf(task: Post, base: RequestBase, work: Work): TaskRequest {
     const { taskId, lastEventId: cursor, answers, state, stopped, descendants } = task;
-    const { conversationId, agent, folder, agentSession, after, settings, steer } =
-      task.frozen ?? {};
+    const { conversationId, agent, folder, agentSession, after, ...extra } = task.frozen ?? {};
     const conversation = this.#conversations.all().get(task.conversationId);
     return {
       ...base,
       ...{ remoteConversationId: conversationId, agent, folder, agentSession, after },
       ...{ protocol: 'task', taskId, cursor, answers, descendants },
-      extraFields: settings || steer ? JSON.stringify({ settings, steer }) : undefined,
+      extraFields: Object.values(extra).some(Boolean) ? JSON.stringify(extra) : undefined,
       accepted: state === 'accepted' || state === 'started',
       subagent: conversation && isSubagent(conversation),
       withdrawFirst: stopped && !descendants ? stoppedFollowUps(task, work) : undefined,

@@ -87,11 +87,13 @@ export class ConversationControls {
       const notRun = (await this.#messages.from(id)).filter(
         ({ outcome }) => outcome?.kind === 'failed' && outcome.code === 'conversation_deleted',
       );
-      const left = [...notRun, await this.#drafts.get(id)].filter((each) => each !== undefined);
+      const unsent = await this.#drafts.get(id);
+      const left = [...notRun, unsent].filter((each) => each !== undefined);
       const draft = {
         conversationId: uuid(),
         text: left.flatMap(({ text }) => text || []).join('\n\n'),
         attachments: left.flatMap(({ attachments }) => attachments),
+        comments: unsent?.comments,
         start: { serverId, agent, folder, settings },
       };
       await this.#db.write([DRAFTS.insert(draft), ...eraseConversations('id = ?', id)]);

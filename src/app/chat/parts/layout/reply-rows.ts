@@ -1,4 +1,10 @@
-import type { AskPart, NoticePart, ReplyPart, ToolPart } from '../../../storage/reply-part';
+import type {
+  AskPart,
+  ChangesPart,
+  NoticePart,
+  ReplyPart,
+  ToolPart,
+} from '../../../storage/reply-part';
 
 /** A run with fewer tool calls than this is shown whole. */
 const FOLDED_FROM_TOOLS = 4;
@@ -10,7 +16,7 @@ export interface PartRow {
   readonly key: string;
   /** Its index among the reply's parts. */
   readonly at: number;
-  readonly part: Exclude<ReplyPart, NoticePart>;
+  readonly part: Exclude<ReplyPart, NoticePart | ChangesPart>;
   /** Whether it is a step of a folded run. */
   readonly inRun: boolean;
 }
@@ -51,11 +57,12 @@ export function rowsOf(parts: readonly ReplyPart[], context: RowContext): ReplyR
   return [...rows, foldSteps(steps, context)].flat();
 }
 
-/** Notices are shown apart from the reply, and blank text would only split a run. */
+/** Notices and changes are shown apart from the reply, and blank text would only split a run. */
 function partRowsOf(parts: readonly ReplyPart[]): PartRow[] {
   const counts = { text: 0, thinking: 0, plan: 0 };
   return parts.flatMap((part, at): PartRow | [] => {
-    if (part.kind === 'notice' || (part.kind === 'text' && !/\S/.test(part.text))) return [];
+    if (part.kind === 'notice' || part.kind === 'changes') return [];
+    if (part.kind === 'text' && !/\S/.test(part.text)) return [];
     const key = `${part.kind}:${'id' in part ? part.id : counts[part.kind]++}`;
     return { kind: 'part', key, at, part, inRun: false };
   });

@@ -2,12 +2,14 @@ import { Component, computed, inject, input, signal } from '@angular/core';
 import { takeUntilDestroyed, toObservable } from '@angular/core/rxjs-interop';
 import { filter, forkJoin, merge, Subject, timer } from 'rxjs';
 import { describeFetchProblem, isGone } from '../../../common/problems';
+import { PathOpener } from '../../../markdown/paths';
 import { Terminal } from '../../../markdown/terminal-text';
 import type { ToolPart } from '../../../storage/reply-part';
 import { oneAtATime } from '../../../tasks/engine/operators';
 import { ToolBodies, type ToolOwner } from '../../../tasks/view/tool-bodies';
 import { DiffView } from '../diff-view';
 import { revealed, revealedLine } from '../revealed';
+import { placesOf } from './tool-places';
 import { ToolImage } from './tool-image';
 
 /** A running tool's whole body is fetched again at most this often. */
@@ -36,6 +38,10 @@ export class ToolBody {
   readonly #fetched = signal<ToolPart | undefined>(undefined);
 
   protected readonly pathOf = revealedLine;
+  protected readonly paths = inject(PathOpener, { optional: true });
+  protected readonly places = computed(() =>
+    this.paths?.canOpenPaths() ? placesOf(this.shown()) : [],
+  );
   protected readonly state = signal<FetchState>({ kind: 'loading' });
   /** The tool with as much of its body as there is. After a failure, the tail is the newer output. */
   protected readonly shown = computed((): ToolPart => {

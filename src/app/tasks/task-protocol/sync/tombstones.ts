@@ -1,5 +1,5 @@
 import { sql, type Statement } from '../../../storage/database';
-import { SWEEP } from '../../../storage/erasure';
+import { FETCHED_TABLES, SWEEP } from '../../../storage/erasure';
 import type { Conversation, Outcome } from '../../../storage/records';
 import { CONVERSATIONS, MESSAGES, PENDING_TASKS } from '../../../storage/tables';
 import type { LiveTask } from '../../engine/work-state';
@@ -33,7 +33,7 @@ export function tombstoneStatements(
     ...tasks.map(({ requestId }) => PENDING_TASKS.delete({ requestId })),
     ...conversations.flatMap(({ id }) => [
       CONVERSATIONS.update({ id, gone: true, ...NOTHING_OF_THE_SERVERS }),
-      sql('DELETE FROM tool_bodies WHERE conversation_id = ?', id),
+      ...FETCHED_TABLES.map((table) => sql(`DELETE FROM ${table} WHERE conversation_id = ?`, id)),
       sql(
         `DELETE FROM messages WHERE conversation_id = ? AND json_extract(outcome, '$.code') IS NOT ?`,
         id,
@@ -43,7 +43,8 @@ export function tombstoneStatements(
         `UPDATE conversations SET erased = 1, deleted = 1 WHERE id = ?
           AND NOT EXISTS (SELECT 1 FROM messages WHERE conversation_id = conversations.id)
           AND NOT EXISTS (SELECT 1 FROM drafts
-            WHERE conversation_id = conversations.id AND (text <> '' OR attachments <> '[]'))`,
+            WHERE conversation_id = conversations.id
+              AND (text <> '' OR attachments <> '[]' OR comments <> '[]'))`,
         id,
       ),
     ]),
