@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { launchChromium } from '../support/chromium.ts';
 import { app } from './app.ts';
 import { approvals } from './approvals.ts';
+import { largeChange, snapshots } from './changes.ts';
 import { gateway, scaling } from './gateway.ts';
 import { host } from './host.ts';
 import { idleAgents } from './idle-agents.ts';
@@ -26,6 +27,8 @@ const PARTS: Record<string, (chromium: Browser) => Promise<Figure[]>> = {
   approvals,
   stalls,
   'idle-agents': idleAgents,
+  snapshots,
+  'large-change': largeChange,
   'web-storage': webStorage,
   'web-bytes': webBytes,
 };

@@ -37,6 +37,17 @@ export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
+const PASSES = 5;
+
+/** The medians of two measures, which take turns so that a busy spell hurts both. */
+export async function alternately(...measures: (() => Promise<number>)[]): Promise<number[]> {
+  const times = measures.map((): number[] => []);
+  for (let pass = 0; pass < PASSES; pass++) {
+    for (const [at, measure] of measures.entries()) times[at].push(await measure());
+  }
+  return times.map(median);
+}
+
 export const PHONE = { viewport: { width: 412, height: 860 } };
 
 const SHAPES = {

@@ -2,20 +2,9 @@ import { expect, type Browser } from '@playwright/test';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { App } from '../support/app.ts';
-import { median, PHONE, type Figure } from './measure.ts';
+import { alternately, PHONE, type Figure } from './measure.ts';
 import { storeOf, TASKS_PER_CONVERSATION } from './seeded-store.ts';
 import { serve, type Served } from './served.ts';
-
-const PASSES = 5;
-
-/** The medians of two measures, which take turns so that a busy spell hurts both. */
-async function alternately(...measures: (() => Promise<number>)[]): Promise<number[]> {
-  const times = measures.map((): number[] => []);
-  for (let pass = 0; pass < PASSES; pass++) {
-    for (const [at, measure] of measures.entries()) times[at].push(await measure());
-  }
-  return times.map(median);
-}
 
 /** From the command to the answer of the first list, on each protocol. */
 export async function gatewayStart(): Promise<Figure[]> {

@@ -38,7 +38,9 @@ for (const { language, locale, colorScheme, textSize } of LOOKS) {
           .toEqual([]);
         const overflow = await page
           .locator('main .scroller')
-          .evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth);
+          .evaluateAll((all) =>
+            Math.max(...all.map((each) => each.scrollWidth - each.clientWidth)),
+          );
         expect.soft(overflow, name).toBe(0);
       });
     });

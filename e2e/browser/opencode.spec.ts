@@ -1,12 +1,13 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { furnishHome } from '../agents/home.ts';
 import { ScriptedModel } from '../agents/model/scripted-model.ts';
 import * as setups from '../agents/offline-setups.ts';
 import * as toolboxes from '../agents/toolboxes.ts';
 import { App } from '../support/app.ts';
 import { CANCEL } from '../support/faults.ts';
-import { expect, test as base } from '../support/fixtures.ts';
+import { expect } from '../support/fixtures.ts';
+import { panelOf, test as base } from '../support/project-fixtures.ts';
 import { STATUS } from '../support/status.ts';
 
 /** The real OpenCode, in an empty home and with all that would reach the internet switched off. */
@@ -29,10 +30,11 @@ const SLEEP = { shell: 'echo $$ > started; sleep 600' };
 test('OpenCode runs a tool once approved, not when denied or stopped, and goes on after a restart', async ({
   app,
   gateway,
+  project,
   model,
 }) => {
   test.slow();
-  const file = (name: string) => join(gateway.data, name);
+  const file = (name: string) => project.at(name);
   const allow = app.button(/^Allow/);
   await app.send(model.script('Write a line', { shell: 'echo ran >> approved' }, DONE));
   await allow.waitFor({ timeout: 120_000 });
@@ -76,13 +78,13 @@ test('OpenCode runs a tool once approved, not when denied or stopped, and goes o
 
 test('OpenCode changes the line that its approval shows, and a Stop outlasts a tunnel’s 404', async ({
   app,
-  gateway,
+  project,
   model,
   network,
   context,
 }) => {
   test.slow();
-  const source = join(gateway.data, 'settings.js');
+  const source = project.at('settings.js');
   const lines = Array.from(
     { length: 5000 },
     (_, at) => `    setting${at}: 'the value of number ${at}',`,
@@ -104,7 +106,7 @@ test('OpenCode changes the line that its approval shows, and a Stop outlasts a t
   await expect(app.stopButton).toBeHidden();
   expect(readFileSync(source, 'utf8')).toBe(before.replace('three', 'threeTimes'));
 
-  const started = join(gateway.data, 'started');
+  const started = project.at('started');
   await app.send(model.script('Take your time', { say: 'Calling bash.' }, SLEEP));
   await app.button(/^Allow/).click();
   await expect.poll(() => existsSync(started) && readFileSync(started, 'utf8')).toMatch(/\d\n/);
@@ -125,4 +127,60 @@ test('OpenCode changes the line that its approval shows, and a Stop outlasts a t
   await expect(() => expect(signal).toThrow()).toPass({ timeout: 30_000 });
   await expect(reopened.text('Calling bash.')).toBeVisible();
   await expect(reopened.text(STATUS.unfinished)).toBeVisible();
+});
+
+test('OpenCode edits with its tool and through the shell, takes a line comment, and is undone', async ({
+  app,
+  project,
+  model,
+}) => {
+  test.slow();
+  project.commit({ 'tax.js': 'export const rate = 19;\n', 'notes.txt': 'one\r\ntwo' });
+  project.write({ 'tax.js': 'export const rate = 19; // not committed\n' });
+  const bytes = () => ['tax.js', 'notes.txt'].map((name) => readFileSync(project.at(name)));
+  const before = bytes();
+  const { panel, button, file, confirm, ...changes } = panelOf(app);
+  const edit = (from: string, to: string) => ({ edit: { path: project.at('tax.js'), from, to } });
+  const allow = async (what: string) => {
+    const ask = app.page.locator('hf-ask-card').filter({ hasText: what });
+    await ask.getByRole('button', { name: /^Allow/ }).click({ timeout: 120_000 });
+  };
+  const undo = async () => {
+    await button('Undo').click();
+    await confirm('Undo');
+    await expect(button('Redo')).toBeVisible();
+    await button('Back').click();
+  };
+  await app.page.setViewportSize({ width: 360, height: 740 });
+
+  const shell = { shell: 'echo " three" >> notes.txt' };
+  await app.send(model.script('Lower the rate', edit('19', '7'), shell, DONE));
+  await allow('rate = 7');
+  await allow('notes.txt');
+  await expect(app.text('2 files, +2 −2')).toBeVisible();
+  await app.button('Changes').click();
+  await expect(file('notes.txt').locator('.added')).toHaveText('two three');
+  await expect(file('tax.js').locator('mark')).toHaveText(['19', '7']);
+
+  await changes.comment('rate = 7', model.script('It should be 9', edit('7', '9'), DONE));
+  await button('Go to the message').click();
+  await app.sendButton.click();
+  await allow('rate = 9');
+  await expect(app.text('1 file, +1 −1')).toBeVisible();
+  expect(JSON.stringify(model.requests.at(-1)!.history)).toContain(
+    'tax.js:1\\n> export const rate = 7;',
+  );
+  expect(project.read('tax.js')).toContain('rate = 9');
+
+  await app.button('Changes').last().click();
+  await undo();
+  await app.button('Changes').first().click();
+  await undo();
+  await expect(panel).toBeHidden();
+  expect(bytes()).toEqual(before);
+  await app.send(model.script('What now?', { say: 'I will read them again.' }));
+  await expect(app.replies.last()).toHaveText('I will read them again.');
+  expect(JSON.stringify(model.requests.at(-1)!.history)).toContain(
+    'The user undid your earlier changes',
+  );
 });

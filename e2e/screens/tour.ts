@@ -2,12 +2,14 @@ import type { Page } from '@playwright/test';
 import { mkdirSync, mkdtempDisposableSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Project } from '../../gateway/testing/project.ts';
 import { serveAcp } from '../support/acp-server.ts';
 import { STREAM } from '../support/faults.ts';
 import { FaultyProxy } from '../support/faulty-proxy.ts';
 import { GatewayProcess } from '../support/gateway-process.ts';
 import { TestAgent } from '../support/test-agent.ts';
 import { tourOfAgents, tourOfDevices } from './agent-tour.ts';
+import { tourOfChanges } from './changes-tour.ts';
 import { Guide, type Look } from './guide.ts';
 
 const REPLY = `The retry loop had **no delay**, so it raced the restart.
@@ -32,9 +34,11 @@ export async function tour(page: Page, language: 'en' | 'zh', look: Look): Promi
   agent.steering = 'injected';
   await using agentKind = await serveAcp(agent);
   mkdirSync(join(folder.path, 'work/shop'), { recursive: true });
+  const project = Project.init(join(folder.path, 'shop'));
   const agents = {
     test: { name: 'Scripted agent', acp: agentKind.command, roots: ['work'] },
     demo: { demo: true },
+    coder: { name: 'Coding agent', acp: agentKind.command, folder: 'shop' },
   };
   writeFileSync(join(folder.path, 'agents.json'), JSON.stringify({ agents }));
   await using network: FaultyProxy = await FaultyProxy.start(() => gateway.url);
@@ -117,5 +121,6 @@ export async function tour(page: Page, language: 'en' | 'zh', look: Look): Promi
   await at('sub-agents', t('Stop sub-agents'));
   await press('Stop sub-agents');
   await tourOfAgents(guide, agent, network);
+  await tourOfChanges(guide, agent, project);
   await tourOfDevices(guide, gateway, network);
 }
