@@ -1,16 +1,18 @@
 import { cpSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
+import { MIGRATIONS } from '../../src/app/storage/migrations.ts';
 import { expectAtRest, test } from './fixtures.ts';
 
+const TITLE = `Stored in version ${MIGRATIONS.length}`;
 const into = process.env['HOLDFAST_FORMATS'];
 
 // Not a test: `HOLDFAST_FORMATS=folder npm run test:rig -- formats` writes today's formats there.
 if (into) {
   test('writes a fixture of each stored format', async ({ phone, agent, gateway }) => {
-    (await phone.app.begin(agent, 'Stored in version 2', 'Whole: ')).finish('你好');
+    (await phone.app.begin(agent, TITLE, 'Whole: ')).finish('你好');
     await expectAtRest(phone);
-    await phone.app.expectSettled('Stored in version 2', 'Whole: 你好');
+    await phone.app.expectSettled(TITLE, 'Whole: 你好');
     const run = await phone.app.begin(agent, 'Still pending', 'Half');
     await phone.background();
     run.finish(' done');

@@ -120,7 +120,7 @@ export async function tour(page: Page, language: 'en' | 'zh', look: Look): Promi
   await page.getByRole('main').getByText('Fact checker').waitFor();
   await at('sub-agents', t('Stop sub-agents'));
   await press('Stop sub-agents');
-  await tourOfAgents(guide, agent, network);
   await tourOfChanges(guide, agent, project);
+  await tourOfAgents(guide, agent, network);
   await tourOfDevices(guide, gateway, network);
 }

@@ -55,6 +55,9 @@ export class Phone implements AsyncDisposable {
   static async start(context: BrowserContext, web = join(ROOT, 'www')): Promise<Phone> {
     const phone = new Phone(context);
     await phone.#server.register(files, { root: web });
+    // Capacitor's own server gives the page a stored file at such an address.
+    const prefix = `/_capacitor_file_${phone.folder}/`;
+    await phone.#server.register(files, { root: phone.folder, prefix, decorateReply: false });
     await phone.#server.listen({ host: '127.0.0.1', port: 0 });
     await phone.launch();
     return phone;

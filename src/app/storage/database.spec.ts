@@ -133,7 +133,7 @@ describe('the database', () => {
     expect(await app.texts()).toEqual(['Stopped in version 1']);
   });
 
-  for (const version of [1, 2])
+  for (const version of [1, 2, 3])
     it(`opens version ${version}`, async () => {
       await open(`app-v${version}.db`);
       const [{ id, title }] = TestBed.inject(ConversationRepository).all().values();

@@ -91,8 +91,9 @@ export class KeptReads {
   async #stored(id: string): Promise<KeptFile | undefined> {
     const { url } = await this.#host.getAttachmentUrl({ id, type: 'application/octet-stream' });
     if (!url) return undefined;
-    const content = await (await fetch(Capacitor.convertFileSrc(url))).blob();
+    const response = await fetch(Capacitor.convertFileSrc(url));
+    const content = await response.blob();
     URL.revokeObjectURL(url);
-    return { id, content };
+    return response.ok ? { id, content } : undefined;
   }
 }

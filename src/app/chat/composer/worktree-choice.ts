@@ -5,12 +5,13 @@ import { WorkspaceClient, type NewFolder } from '../../servers/workspace-client'
 @Component({
   selector: 'hf-worktree-choice',
   template: `
-    @if (workspace.value()?.in_use && !chosen()) {
+    @let found = workspace.value();
+    @if (found?.in_use && found.can_worktree && !chosen()) {
       <p class="hint" i18n>
         Another conversation has worked in this folder lately. Each will see the other's edits.
       </p>
     }
-    @if (chosen() || workspace.value()?.can_worktree) {
+    @if (chosen() || found?.can_worktree) {
       <label>
         <input #box type="checkbox" [checked]="chosen()" (change)="chosen.set(box.checked)" />
         <span class="row-text">
