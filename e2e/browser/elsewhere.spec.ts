@@ -1,4 +1,5 @@
 import { text } from 'node:stream/consumers';
+import { ChaosGateway } from '../chaos/gateway.ts';
 import { expect, test } from '../support/fixtures.ts';
 
 test.use({ agentKind: 'acp' });
@@ -104,4 +105,29 @@ test('runs a skipped message on a tap, and continues an interrupted task', async
   await app.hurry(app.button('Continue').click());
   (await agent.run('Continue from where you were interrupted.')).finish('Deployed.');
   await expect(app.replies.last()).toHaveText('Deployed.');
+});
+
+test('shows once a turn that a restored gateway finds again in the agent’s session', async ({
+  app,
+  agent,
+  gateway,
+}) => {
+  const turn = async (text: string, reply: string) => {
+    await app.send(text);
+    await expect.poll(() => agent.runs.at(-1)?.state).toBe('running');
+    agent.runs.at(-1)!.finish(reply);
+    await expect(app.replies.last()).toHaveText(reply);
+    await expect(app.stopButton).toBeHidden();
+  };
+  const restorable = new ChaosGateway(gateway);
+  await turn('Go on', 'One');
+  restorable.backUp();
+  await turn('Go on', 'Two');
+  await restorable.restore(() => undefined);
+  agent.runs[0].session.addDeskTurn('Go on', 'One');
+  await app.reload();
+  await turn('Last', 'Four');
+  await app.reload();
+  await app.expectSettled('Go on', 'One', 'Go on', 'Two', 'Go on', 'One', 'Last', 'Four');
+  await expect(app.page.getByText('From the desk')).toHaveCount(1);
 });

@@ -51,7 +51,9 @@ export async function judge(seat: Seat, { agent, gateway, conversations }: Stage
     const [run] = task.runs;
     const mostRuns = task.rolledBack ? 2 : 1;
     if (task.runs.length > mostRuns) return ['run_twice', `ran ${task.runs.length} times`];
-    if (asked.length > 1 || replies.length > 1) return ['duplicated', 'is stored twice'];
+    // One that a restore has let run again is in the agent's session twice, and may be shown so.
+    if (Math.max(asked.length, replies.length) > Math.max(task.runs.length, 1))
+      return ['duplicated', 'is stored twice'];
     const { deletedOn } = conversations.find(({ id }) => id === task.conversation)!;
     if (deletedOn) {
       counts.erased++;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test, type TestContext } from 'node:test';
 import { GATEWAY_LIMITS } from '../limits.ts';
 import { until } from '../testing/client.ts';
-import { kindsOf, linesOf, Project, repository, startIn } from '../testing/repository.ts';
+import { kindsOf, linesOf, repository, startIn } from '../testing/repository.ts';
 
 const numbered = (count: number, word: string) =>
   Array.from({ length: count }, (_, at) => `${word} ${at + 1}\n`).join('');

@@ -239,6 +239,7 @@ for (const version of [1, 2, 3]) {
           request_id: asked.executionId,
           text: asked.content,
           conversation_id: key,
+          settings: version < 3 ? undefined : { model: 'test' },
         })
       ).text,
       reply.content,

@@ -13,7 +13,7 @@ import {
 import { Tool } from '../../protocol/task-events';
 import type { Conversation } from '../storage/records';
 import { agentPath } from './discovery';
-import { Rest } from './rest';
+import { hasCode, Rest } from './rest';
 
 export type Remote = Pick<Conversation, 'serverId' | 'remoteId'>;
 
@@ -90,6 +90,14 @@ export class ConversationClient {
 
   search(serverId: string, q: string): Promise<SearchResults> {
     return this.#rest.call(serverId, withQuery('search', { q }), SearchResults);
+  }
+
+  /** False only if the server itself says that it does not know the task. */
+  hasTask(serverId: string, taskId: string): Promise<boolean> {
+    return this.#rest.call(serverId, `tasks/${encodeURIComponent(taskId)}`, z.object({})).then(
+      () => true,
+      (error: unknown) => (hasCode(error, 'unknown_task') ? false : Promise.reject(error)),
+    );
   }
 
   async tool(serverId: string, taskId: string, toolId: string): Promise<Tool> {

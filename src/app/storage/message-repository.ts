@@ -51,6 +51,12 @@ export class MessageRepository {
     return this.#read(MESSAGES.select(clause, conversationId, ordinal));
   }
 
+  async get(conversationId: string, id: string): Promise<Message | undefined> {
+    return (
+      await this.#read(MESSAGES.select('WHERE conversation_id = ? AND id = ?', conversationId, id))
+    )[0];
+  }
+
   /** Returns a task's message, and its reply if it has one. */
   ofTask(conversationId: string, taskId: string): Promise<Message[]> {
     return this.#read(

@@ -74,7 +74,9 @@ export class FileChange {
   });
 
   constructor() {
-    effect(() => !this.pages() && this.hasMore() && untracked(() => this.loadPage()));
+    effect(() => {
+      if (!this.pages() && this.hasMore()) untracked(() => void this.loadPage());
+    });
   }
 
   protected isGap(piece: Hunk | Gap): piece is Gap {

@@ -12,6 +12,7 @@ import { ChatStreamExecutor } from '../../engine/chat-stream-executor';
 import { Dispatcher } from '../../engine/dispatcher';
 import { repairOf, reportAfter } from '../fold-task';
 import { CONVERSATION_DELETED } from '../task-result';
+import { ForgottenTurns } from './forgotten-turns';
 import { mergeTasks } from './merge-tasks';
 
 /** How many of an account's conversations are kept ready to open offline. */
@@ -33,6 +34,7 @@ export class TaskFetcher {
   readonly #visibility = inject(AppVisibility);
   readonly #executor = inject(ChatStreamExecutor);
   readonly #dispatcher = inject(Dispatcher);
+  readonly #forgotten = inject(ForgottenTurns);
   /** The list revision that each conversation's last whole fetch covered. An empty page is not stored. */
   readonly #covered = new Map<string, number>();
   readonly #justOpened = signal<string | undefined>(undefined);
@@ -83,6 +85,7 @@ export class TaskFetcher {
   async #fetch(conversation: Conversation, query: TaskQuery): Promise<boolean> {
     const page = await this.#client.tasks(conversation, query);
     await this.#store(conversation.id, { query, page });
+    await this.#forgotten.join(conversation);
     return query.since !== undefined && page.more;
   }
 
