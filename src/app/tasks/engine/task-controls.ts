@@ -1,5 +1,6 @@
 import { inject, Injectable } from '@angular/core';
 import { v4 as uuid } from 'uuid';
+import { Database } from '../../storage/database';
 import type { Conversation } from '../../storage/records';
 import type { AskPart, Choice } from '../../storage/reply-part';
 import { PENDING_TASKS } from '../../storage/tables';
@@ -21,20 +22,23 @@ function changeTask(work: WorkTurn, requestId: string, changes: TaskChanges): vo
 /** What the user can do about unfinished work. A Stop or an answer is stored before it is sent. */
 @Injectable({ providedIn: 'root' })
 export class TaskControls {
+  readonly #db = inject(Database);
   readonly #host = inject(STREAM_HOST);
   readonly #adapters = inject(Adapters);
   readonly #executor = inject(ChatStreamExecutor);
   readonly #dispatcher = inject(Dispatcher);
 
   /** `withdrawn` is for a follow-up that has not started, as far as this device knows. */
-  async stop({ serverId, stream }: Target, withdrawn = false): Promise<void> {
-    const stop = await this.#executor.run(async (work) => {
+  stop({ serverId, stream }: Target, withdrawn = false): Promise<void> {
+    return this.#executor.run(async (work) => {
       if (withdrawn) changeTask(work, stream, { withdrawn });
       work.fold(serverId, { stream, kind: 'stop' });
+      await this.#storeStop(work, stream);
+      const stop = work.streams.get(streamKey({ serverId, stream }))?.stop;
+      await this.#host.stop({ serverId, stream, ...stop });
+      // What the user was reading is stored before the Stop is shown.
       await work.checkpoint();
-      return work.streams.get(streamKey({ serverId, stream }))?.stop;
     });
-    await this.#host.stop({ serverId, stream, ...stop });
   }
 
   /** Stops the sub-agents that these tasks have started, and the tasks too if they still run. */
@@ -85,5 +89,14 @@ export class TaskControls {
       changeTask(work, requestId, { ending: { kind: 'discarded' } }),
     );
     await this.#host.discard({ serverId, requestId });
+  }
+
+  /** A checkpoint would first rewrite a long task's whole reply, so a task's own Stop is stored alone. */
+  async #storeStop(work: WorkTurn, requestId: string): Promise<void> {
+    const task = work.tasks.get(requestId);
+    if (!task || task.ending || this.#adapters.of(task).sharing) return work.checkpoint();
+    const { stopped, withdrawn, refusal } = task;
+    const statement = PENDING_TASKS.update({ requestId, stopped, withdrawn, refusal });
+    await this.#db.write([statement]).catch(() => work.checkpoint());
   }
 }
