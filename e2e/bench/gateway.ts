@@ -9,10 +9,8 @@ import { median, type Figure } from './measure.ts';
 const STREAMS = 200;
 const EVENTS = 400;
 
-async function serve(data: string, events: number, execArgv: string[] = []) {
-  const server = fork(join(import.meta.dirname, 'gateway-server.ts'), [data, `${events}`], {
-    execArgv,
-  });
+async function serve(data: string, events: number) {
+  const server = fork(join(import.meta.dirname, 'gateway-server.ts'), [data, `${events}`], {});
   const [{ url, tokens }] = await once(server, 'message');
   return {
     client: (user: number) => new Client(url, tokens[user % tokens.length]),
@@ -68,9 +66,9 @@ export async function gateway(): Promise<Figure[]> {
 }
 
 /** What a message, its file and its reply cost at this many tenths of their limits. */
-async function cost(tenths: number, execArgv: string[]) {
+async function cost(tenths: number) {
   using folder = mkdtempDisposableSync(join(tmpdir(), 'holdfast-bench-'));
-  await using server = await serve(folder.path, 0, execArgv);
+  await using server = await serve(folder.path, 0);
   const before = await server.usage();
   await server.client(0).upload('f', 'f', 'image/png', Buffer.alloc(tenths * 2_500_000));
   await server
@@ -82,11 +80,7 @@ async function cost(tenths: number, execArgv: string[]) {
 
 /** The largest input, against a tenth of it. */
 export async function scaling(): Promise<Figure[]> {
-  const [usual, tenfold] = [await cost(1, []), await cost(10, [])];
-  // By default V8 enlarges its young generation under load, and the peak is mostly garbage.
-  const prompt = ['--max-semi-space-size=1'];
-  const [held, heldTenfold] = [await cost(1, prompt), await cost(10, prompt)];
-  const span = (from: number, to: number) => `${from.toFixed(1)} to ${to.toFixed(1)} MB`;
+  const [usual, tenfold] = [await cost(1), await cost(10)];
   return [
     {
       name: 'Gateway CPU at ten times the size',
@@ -95,10 +89,10 @@ export async function scaling(): Promise<Figure[]> {
       detail: `${usual.ms | 0} to ${tenfold.ms | 0} ms`,
     },
     {
-      name: 'Gateway peak memory at ten times the size, collected promptly',
-      value: heldTenfold.mb / held.mb,
+      name: 'Gateway peak memory at ten times the size',
+      value: tenfold.mb / usual.mb,
       goal: 12,
-      detail: `${span(held.mb, heldTenfold.mb)}; ${span(usual.mb, tenfold.mb)} with Node's defaults`,
+      detail: `${usual.mb.toFixed(1)} to ${tenfold.mb.toFixed(1)} MB`,
     },
   ];
 }

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { cpSync, mkdtempDisposableSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -21,6 +22,8 @@ export async function storeOf(tasks: number) {
   if (!seeds.has(tasks)) seeds.set(tasks, seed(tasks));
   const folder = scratchFolder();
   cpSync(await seeds.get(tasks)!, folder.path, { recursive: true });
+  // A store in use is on the disk. The gateway's first flush would otherwise write this whole copy.
+  execFileSync('sync');
   return folder;
 }
 

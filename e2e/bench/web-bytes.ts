@@ -48,7 +48,8 @@ async function visitTwice(chromium: Browser, gateway: GatewayProcess, host: stri
 
   // Whatever the app goes on to fetch for later belongs to neither figure.
   let count = 0;
-  await expect.poll(() => count === (count = answers.length), { intervals: [2000] }).toBe(true);
+  const quiet = { intervals: [2000], timeout: 60_000 };
+  await expect.poll(() => count === (count = answers.length), quiet).toBe(true);
   const url = user.page.url();
   await user.page.close();
   answers.length = 0;
