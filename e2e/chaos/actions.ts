@@ -64,6 +64,19 @@ export const TOGETHER: Actions = {
       return conversation && organizer[random.pick(CHANGES)](conversation);
     },
   ],
+  // The first try at delivering it fails.
+  changeOffline: [
+    4,
+    async (seat, { random }) => {
+      const conversation = await seat.user.revisit();
+      if (!conversation) return undefined;
+      await seat.fault(random.pick(OUTAGES));
+      const done = await seat.organizer.rename(conversation);
+      await seat.wait();
+      await seat.heal();
+      return done;
+    },
+  ],
   // One changes a conversation in an outage, and the other changes it too before that ends.
   changeBoth: [
     2,
