@@ -37,6 +37,15 @@ export async function judge(seat: Seat, { agent, gateway, conversations }: Stage
   );
   const counts = { interrupted: 0, skipped: 0, erased: 0 };
 
+  // A gateway whose backup had a message queued also finds its first run in the agent's session.
+  const copiesOnGateway = new Map<Task, number>();
+  for (const task of everyTask.filter(({ rolledBack, runs }) => rolledBack && runs.length > 0)) {
+    const row = (await gateway.rows()).get(task.conversation);
+    const held = row && !row.deleted ? await gateway.tasks(task.conversation) : [];
+    if (held.filter(({ text }: any) => text === task.text).length > (task.repeats ? 2 : 1))
+      copiesOnGateway.set(task, 2);
+  }
+
   /** Only a message behind one that failed, or that the gateway forgot, may be skipped. */
   const followsAFailure = (message: any): boolean =>
     messages
@@ -51,8 +60,7 @@ export async function judge(seat: Seat, { agent, gateway, conversations }: Stage
     const [run] = task.runs;
     const mostRuns = task.rolledBack ? 2 : 1;
     if (task.runs.length > mostRuns) return ['run_twice', `ran ${task.runs.length} times`];
-    // One that a restore has let run again is in the agent's session twice, and may be shown so.
-    if (Math.max(asked.length, replies.length) > Math.max(task.runs.length, 1))
+    if (Math.max(asked.length, replies.length) > (copiesOnGateway.get(task) ?? 1))
       return ['duplicated', 'is stored twice'];
     const { deletedOn } = conversations.find(({ id }) => id === task.conversation)!;
     if (deletedOn) {

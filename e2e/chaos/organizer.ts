@@ -7,6 +7,8 @@ const STORED_WITHIN_MS = 1500;
 
 /** Renames, pins, archives and deletes the conversation on a device's screen, through its menu. */
 export class Organizer {
+  /** Whether the device's database refuses writes, which is the only excuse for losing a rename. */
+  writesFail = false;
   readonly #device: Device;
   readonly #agent: ChaosAgent;
 
@@ -73,7 +75,8 @@ export class Organizer {
     const deadline = Date.now() + STORED_WITHIN_MS;
     let stored = await isStored();
     for (; !stored && Date.now() < deadline; stored = await isStored()) await setTimeout(100);
-    conversation.edits.push({ device: this.#device.kind, field, value, owed: stored && lasts });
+    const owed = lasts && (stored || (field === 'title' && !this.writesFail));
+    conversation.edits.push({ device: this.#device.kind, field, value, owed });
     return `${conversation.id} ${field}=${value}${stored ? '' : ' (not stored)'}`;
   }
 }

@@ -64,6 +64,7 @@ export class Seat {
   async heal(): Promise<void> {
     const { device } = this;
     this.network.heal();
+    this.organizer.writesFail = false;
     await device.wake();
     await Promise.all([device.heal(), device.failWrites(false), device.setOnline(true)]);
     if (this.#pairedAtRevocation === this.#stage.gateway.revocations) return;
@@ -131,7 +132,7 @@ export class Seat {
         network.down();
         return device.setOnline(false);
       },
-      failWrites: () => device.failWrites(true),
+      failWrites: () => device.failWrites((this.organizer.writesFail = true)),
       killGateway: () => gateway.kill(),
       revoke: () => gateway.revoke(),
     };
