@@ -42,8 +42,8 @@ export async function judge(seat: Seat, { agent, gateway, conversations }: Stage
   for (const task of everyTask.filter(({ rolledBack, runs }) => rolledBack && runs.length > 0)) {
     const row = (await gateway.rows()).get(task.conversation);
     const held = row && !row.deleted ? await gateway.tasks(task.conversation) : [];
-    if (held.filter(({ text }: any) => text === task.text).length > (task.repeats ? 2 : 1))
-      copiesOnGateway.set(task, 2);
+    const copies = held.filter(({ text }: any) => text === task.text).length;
+    copiesOnGateway.set(task, Math.max(copies - (task.repeats ? 1 : 0), 1));
   }
 
   /** Only a message behind one that failed, or that the gateway forgot, may be skipped. */
