@@ -1,5 +1,6 @@
 import * as fc from 'fast-check';
 import { decodeSessionEvent } from '../../protocol/session-events';
+import type { ReplyPart } from '../storage/reply-part';
 import type { JournalRecord } from '../stream-host/journal-entry';
 import { textOf } from './reply/reply';
 import { foldSessionEvent, foldSessionRecord } from './session-protocol/fold-session';
@@ -113,6 +114,22 @@ describe('folding a task', () => {
   });
 });
 
+/** The fields of a part that a page shows as text. */
+function textsOf(part: ReplyPart) {
+  switch (part.kind) {
+    case 'tool':
+      return [part.id, part.title, part.output ?? ''];
+    case 'ask':
+      return [part.id, ...part.questions.map(({ title }) => title)];
+    case 'plan':
+      return part.items.map(({ text }) => text);
+    case 'changes':
+      return part.files?.map(({ path }) => path) ?? [];
+    default:
+      return [part.text];
+  }
+}
+
 describe('any event or frame', () => {
   const fields = [
     'text',
@@ -173,15 +190,7 @@ describe('any event or frame', () => {
           }
           for (const part of [...task.draft, ...(session.run?.parts ?? [])]) {
             kinds.add(part.kind);
-            const texts =
-              part.kind === 'tool'
-                ? [part.id, part.title, part.output ?? '']
-                : part.kind === 'ask'
-                  ? [part.id, ...part.questions.map(({ title }) => title)]
-                  : part.kind === 'plan'
-                    ? part.items.map(({ text }) => text)
-                    : [part.text];
-            expect(texts.filter((text) => typeof text !== 'string')).toEqual([]);
+            expect(textsOf(part).filter((text) => typeof text !== 'string')).toEqual([]);
           }
         },
       ),

@@ -33,7 +33,7 @@ describe('slash commands', () => {
     for (const key of keys) {
       await fixture.whenStable();
       const event = new KeyboardEvent('keydown', { key, cancelable: true });
-      fixture.componentInstance.onKey(event);
+      fixture.componentInstance.suggestions()?.onKey(event);
       if (event.defaultPrevented) taken.push(key);
     }
     return { completed, taken };
