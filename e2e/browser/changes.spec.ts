@@ -65,7 +65,7 @@ test('shows each kind of change, more context on a tap, and two sides on a wide 
   await expect(added).toHaveText('const step100 = "<img src=x>";');
   expect((await added.boundingBox())!.y).toBe((await removed.boundingBox())!.y);
   await app.page.setViewportSize({ width: 360, height: 740 });
-  await expect.poll(async () => (await added.boundingBox())!.x).toBe(0);
+  await expect.poll(async () => (await added.boundingBox())?.x).toBe(0);
   await expect(app.composer).toBeHidden();
 
   await expect(line('step96 =')).toHaveCount(0);
@@ -96,6 +96,7 @@ test('a small change comes with its reply, and what was opened stays readable of
   await expect(line('much401 =')).toBeVisible();
   expect(await panel.locator('.line').count()).toBeLessThan(400);
   await button('Open the file').click();
+  await expect(button('Save')).toBeVisible();
   await expect(line('much1 =')).toBeVisible();
 
   network.down();

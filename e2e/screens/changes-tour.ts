@@ -54,6 +54,8 @@ export async function tourOfChanges(guide: Guide, agent: TestAgent, project: Pro
   await at('summary', '+2 −3');
 
   await press('Changes');
+  // With large text the list fills the screen, and lines are drawn only as they come near it.
+  await page.getByRole('button', { name: 'src/tax.ts' }).click();
   await at('changes', 'Math.round');
   await page.locator('.added code').last().click();
   await page.getByRole('textbox', { name: t('Comment') }).fill('Round half to even here');
