@@ -68,8 +68,10 @@ test('carries over what version 1 stored: none doubled, none lost, and none that
     await expect(device.rows).toHaveCount(4);
   }
 
-  // The session has moved over in place, so its next message is a task that both devices show.
+  // The session moves over in place once its run has ended, and its next message is then a task.
   await app.open('Session with a follow-up');
+  const tasksOfSession = /^GET \/conversations\/e6ec9e4d-[^/]+\/tasks/;
+  await expect.poll(() => network.requests(tasksOfSession)).not.toEqual([]);
   await app.send('After the move');
   await desk.open('Session with a follow-up');
   for (const device of [app, desk])
