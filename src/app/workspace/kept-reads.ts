@@ -54,11 +54,12 @@ export class KeptReads {
     return (await this.#keptFile(owner, route)) ?? this.#download(owner, route);
   }
 
-  latestFile(owner: Owner, route: string): Observable<KeptFile> {
+  /** The kept copy is opened before the download begins, or a quick failure would overtake it. */
+  latestFile<T>(owner: Owner, route: string, open: (file: KeptFile) => Promise<T>): Observable<T> {
     return concat(
-      defer(() => this.#keptFile(owner, route)),
-      defer(() => this.#download(owner, route)),
-    ).pipe(filter((file) => file !== undefined));
+      defer(() => this.#keptFile(owner, route).then((file) => file && open(file))),
+      defer(() => this.#download(owner, route).then(open)),
+    ).pipe(filter((content) => content !== undefined));
   }
 
   async #kept<T>({ id }: Owner, route: string, schema: z.ZodMiniType<T>): Promise<T | undefined> {

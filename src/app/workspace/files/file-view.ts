@@ -2,7 +2,6 @@ import { Component, computed, effect, inject, input, linkedSignal, untracked } f
 import { Capacitor } from '@capacitor/core';
 import { IonIcon } from '@ionic/angular/ion-icon';
 import { downloadOutline } from 'ionicons/icons';
-import { concatMap } from 'rxjs';
 import { mediaTypeOf } from '../../chat/composer/attachments';
 import { revealedLine } from '../../chat/parts/revealed';
 import { Attempt } from '../../common/attempt';
@@ -64,9 +63,7 @@ export class FileView {
     () => {
       const path = this.path();
       const route = withQuery(`${conversationPath(this.owner())}/file`, { path });
-      return this.#reads
-        .latestFile(this.owner(), route)
-        .pipe(concatMap((file) => contentOf(path, file)));
+      return this.#reads.latestFile(this.owner(), route, (file) => contentOf(path, file));
     },
     () => this.#chat.conversation()?.listed?.result_rev,
   );
