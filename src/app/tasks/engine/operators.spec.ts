@@ -114,4 +114,13 @@ describe('steps', () => {
         .subscribe();
       expectSubscriptions(second.subscriptions).toBe('60s ^');
     }));
+
+  it('ends when its source ends with no step due', () =>
+    marbles(({ cold, expectObservable, expectSubscriptions }) => {
+      const ending = cold('--|');
+      const due = [cold('a'), ending];
+      const due$ = defer(() => due.shift() ?? cold('-'));
+      expectObservable(due$.pipe(steps(() => cold('-|'), cold('-'), cold('-')))).toBe('---|');
+      expectSubscriptions(ending.subscriptions).toBe('-^-!');
+    }));
 });

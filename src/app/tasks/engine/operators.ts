@@ -1,5 +1,6 @@
 import {
   concatMap,
+  defaultIfEmpty,
   defer,
   endWith,
   exhaustMap,
@@ -12,6 +13,7 @@ import {
   retry,
   take,
   takeUntil,
+  takeWhile,
   throttle,
   timeout,
   timer,
@@ -26,12 +28,16 @@ const REPAIR_MS = 30_000;
 /** The pauses after the first failures of a step that is tried until it succeeds. */
 const QUICK_RETRIES_MS = [1000, 3000, 8000];
 
+/** Runs `work`, and emits once when it has succeeded. */
+function whenDone(work: () => ObservableInput<unknown>): Observable<null> {
+  return defer(work).pipe(ignoreElements(), endWith(null));
+}
+
 /** Runs `work` for one request at a time. All requests that come meanwhile cause one more run. */
 export function oneAtATime<T>(
   work: (request: T) => ObservableInput<unknown>,
 ): OperatorFunction<T, never> {
-  const untilDone = (request: T): Observable<null> =>
-    defer(() => work(request)).pipe(ignoreElements(), endWith(null));
+  const untilDone = (request: T): Observable<null> => whenDone(() => work(request));
   return pipe(throttle(untilDone, { leading: true, trailing: true }), ignoreElements());
 }
 
@@ -63,8 +69,8 @@ export function deadline(ms: number, done$: Observable<unknown>): OperatorFuncti
 }
 
 /**
- * Takes `step` whenever the source says that one is due, one at a time and for ever. After a failure
- * it waits for `wake$`, or for 1, 3, 8 and from then on 30 s and then for `allowed$`.
+ * Takes `step` whenever the source says that one is due, one at a time, until the source ends. After
+ * a failure it waits for `wake$`, or for 1, 3, 8 and from then on 30 s and then for `allowed$`.
  */
 export function steps<T>(
   step: (due: T) => ObservableInput<unknown>,
@@ -73,5 +79,14 @@ export function steps<T>(
 ): OperatorFunction<T, never> {
   const pause = (_: unknown, failures: number): Observable<unknown> =>
     race(wake$, timer(QUICK_RETRIES_MS[failures - 1] ?? REPAIR_MS).pipe(mergeMap(() => allowed$)));
-  return pipe(take(1), concatMap(step), retry({ delay: pause }), repeat(), ignoreElements());
+  return pipe(
+    take(1),
+    concatMap((due) => whenDone(() => step(due))),
+    retry({ delay: pause }),
+    // Without this end, `repeat` would subscribe to a finished source until the stack overflows.
+    defaultIfEmpty('ended'),
+    repeat(),
+    takeWhile((outcome) => outcome !== 'ended'),
+    ignoreElements(),
+  );
 }
