@@ -2,34 +2,49 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 
-/** Mistakes that the oracle must catch: a file, a right piece of it, and the wrong one. */
-export const BUGS: Record<string, [file: string, right: string, wrong: string]> = {
+/** A file, a right piece of it, and the wrong one. */
+type Edit = [file: string, right: string, wrong: string];
+
+/** Mistakes that the oracle must catch. */
+export const BUGS: Record<string, Edit[]> = {
   'new-id-on-retry': [
-    'src/app/tasks/engine/dispatcher.ts',
-    'if (request) await this.#host.submit({ request, userInitiated });',
-    'const id = userInitiated ? {} : { requestId: crypto.randomUUID(), taskId: undefined };\n' +
-      'if (request) await this.#host.submit({ request: { ...request, ...id }, userInitiated });',
+    [
+      'src/app/tasks/engine/dispatcher.ts',
+      'if (request) await this.#host.submit({ request, userInitiated });',
+      'const id = userInitiated ? {} : { requestId: crypto.randomUUID(), taskId: undefined };\n' +
+        'if (request) await this.#host.submit({ request: { ...request, ...id }, userInitiated });',
+    ],
   ],
   'acknowledge-first': [
-    'src/app/tasks/engine/chat-stream-executor.ts',
-    'await this.#db.write([',
-    'for (const [serverId, through] of positions) await this.#host.acknowledge({ serverId, through });\nawait this.#db.write([',
+    [
+      'src/app/tasks/engine/chat-stream-executor.ts',
+      'await this.#db.write([',
+      'for (const [serverId, through] of positions) await this.#host.acknowledge({ serverId, through });\nawait this.#db.write([',
+    ],
   ],
   'stop-in-memory': [
-    'src/app/tasks/engine/checkpoint.ts',
-    'PENDING_TASKS.update(task)',
-    'PENDING_TASKS.update({ ...task, stopped: false })',
+    [
+      'src/app/tasks/engine/checkpoint.ts',
+      'PENDING_TASKS.update(task)',
+      'PENDING_TASKS.update({ ...task, stopped: false })',
+    ],
+    [
+      'src/app/tasks/engine/task-controls.ts',
+      'PENDING_TASKS.update({ requestId, stopped,',
+      'PENDING_TASKS.update({ requestId, stopped: stopped && false,',
+    ],
   ],
   'change-sent-once': [
-    'src/app/tasks/task-protocol/sync/outbox.ts',
-    'else throw error;',
-    'else await this.#confirm(conversation);',
+    [
+      'src/app/tasks/task-protocol/sync/outbox.ts',
+      'else throw error;',
+      'else await this.#confirm(conversation);',
+    ],
   ],
 };
 
 /** Builds a copy of the app with one bug in it, and returns the build's folder. */
 export function buildWithBug(name: string): string {
-  const [file, right, wrong] = BUGS[name];
   const copy = resolve('.tools/planted');
   rmSync(copy, { recursive: true, force: true });
   for (const part of [
@@ -43,9 +58,11 @@ export function buildWithBug(name: string): string {
     cpSync(part, join(copy, part), { recursive: true });
   }
   symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));
-  const source = readFileSync(file, 'utf8');
-  if (!source.includes(right)) throw new Error(`${file} no longer holds: ${right}`);
-  writeFileSync(join(copy, file), source.replace(right, wrong));
+  for (const [file, right, wrong] of BUGS[name]) {
+    const source = readFileSync(file, 'utf8');
+    if (!source.includes(right)) throw new Error(`${file} no longer holds: ${right}`);
+    writeFileSync(join(copy, file), source.replace(right, wrong));
+  }
   execFileSync('ng', ['build'], { cwd: copy, stdio: 'pipe' });
   return join(copy, 'www');
 }
