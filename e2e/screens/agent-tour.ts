@@ -64,7 +64,7 @@ export async function tourOfAgents(guide: Guide, agent: TestAgent, network: Faul
   await at('own-turn', 'in the background');
 
   // A scripted agent has no command of its own that resumes a session.
-  const command = `cd '/home/me/work/shop' && claude --resume '3f2a9c1e-7b64-4d0a-9c55-0e1f2a3b4c5d'`;
+  const command = `cd 'shop' && claude --resume '3f2a9c1e-7b64-4d0a-9c55-0e1f2a3b4c5d'`;
   network.inject(
     { kind: 'status', status: 200, body: { command } },
     { on: /\/release$/, times: 1 },
