@@ -25,6 +25,10 @@ function baseUrl(text: string): string {
   return url.origin + url.pathname.replace(/\/*$/, '/');
 }
 
+function addOrigin(text: string, all: string[] = []): string[] {
+  return [...all, new URL(baseUrl(text)).origin];
+}
+
 function userName(text: string): string {
   if (/^[^\p{Cc}]{1,64}$/u.test(text.trim())) return text.trim();
   throw new InvalidArgumentError('Give a name of 1 to 64 characters.');
@@ -66,11 +70,8 @@ program
       'root',
     ]),
   )
-  .option<string[]>(
-    '--allow-origin <url>',
-    'lets pages on this origin call the gateway',
-    (text, all = []) => [...all, new URL(baseUrl(text)).origin],
-  )
+  .option('--allow-origin <url>', 'lets pages on this origin call the gateway', addOrigin)
+  .option('--push-origin <url>', 'another push service, such as a private ntfy', addOrigin)
   .option(
     '--trust-proxy [address...]',
     'believes X-Forwarded-For from these addresses or ranges; alone, from this machine',

@@ -15,6 +15,7 @@ import { httpErrorOf } from './http/http-errors.ts';
 import { validateWithZod } from './http/validation.ts';
 import { serveWebApp } from './http/web-app.ts';
 import { GATEWAY_LIMITS } from './limits.ts';
+import { Pusher, type PushOptions } from './push/pusher.ts';
 import type { Services } from './services.ts';
 import { sessionRoutes } from './session-protocol/routes.ts';
 import { sessionSocket } from './session-protocol/socket.ts';
@@ -50,6 +51,7 @@ export interface GatewayOptions {
   readonly origins: readonly string[];
   /** The addresses and ranges whose `X-Forwarded-For` is believed. */
   readonly trustedProxies?: readonly string[];
+  readonly push: PushOptions;
   readonly logger: FastifyServerOptions['logger'];
 }
 
@@ -111,6 +113,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
     workspaces: new Workspaces(store, registry, changes, data),
     worktrees,
     housekeeper,
+    pusher: new Pusher(core, options.push),
     registry,
     heartbeatMs,
     idleMs,
@@ -122,6 +125,7 @@ export async function startGateway(options: GatewayOptions): Promise<Gateway> {
   await undos.resume();
   await listen(server, options);
   scheduler.startQueued();
+  services.pusher.start(access);
 
   const keepHouse = (): void => {
     void changes.sweep(Date.now() - options.retentionMs);

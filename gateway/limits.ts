@@ -36,8 +36,9 @@ export const GATEWAY_LIMITS = {
   /** Levels of sub-agents. */
   nesting: 8,
   connections: 2000,
-  /** Counted for each device. */
+  /** These two are counted for each device. */
   requestsPerMinute: 3000,
+  testPushesPerMinute: 10,
   /** Counted for each address. */
   pairingsPerMinute: 10,
 } as const;

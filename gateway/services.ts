@@ -4,6 +4,7 @@ import type { ChangeTracker } from './changes/tracker.ts';
 import type { UndoService } from './changes/undo/undo-service.ts';
 import type { Workspaces } from './files/workspaces.ts';
 import type { Authenticator } from './http/authenticator.ts';
+import type { Pusher } from './push/pusher.ts';
 import type { Access } from './store/access.ts';
 import type { Housekeeper } from './store/housekeeper.ts';
 import type { Store } from './store/store.ts';
@@ -30,6 +31,7 @@ export interface Services {
   readonly workspaces: Workspaces;
   readonly worktrees: WorktreeService;
   readonly housekeeper: Housekeeper;
+  readonly pusher: Pusher;
   readonly registry: AgentRegistry;
   /** How long a stream may be silent before the gateway sends a heartbeat. */
   readonly heartbeatMs: number;

@@ -59,6 +59,7 @@ if (data === 'bare') {
     data,
     registry,
     origins: [],
+    push: { origins: [], delayMs: 5000 },
     logger: false,
     ...times,
   });

@@ -48,6 +48,7 @@ async function seed(tasks: number): Promise<string> {
     data,
     registry: new AgentRegistry([{ id: 'default', name: 'Agent', agent, folder: data, roots: [] }]),
     origins: [],
+    push: { origins: [], delayMs: 5000 },
     logger: false,
     retentionMs: 1e12,
     idleMs: 90_000,

@@ -18,6 +18,7 @@ export interface ServeFlags extends AgentFlags, ProxyFlags {
   readonly data: string;
   readonly url?: string;
   readonly allowOrigin?: readonly string[];
+  readonly pushOrigin?: readonly string[];
   readonly retentionDays: number;
   readonly idleTimeout: number;
   readonly logLevel: string;
@@ -40,6 +41,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     web: existsSync(web) ? web : undefined,
     origins: flags.allowOrigin ?? [],
     trustedProxies,
+    push: { origins: flags.pushOrigin ?? [], delayMs: 5000 },
     logger: {
       level: flags.logLevel,
       stream: process.stderr,

@@ -11,6 +11,7 @@ const CODE_LIFE_MS = 10 * 60_000;
 export interface Device {
   readonly id: string;
   readonly user: string;
+  readonly tokenHash: string;
 }
 
 const digest = (secret: string): string => hash('sha256', secret);
@@ -65,16 +66,20 @@ export class Access {
   }
 
   identify(token: string): Device | undefined {
-    const tokenHash = digest(token);
-    if (tokenHash === this.#ownerHash) return { id: OWNER, user: OWNER };
-    return this.#db.get('SELECT id, user FROM devices WHERE token_hash = ?', tokenHash);
+    return this.byTokenHash(digest(token));
+  }
+
+  byTokenHash(tokenHash: string): Device | undefined {
+    if (tokenHash === this.#ownerHash) return { id: OWNER, user: OWNER, tokenHash };
+    const sql = 'SELECT id, user, token_hash AS tokenHash FROM devices WHERE token_hash = ?';
+    return this.#db.get(sql, tokenHash);
   }
 
   isRevoked({ id }: Device): boolean {
     return id !== OWNER && !this.#db.get('SELECT 1 FROM devices WHERE id = ?', id);
   }
 
-  devices(): (Device & { createdAt: number })[] {
+  devices(): { id: string; user: string; createdAt: number }[] {
     return this.#db.all('SELECT id, user, created_at AS createdAt FROM devices ORDER BY 3');
   }
 

@@ -119,6 +119,12 @@ export class Conversations {
     return JSON.parse(this.#db.get<Choices>(sql, id)?.settings ?? '{}');
   }
 
+  /** The revision up to which the user has read a conversation, on any device. */
+  readRevOf(id: number): number {
+    const sql = 'SELECT read_rev FROM conversations WHERE id = ?';
+    return this.#db.get<Choices>(sql, id)?.read_rev ?? 0;
+  }
+
   /** Prepares for a new task, whose revision covers this. With no title, it takes one from `text`. */
   touch(id: number, text = ''): void {
     this.#db.run(

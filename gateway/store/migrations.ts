@@ -96,4 +96,27 @@ export const MIGRATIONS: readonly (string | ((db: DatabaseSync) => void))[] = [
   );
   `,
   migrateToVersion3,
+  `
+  CREATE TABLE push_subscriptions (
+    token_hash TEXT PRIMARY KEY,
+    user TEXT NOT NULL,
+    endpoint TEXT NOT NULL,
+    p256dh TEXT NOT NULL,
+    auth TEXT NOT NULL,
+    failures INTEGER NOT NULL DEFAULT 0,
+    retry_at INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE TRIGGER revoking_ends_push AFTER DELETE ON devices BEGIN
+    DELETE FROM push_subscriptions WHERE token_hash = old.token_hash;
+  END;
+
+  CREATE TABLE due_pushes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    token_hash TEXT NOT NULL REFERENCES push_subscriptions ON DELETE CASCADE,
+    task_seq INTEGER NOT NULL,
+    ask_id TEXT,
+    rev INTEGER NOT NULL,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  `,
 ];

@@ -5,6 +5,7 @@ import { Conversations } from './conversations.ts';
 import type { Database } from './database.ts';
 import { Events } from './events.ts';
 import { MessageIds } from './message-ids.ts';
+import { Pushes } from './pushes.ts';
 import { RememberedOptions } from './remembered-options.ts';
 import { Revisions } from './revisions.ts';
 import { TaskChanges } from './task-changes.ts';
@@ -22,6 +23,7 @@ export class Store {
   readonly conversations: Conversations;
   readonly list: ConversationList;
   readonly attachments: Attachments;
+  readonly pushes: Pushes;
   readonly tasks: Tasks;
   readonly events: Events;
   readonly messageIds: MessageIds;
@@ -39,7 +41,8 @@ export class Store {
     this.conversations = new Conversations(db, this.revisions, this.agentSessions);
     this.list = new ConversationList(db);
     this.attachments = new Attachments(db, dataFolder);
-    this.tasks = new Tasks(db, this.revisions, this.conversations, this.attachments);
+    this.pushes = new Pushes(db);
+    this.tasks = new Tasks(db, this.revisions, this.conversations, this.attachments, this.pushes);
     this.events = new Events(db, this.attachments);
     this.messageIds = new MessageIds(db);
     this.agentOptions = new RememberedOptions(db);

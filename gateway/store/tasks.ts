@@ -5,6 +5,7 @@ import type { TaskEvent } from '../../src/protocol/task-events.ts';
 import type { Attachments } from './attachments.ts';
 import type { Conversations } from './conversations.ts';
 import type { Database } from './database.ts';
+import type { Pushes } from './pushes.ts';
 import type { Revisions } from './revisions.ts';
 
 /** A task's last event. It has a `text`, perhaps empty, if and only if the task had started. */
@@ -87,17 +88,20 @@ export class Tasks {
   readonly #revisions: Revisions;
   readonly #conversations: Conversations;
   readonly #attachments: Attachments;
+  readonly #pushes: Pushes;
 
   constructor(
     db: Database,
     revisions: Revisions,
     conversations: Conversations,
     attachments: Attachments,
+    pushes: Pushes,
   ) {
     this.#db = db;
     this.#revisions = revisions;
     this.#conversations = conversations;
     this.#attachments = attachments;
+    this.#pushes = pushes;
   }
 
   create(start: NewTask): Task {
@@ -133,8 +137,10 @@ export class Tasks {
     switch (event.type) {
       case 'typing':
         return void this.#change(task, `status = 'running', started = 1`);
-      case 'ask':
-        return void this.#change(task, 'open_asks = open_asks + 1');
+      case 'ask': {
+        const rev = this.#change(task, 'open_asks = open_asks + 1');
+        return this.#pushes.enqueue(task, rev, event.ask_id);
+      }
       case 'ask_done':
         return void this.#change(task, 'open_asks = max(open_asks - 1, 0)');
       case 'end':
@@ -142,7 +148,9 @@ export class Tasks {
         const columns = 'status = ?, ending = ?, ended_at = ?, open_asks = 0';
         const values = [statusAfter(event), JSON.stringify(event), Date.now()];
         const rev = this.#change(task, columns, ...values);
-        if (isResult(task, event)) this.#conversations.noteResult(task.conversationId, rev);
+        if (!isResult(task, event)) return;
+        this.#conversations.noteResult(task.conversationId, rev);
+        this.#pushes.enqueue(task, rev);
       }
     }
   }
@@ -277,7 +285,7 @@ export function statusAfter(ending: Ending): 'completed' | 'failed' | 'cancelled
   return ending.code === 'cancelled' ? 'cancelled' : 'failed';
 }
 
-/** Whether an ending is news to the user, and so makes its conversation unread. */
+/** Whether an ending is news to the user, and so makes its conversation unread and is pushed. */
 function isResult({ origin, spawnedBy }: Task, ending: Ending): boolean {
   if (ending.type === 'error') return ending.code !== 'cancelled' && ending.code !== 'skipped';
   return origin !== 'desk' && spawnedBy === null && !ending.steered_into;

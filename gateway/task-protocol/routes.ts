@@ -10,6 +10,7 @@ import { attachmentRoutes } from './attachment-routes.ts';
 import { changeRoutes } from './change-routes.ts';
 import { conversationRoutes } from './conversation-routes.ts';
 import { fileRoutes } from './file-routes.ts';
+import { pushRoutes } from './push-routes.ts';
 import { taskRoutes } from './task-routes.ts';
 
 const PairingCode = z.object({ code: z.string() });
@@ -23,7 +24,7 @@ export async function publicRoutes(
     const features: Feature[] = ['pair', 'agents', 'status', 'cancel', 'answers', 'attachments'];
     if (registry.all.some(({ roots }) => roots.length > 0)) features.push('folders');
     if (registry.all.some(({ agent }) => agent.sessions)) features.push('agent_sessions');
-    features.push('conversations', 'changes');
+    features.push('conversations', 'changes', 'push');
     if (registry.all.some(({ agent }) => agent.editsFiles)) features.push('files', 'worktrees');
     if (registry.all.some(({ agent }) => agent.options)) features.push('options');
     return { name: 'Holdfast', version: VERSION, protocols: ['task', 'session'], features };
@@ -58,6 +59,7 @@ export async function guardedRoutes(server: ZodServer, services: Services): Prom
     changeRoutes,
     fileRoutes,
     attachmentRoutes,
+    pushRoutes,
   ]) {
     await server.register(routes, services);
   }

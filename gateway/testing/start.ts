@@ -57,6 +57,7 @@ export async function start(
     heartbeatMs: 15_000,
     ownerToken: 'owner',
     origins: [],
+    push: { origins: [], delayMs: 5000 },
     logger: false,
     ...options,
   });

@@ -26,7 +26,8 @@ export type Feature =
   | 'changes'
   | 'files'
   | 'worktrees'
-  | 'options';
+  | 'options'
+  | 'push';
 
 /** `GET /info`. `protocols` holds `task`, `session` or both. */
 export const ServerInfo = z.object({
