@@ -18,7 +18,11 @@ test('runs a whole task with the page frozen, notifies once, and shows the reply
   await phone.app.send('And then');
   await expect.poll(() => phone.plugins.permission).toBe('granted');
   await phone.background();
-  expect(phone.host.service).toMatchObject({ title: 'Work', status: 'SENDING' });
+  // The answer is held back, but the list may already have said that the task runs.
+  expect(phone.host.service).toMatchObject({
+    title: 'Work',
+    status: expect.stringMatching(/SENDING|RUNNING/),
+  });
   const { hints } = await phone.host.tell('sync');
 
   held.lift();
