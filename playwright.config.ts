@@ -12,6 +12,7 @@ export default defineConfig({
   timeout: 120_000,
   expect: { timeout: 30_000 },
   reporter: 'list',
-  use: { launchOptions, locale: 'en-US' },
+  // A worker's download would slow every test, and hide requests from `page.route`. Its own tests allow it.
+  use: { launchOptions, locale: 'en-US', serviceWorkers: 'block' },
   projects: ['scenarios', 'browser', 'rig'].map((name) => ({ name, testDir: `e2e/${name}` })),
 });

@@ -7,6 +7,7 @@ await runLanes(
   [
     ['formatter', 'prettier', '--check', '--log-level=warn', '.'],
     ['types of the gateway', 'tsc', '-p', 'tsconfig.node.json'],
+    ['types of the service worker', 'tsc', '-p', 'tsconfig.worker.json'],
     ['types of the app', 'ngc', '-p', 'tsconfig.app.json', '--noEmit'],
   ],
 );

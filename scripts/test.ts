@@ -25,6 +25,7 @@ function provideProduct(): void {
 function provideServers(): void {
   provide('rg', { debian: 'ripgrep', conda: 'ripgrep' });
   provide('nginx', { debian: 'nginx-light', conda: 'nginx' });
+  provide('ntfy', { conda: 'ntfy' });
 }
 
 function playwright(project: string): void {

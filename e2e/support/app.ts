@@ -192,6 +192,12 @@ export class App {
     return text(await (await download).createReadStream());
   }
 
+  /** Waits until the service worker has stored the app and serves this page. */
+  async expectInstalled(): Promise<void> {
+    const served = () => this.page.evaluate(() => navigator.serviceWorker.controller !== null);
+    await this.hurry(expect.poll(served).toBe(true));
+  }
+
   /** Throws away everything that the page had only in memory. */
   async reload(): Promise<void> {
     await this.page.reload();

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import type { AddressInfo, Server, Socket } from 'node:net';
+import { connect, createServer, type AddressInfo, type Server, type Socket } from 'node:net';
+import { setTimeout } from 'node:timers/promises';
 
 /** A server that is listening on a free port of this machine. */
 export interface Listening extends AsyncDisposable {
@@ -27,4 +28,24 @@ export async function listen(server: Server): Promise<Listening> {
     await closed;
   };
   return { port, url: `http://127.0.0.1:${port}/`, close, [Symbol.asyncDispose]: close };
+}
+
+/** A port for a program that cannot choose its own. */
+export async function freePort(): Promise<number> {
+  await using listening = await listen(createServer());
+  return listening.port;
+}
+
+/** Waits until a program that the test has started takes connections. */
+export async function answersOn(port: number): Promise<void> {
+  for (let tries = 600; ; await setTimeout(50)) {
+    const socket = connect(port, '127.0.0.1');
+    try {
+      return void (await once(socket, 'connect'));
+    } catch (error) {
+      if (--tries === 0) throw error;
+    } finally {
+      socket.destroy();
+    }
+  }
 }

@@ -1,9 +1,7 @@
 import { relative, sep } from 'node:path';
 import files from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
-
-/** The files whose names the build gives a hash of their content. */
-const HASHED = /^(media\/[\w.-]+|main|chunk|polyfills|styles|worker)-[\w-]{8}\./;
+import { isHashed } from '../../src/protocol/hashed-file.ts';
 
 /**
  * Serves the web build in `root`, from the copies that the build has compressed. A browser keeps a
@@ -15,7 +13,7 @@ export async function serveWebApp(server: FastifyInstance, root: string): Promis
     logLevel: 'warn',
     preCompressed: true,
     setHeaders(reply, path) {
-      const hashed = HASHED.test(relative(root, path).replaceAll(sep, '/'));
+      const hashed = isHashed(relative(root, path).replaceAll(sep, '/'));
       reply.header('cache-control', hashed ? 'public, max-age=31536000, immutable' : 'no-cache');
     },
   });

@@ -11,10 +11,9 @@ import { attempt, fail } from './run.ts';
 const HEADLESS_SHELL = '/usr/lib/chromium/chromium-headless-shell';
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 
-function find(): string | undefined {
+function findWhole(): string | undefined {
   const folders = (process.env['PATH'] ?? '').split(delimiter);
   return [
-    HEADLESS_SHELL,
     ...NAMES.flatMap((name) => folders.map((folder) => join(folder, name))),
     '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
     chromium.executablePath(),
@@ -23,15 +22,21 @@ function find(): string | undefined {
 
 /** conda-forge has no Chromium, so it comes from the system's packages or from Playwright. */
 function install(): string | undefined {
-  if (!debianInstall('chromium-headless-shell'))
+  if (!debianInstall('chromium', 'chromium-headless-shell'))
     attempt('playwright', 'install', '--no-shell', 'chromium');
-  return find();
+  return findWhole();
 }
 
-/** Sets `CHROME_BIN`, which Karma and Playwright read, to a Chromium that was found or installed. */
+/**
+ * Sets `CHROME_BIN`, which Karma and Playwright read, to a Chromium that was found or installed.
+ * The headless shell has no notifications, so their tests read `WHOLE_CHROME_BIN` instead.
+ */
 export function provideChromium(): void {
-  process.env['CHROME_BIN'] ||=
-    find() ??
-    install() ??
-    fail('The tests need Chromium. Install it (`apt install chromium`), or set CHROME_BIN.');
+  const { env } = process;
+  const whole = (env['WHOLE_CHROME_BIN'] ||=
+    env['CHROME_BIN'] ||
+    findWhole() ||
+    install() ||
+    fail('The tests need Chromium. Install it (`apt install chromium`), or set CHROME_BIN.'));
+  env['CHROME_BIN'] ||= existsSync(HEADLESS_SHELL) ? HEADLESS_SHELL : whole;
 }

@@ -10,6 +10,7 @@ import {
 } from 'node:fs';
 import { compressFolder } from './compress.ts';
 import { run } from './run.ts';
+import { buildServiceWorker } from './service-worker.ts';
 
 const INPUTS = ['src/**', 'public/**', 'angular.json', 'tsconfig{,.app}.json', 'package-lock.json'];
 const STAMP = '.tools/web-build.sha256';
@@ -29,6 +30,7 @@ export function buildWeb(): void {
   if (built === inputs) return;
   rmSync(STAMP, { force: true });
   run('ng', 'build');
+  buildServiceWorker('www');
   compressFolder('www');
   mkdirSync('.tools', { recursive: true });
   writeFileSync(STAMP, inputs);

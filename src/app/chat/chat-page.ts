@@ -22,9 +22,10 @@ import { arrowDownOutline, arrowUpOutline, ellipsisVertical, menuOutline } from 
 import { Attempt } from '../common/attempt';
 import { ConversationActions } from '../conversations/conversation-actions';
 import { shownTitle } from '../conversations/shown-title';
+import { onShortcut } from '../desk/shortcuts';
 import { PathOpener } from '../markdown/paths';
 import { plainTerminalText } from '../markdown/terminal-text';
-import { headline, Notifications } from '../notifications/notifications';
+import { headline } from '../notifications/headline';
 import { Servers } from '../servers/servers';
 import { ConversationRepository } from '../storage/conversation-repository';
 import type { ConversationStart } from '../storage/records';
@@ -36,7 +37,6 @@ import { ConversationList } from '../tasks/view/conversation-list';
 import { ConversationTimeline } from '../tasks/view/conversation-timeline';
 import type { TimelineItem } from '../tasks/view/timeline-item';
 import { TaskControls } from '../tasks/engine/task-controls';
-import type { TaskView } from '../tasks/engine/task-view';
 import { PanelRoute } from '../workspace/panel-route';
 import { SidePanel } from '../workspace/side-panel';
 import { UndoHistory } from '../workspace/undo/undo-history';
@@ -130,6 +130,11 @@ export class ChatPage {
     return conversation && this.#repository.parentOf(conversation);
   });
 
+  protected readonly stoppable = computed(() => {
+    const { current } = this.chat.timeline();
+    return current?.progress === 'finishing' ? undefined : current;
+  });
+
   protected readonly start = computed(() => this.chat.conversation() ?? this.draft.start());
 
   constructor() {
@@ -155,17 +160,19 @@ export class ChatPage {
     inject(ChatStreamLauncher)
       .launched$.pipe(takeUntilDestroyed())
       .subscribe((conversationId) => conversationId === this.id() && this.follow().jump());
-    const notifications = inject(Notifications);
     inject(ChatStreamCoordinator)
       .milestones$.pipe(takeUntilDestroyed())
       .subscribe((milestone) => {
-        if (notifications.conversationOf(milestone)?.id !== this.id()) return;
+        if (milestone.conversationId !== this.id()) return;
         const text = plainTerminalText(milestone.text.slice(0, ANNOUNCED_CHARS));
-        this.announcement.set(`${headline(milestone)}. ${text}`);
+        this.announcement.set(`${headline(milestone.kind)}. ${text}`);
       });
+    onShortcut('stop', () => this.stop());
   }
 
-  protected stop(task: TaskView): void {
+  protected stop(): void {
+    const task = this.stoppable();
+    if (!task) return;
     const { at, queued } = this.#lastStop;
     if (performance.now() - at < STOP_REPEAT_MS && queued.includes(task.stream)) return;
     const { followUps } = this.chat.timeline();

@@ -1,4 +1,4 @@
-import { Component, computed, inject, linkedSignal } from '@angular/core';
+import { Component, computed, ElementRef, inject, linkedSignal, viewChild } from '@angular/core';
 import { toObservable, toSignal } from '@angular/core/rxjs-interop';
 import { RouterLink } from '@angular/router';
 import { IonIcon } from '@ionic/angular/ion-icon';
@@ -6,6 +6,8 @@ import { MenuController } from '@ionic/angular/menu-controller';
 import { archiveOutline, arrowBackOutline, createOutline, settingsOutline } from 'ionicons/icons';
 import { debounceTime } from 'rxjs';
 import { Navigation } from '../common/navigation';
+import { onShortcut } from '../desk/shortcuts';
+import { AppVisibility } from '../lifecycle/app-visibility';
 import { Servers } from '../servers/servers';
 import { ConversationList } from '../tasks/view/conversation-list';
 import { ConversationRow } from './conversation-row';
@@ -25,6 +27,8 @@ export class ConversationsPane {
   readonly #list = inject(ConversationList);
   readonly #menu = inject(MenuController);
   readonly #servers = inject(Servers);
+  readonly #visibility = inject(AppVisibility);
+  private readonly box = viewChild.required<ElementRef<HTMLInputElement>>('box');
   readonly #accounts = computed(() =>
     this.#servers
       .signedIn()
@@ -59,6 +63,12 @@ export class ConversationsPane {
     );
   });
 
+  constructor() {
+    onShortcut('newChat', () => Promise.all([this.navigation.newChat(), this.#menu.close()]));
+    onShortcut('nextWaiting', () => this.#openNextWaiting());
+    onShortcut('search', () => this.#menu.open().then(() => this.box().nativeElement.select()));
+  }
+
   protected more(): void {
     this.limit.update((limit) => limit + PAGE_SIZE);
   }
@@ -66,5 +76,11 @@ export class ConversationsPane {
   /** On a phone the pane is a drawer, which must close when a tap opens another page. */
   protected onClick({ target }: Event): void {
     if ((target as Element).closest('a, .navigates')) void this.#menu.close();
+  }
+
+  async #openNextWaiting(): Promise<void> {
+    const ids = this.#list.waiting().map(({ conversation }) => conversation.id);
+    const next = ids[ids.indexOf(this.#visibility.conversationId() ?? '') + 1] ?? ids[0];
+    if (next) await Promise.all([this.navigation.open(next), this.#menu.close()]);
   }
 }

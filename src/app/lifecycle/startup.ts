@@ -67,6 +67,8 @@ export class Startup {
   /** Opens the database and the accounts, and resumes what was unfinished. */
   async takeBackWork(): Promise<void> {
     await this.#db.open();
+    // On a full disk the draft stays where it is, and the app still opens.
+    await this.#drafts.restore().catch(console.error);
     await Promise.all([
       this.#status.start(),
       this.#visibility.start(),

@@ -1,14 +1,18 @@
 import { Component, inject } from '@angular/core';
 import { RouterLink } from '@angular/router';
+import { Capacitor } from '@capacitor/core';
 import { IonIcon } from '@ionic/angular/ion-icon';
 import { addOutline, pulseOutline, serverOutline } from 'ionicons/icons';
 import { Page } from '../common/page';
+import { ShortcutList } from '../desk/shortcut-list';
+import { Installation } from '../installation/installation';
+import { PushSettings } from '../notifications/web/push-settings';
 import { Servers } from '../servers/servers';
 import { ServerStatus } from './server-status';
 
 @Component({
   selector: 'hf-settings-page',
-  imports: [IonIcon, Page, RouterLink],
+  imports: [IonIcon, Page, PushSettings, RouterLink, ShortcutList],
   template: `
     <hf-page heading="Settings" i18n-heading>
       <h2 class="section-title" i18n>Servers</h2>
@@ -30,6 +34,14 @@ import { ServerStatus } from './server-status';
           ></a
         >
       </div>
+      @if (inBrowser) {
+        <h2 class="section-title" i18n>Notifications</h2>
+        <hf-push-settings />
+      }
+      @if (hasKeyboard) {
+        <h2 class="section-title" i18n>Keys</h2>
+        <hf-shortcut-list />
+      }
       <div class="part">
         <a class="row" routerLink="/diagnostics"
           ><ion-icon aria-hidden="true" [icon]="icons.pulseOutline" /><span i18n
@@ -37,6 +49,12 @@ import { ServerStatus } from './server-status';
           ></a
         >
       </div>
+      @if (installation.evictable()) {
+        <p class="hint" i18n>
+          The browser may clear this app's data when space runs short. Installing the app usually
+          prevents that.
+        </p>
+      }
       <p class="hint" i18n>The language and the theme follow your system.</p>
     </hf-page>
   `,
@@ -45,5 +63,8 @@ import { ServerStatus } from './server-status';
 export default class SettingsPage {
   protected readonly servers = inject(Servers);
   protected readonly status = inject(ServerStatus);
+  protected readonly installation = inject(Installation);
+  protected readonly inBrowser = !Capacitor.isNativePlatform();
+  protected readonly hasKeyboard = matchMedia('(any-pointer: fine)').matches;
   protected readonly icons = { addOutline, pulseOutline, serverOutline };
 }

@@ -2,7 +2,6 @@ import { Location } from '@angular/common';
 import { inject, Injectable } from '@angular/core';
 import { Router } from '@angular/router';
 import { App } from '@capacitor/app';
-import { Capacitor } from '@capacitor/core';
 import { Platform } from '@ionic/angular/platform';
 import { Inbox } from '../chat/composer/inbox';
 import { Navigation } from '../common/navigation';
@@ -23,7 +22,6 @@ export class AndroidEvents {
   readonly #inbox = inject(Inbox);
 
   async start(): Promise<void> {
-    if (!Capacitor.isNativePlatform()) return;
     this.#platform.backButton.subscribeWithPriority(BACK_PRIORITY, () => this.#back());
     // The plugin keeps the link of a cold start until there is a listener.
     await App.addListener('appUrlOpen', ({ url }) => this.#follow(url));

@@ -1,5 +1,6 @@
 import { UrlSegment, type Routes, type UrlMatcher } from '@angular/router';
 import { ChatPage } from '../chat/chat-page';
+import { Notified } from '../notifications/web/notified';
 import { Home } from './home';
 import { Shell } from './shell';
 
@@ -16,6 +17,7 @@ export const pages: Routes = [
     children: [
       { path: '', pathMatch: 'full', component: Home },
       { path: 'chat/:id', component: ChatPage },
+      { path: 'notified', component: Notified },
       { matcher: pairingLink, loadComponent: () => import('../connect/pair-page') },
       { path: 'connect', loadComponent: () => import('../connect/connect-page') },
       { path: 'settings', loadComponent: () => import('../settings/settings-page') },

@@ -5,8 +5,10 @@ import { IonMenu } from '@ionic/angular/ion-menu';
 import { IonSplitPane } from '@ionic/angular/ion-split-pane';
 import { Dialogs } from '../common/dialogs';
 import { ConversationsPane } from '../conversations/conversations-pane';
-import { Notifications } from '../notifications/notifications';
+import { AndroidNotifications } from '../notifications/android-notifications';
+import { BrowserNotifications } from '../notifications/web/browser-notifications';
 import { Servers } from '../servers/servers';
+import { Installation } from '../installation/installation';
 import { Startup } from '../lifecycle/startup';
 import { AndroidEvents } from './android-events';
 import { CannotStart } from './cannot-start';
@@ -42,9 +44,14 @@ export class Shell {
   async #start(): Promise<void> {
     await this.startup.start();
     if (this.startup.state() !== 'ready') return;
-    await this.#injector.get(Notifications).start();
-    await this.#injector.get(AndroidEvents).start();
-    // A browser gets the app from the server, so fetch the rest while that can be reached.
-    if (!Capacitor.isNativePlatform()) await this.#injector.get(Dialogs).preload();
+    if (Capacitor.isNativePlatform()) {
+      await this.#injector.get(AndroidNotifications).start();
+      await this.#injector.get(AndroidEvents).start();
+    } else {
+      this.#injector.get(BrowserNotifications).start();
+      this.#injector.get(Installation).start();
+      // On plain HTTP no worker stores the app, so the rest is fetched while the server can be reached.
+      await this.#injector.get(Dialogs).preload();
+    }
   }
 }

@@ -2,6 +2,8 @@ import { inject, Injectable, signal } from '@angular/core';
 import { Database, sql } from './database';
 import { DRAFTS, type Draft } from './tables';
 
+const SET_ASIDE = 'holdfast-unsaved-draft';
+
 /** Keeps what is in each conversation's composer. */
 @Injectable({ providedIn: 'root' })
 export class DraftRepository {
@@ -28,17 +30,28 @@ export class DraftRepository {
     );
   }
 
+  /** Keeps a draft while the page is going away, when there is no time to wait for the database. */
+  setAside(draft: Draft): void {
+    localStorage.setItem(SET_ASIDE, JSON.stringify(draft));
+  }
+
+  /** Stores the draft that the last page set aside, if it did. */
+  async restore(): Promise<void> {
+    const json = localStorage.getItem(SET_ASIDE);
+    if (json) await this.save(JSON.parse(json));
+  }
+
   async get(conversationId: string): Promise<Draft | undefined> {
     const [row] = await this.#db.query(DRAFTS.select('WHERE conversation_id = ?', conversationId));
     return row && DRAFTS.read(row);
   }
 
-  save(draft: Draft): Promise<void> {
+  async save(draft: Draft): Promise<void> {
     const { conversationId, text, attachments, comments, start } = draft;
     const worthKeeping =
       text || attachments.length || comments?.length || start?.settings || start?.worktree;
-    return this.#db.write([
-      worthKeeping ? DRAFTS.insert(draft) : DRAFTS.delete({ conversationId }),
-    ]);
+    await this.#db.write([worthKeeping ? DRAFTS.insert(draft) : DRAFTS.delete({ conversationId })]);
+    // What was set aside is now either stored or older than what is.
+    localStorage.removeItem(SET_ASIDE);
   }
 }

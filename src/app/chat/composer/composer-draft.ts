@@ -1,4 +1,6 @@
 import { computed, DestroyRef, effect, inject, Injectable, signal, untracked } from '@angular/core';
+import { takeUntilDestroyed } from '@angular/core/rxjs-interop';
+import { fromEvent } from 'rxjs';
 import { DraftRepository } from '../../storage/draft-repository';
 import {
   isSamePlace,
@@ -32,13 +34,20 @@ export class ComposerDraft {
 
   readonly #drafts = inject(DraftRepository);
   #opening?: string;
-  #saved?: Promise<void>;
+  /** The save that is under way. */
+  #saving?: Promise<void>;
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor() {
     const { foreground } = inject(AppVisibility);
     effect(() => foreground() || untracked(() => void this.flush()));
     inject(DestroyRef).onDestroy(() => void this.flush());
+    fromEvent(window, 'pagehide')
+      .pipe(takeUntilDestroyed())
+      .subscribe(() => {
+        const draft = (this.#timer !== undefined || this.#saving) && this.#current();
+        if (draft) this.#drafts.setAside(draft);
+      });
   }
 
   /** Loads a conversation's draft. A new chat with no draft starts from `suggested`. */
@@ -112,9 +121,10 @@ export class ComposerDraft {
     clearTimeout(this.#timer);
     this.#timer = undefined;
     // A failed save is only logged: the draft is still on screen, and Send reports a full disk.
-    if (draft)
-      this.#saved = this.#drafts.save(draft).catch((error: unknown) => console.error(error));
-    await this.#saved;
+    const saving = draft ? this.#drafts.save(draft).catch(console.error) : this.#saving;
+    this.#saving = saving;
+    await saving;
+    if (this.#saving === saving) this.#saving = undefined;
   }
 
   #current(): Draft | undefined {

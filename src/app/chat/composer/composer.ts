@@ -15,6 +15,7 @@ import { addOutline, arrowUpOutline, cameraOutline, flashOutline, stop } from 'i
 import type { SettingValues } from '../../../protocol/agent-options';
 import { LIMITS } from '../../../protocol/task-api';
 import { describeProblem } from '../../common/problems';
+import { FileDrop } from '../../desk/file-drop';
 import { Servers } from '../../servers/servers';
 import type { ConversationStart } from '../../storage/records';
 import type { Attachment, SharedContent } from '../../stream-host/definitions';
@@ -46,7 +47,16 @@ function describeRefusal(refusal: FileRefusal, name: string): string {
 /** Where a message is written. It clears only when the message is stored. */
 @Component({
   selector: 'hf-composer',
-  imports: [AttachmentChip, CommandMenu, CommentList, IonIcon, PathMenu, SettingsBar, UsageMeter],
+  imports: [
+    AttachmentChip,
+    CommandMenu,
+    CommentList,
+    FileDrop,
+    IonIcon,
+    PathMenu,
+    SettingsBar,
+    UsageMeter,
+  ],
   providers: [ChatOptions, Steering],
   templateUrl: './composer.html',
   styleUrl: './composer.css',
@@ -144,12 +154,27 @@ export class Composer {
     // Text wins over files, because a spreadsheet also copies a picture of its cells.
     if (!files?.length || types.includes('text/plain')) return;
     event.preventDefault();
-    void this.#add([...files]);
+    void this.add([...files]);
   }
 
   protected onPick(picker: HTMLInputElement): void {
-    void this.#add([...(picker.files ?? [])]);
+    void this.add([...(picker.files ?? [])]);
     picker.value = '';
+  }
+
+  protected async add(files: readonly File[]): Promise<void> {
+    if (!this.ready()) return;
+    const id = this.conversationId();
+    this.problems.set([]);
+    await this.#whileStoring(async () => {
+      for (const file of files) {
+        if (!this.#checkFile(file, this.draft.attachments().length)) continue;
+        const stored = await this.#attachments.store(file).catch(() => undefined);
+        if (id !== this.conversationId()) return;
+        if (stored) this.draft.attach([...this.draft.attachments(), stored]);
+        else this.#report(describeRefusal('unreadable', file.name));
+      }
+    });
   }
 
   protected remove(attachment: Attachment): void {
@@ -197,20 +222,6 @@ export class Composer {
         this.draft.attach([...others, { ...file, type: mediaTypeOf(file) }]);
     }
     this.box().nativeElement.focus();
-  }
-
-  async #add(files: readonly File[]): Promise<void> {
-    const id = this.conversationId();
-    this.problems.set([]);
-    await this.#whileStoring(async () => {
-      for (const file of files) {
-        if (!this.#checkFile(file, this.draft.attachments().length)) continue;
-        const stored = await this.#attachments.store(file).catch(() => undefined);
-        if (id !== this.conversationId()) return;
-        if (stored) this.draft.attach([...this.draft.attachments(), stored]);
-        else this.#report(describeRefusal('unreadable', file.name));
-      }
-    });
   }
 
   #checkFile(file: Omit<Attachment, 'id'>, count: number): boolean {

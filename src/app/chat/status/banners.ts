@@ -1,14 +1,15 @@
 import { Component, inject, input } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { MoveOfferBanner } from '../../connect/move-offer-banner';
-import { Notifications } from '../../notifications/notifications';
+import { AndroidNotifications } from '../../notifications/android-notifications';
+import { PushOffer } from '../../notifications/web/push-offer';
 import { HostStatus } from '../../servers/host-status';
 import { ChatStreamExecutor } from '../../tasks/engine/chat-stream-executor';
 
 /** Warns of anything on this device that could keep a reply or a notification from arriving. */
 @Component({
   selector: 'hf-banners',
-  imports: [MoveOfferBanner, RouterLink],
+  imports: [MoveOfferBanner, PushOffer, RouterLink],
   template: `
     <hf-move-offer-banner />
     @if (executor.saveFailed()) {
@@ -26,6 +27,7 @@ import { ChatStreamExecutor } from '../../tasks/engine/chat-stream-executor';
         Notifications are off, so you will not hear when this ends or needs you.
       </p>
     }
+    <hf-push-offer [running]="running()" />
     @switch (status.state().interruption) {
       @case ('timeout') {
         <p class="notice" i18n>
@@ -48,5 +50,5 @@ export class Banners {
 
   protected readonly status = inject(HostStatus);
   protected readonly executor = inject(ChatStreamExecutor);
-  protected readonly notifications = inject(Notifications);
+  protected readonly notifications = inject(AndroidNotifications);
 }

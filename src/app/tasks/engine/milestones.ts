@@ -6,6 +6,8 @@ export interface Milestone {
   readonly kind: 'finished' | 'cut_off' | 'failed' | 'stopped' | 'asking';
   /** Absent if this device does not have the conversation. */
   readonly conversationId?: string;
+  /** The id of the ask or the request, by which a push of the same news is recognised. */
+  readonly key?: string;
   /** The reply, the error or the question. */
   readonly text: string;
 }
@@ -18,7 +20,7 @@ export function newAsks(
 ): Milestone[] {
   return after.flatMap((part) =>
     part.kind === 'ask' && part.status === 'open' && !askOf(before, part.id)
-      ? { kind: 'asking', conversationId, text: part.questions[0]?.title ?? '' }
+      ? { kind: 'asking', conversationId, key: part.id, text: part.questions[0]?.title ?? '' }
       : [],
   );
 }

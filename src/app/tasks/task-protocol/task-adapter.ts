@@ -158,11 +158,12 @@ function stoppedFollowUps({ conversationId, ordinal }: Post, work: Work): string
     .reverse();
 }
 
-function endOf({ conversationId, ending, draft }: Post): Milestone {
-  if (ending?.kind === 'failed') return { conversationId, kind: 'failed', text: ending.error };
+function endOf({ conversationId, requestId: key, ending, draft }: Post): Milestone {
+  if (ending?.kind === 'failed') return { conversationId, key, kind: 'failed', text: ending.error };
   const completed = draft.some(isCutOff) ? 'cut_off' : 'finished';
   return {
     conversationId,
+    key,
     kind: ending?.kind === 'completed' ? completed : 'stopped',
     text: textOf(draft),
   };

@@ -38,6 +38,11 @@ function listedActivityOf({ listed, heardRev = 0, phase = 'IDLE' }: Conversation
   return activity === 'running' || isActive(phase) ? 'running' : 'idle';
 }
 
+/** Whether a conversation has a question, a problem or an unread result. */
+export function needsUser({ activity, conversation }: ConversationView): boolean {
+  return activity === 'asking' || activity === 'needs_attention' || conversation.unread;
+}
+
 const inOrderOfBirth = (a: Conversation, b: Conversation): number =>
   (a.sessionId ?? a.listed?.session_id ?? Infinity) -
     (b.sessionId ?? b.listed?.session_id ?? Infinity) || 0;
@@ -112,6 +117,9 @@ export class ConversationList {
   readonly roots = computed(() =>
     this.#tops().filter(({ conversation }) => !conversation.archived),
   );
+
+  /** The rows of the list that need the user. */
+  readonly waiting = computed(() => this.roots().filter(needsUser));
 
   readonly archived = computed(() =>
     this.#tops().filter(({ conversation }) => conversation.archived),

@@ -1,12 +1,12 @@
 import { TestBed } from '@angular/core/testing';
-import { FakeServer, until } from '../../testing/fake-server';
-import { Pipeline } from '../../testing/pipeline';
-import { AppVisibility } from '../lifecycle/app-visibility';
-import { ConversationRepository } from '../storage/conversation-repository';
-import { Notifications } from './notifications';
+import { FakeServer, until } from '../../../testing/fake-server';
+import { Pipeline } from '../../../testing/pipeline';
+import { Installation } from '../../installation/installation';
+import { AppVisibility } from '../../lifecycle/app-visibility';
+import { ConversationRepository } from '../../storage/conversation-repository';
+import { BrowserNotifications } from './browser-notifications';
 
 describe('A hidden tab', () => {
-  const realNotification = window.Notification;
   let app: Pipeline;
   let server: FakeServer;
   let bodies: unknown[];
@@ -16,22 +16,16 @@ describe('A hidden tab', () => {
     app = new Pipeline();
     bodies = [];
     await app.boot();
-    class FakeNotification extends EventTarget {
-      static readonly permission = 'granted';
-      static readonly requestPermission = async () => 'granted';
-      constructor(_: string, options?: NotificationOptions) {
-        super();
-        bodies.push(options?.body);
-      }
-    }
-    Object.assign(window, { Notification: FakeNotification });
+    spyOnProperty(Notification, 'permission').and.returnValue('granted');
+    const showNotification = (_: string, { body }: NotificationOptions) => bodies.push(body);
+    Object.assign(TestBed.inject(Installation), {
+      possible: true,
+      worker: async () => ({ showNotification }),
+    });
     Object.assign(TestBed.inject(AppVisibility), { foreground: () => false });
-    await TestBed.inject(Notifications).start();
+    TestBed.inject(BrowserNotifications).start();
   });
-  afterEach(() => {
-    window.Notification = realNotification;
-    return app.kill();
-  });
+  afterEach(() => app.kill());
 
   async function runTask(type: 'end' | 'error', data: object) {
     const index = server.attachments.length;
