@@ -1,11 +1,10 @@
 import { TestBed } from '@angular/core/testing';
 import { FakeServer, until } from '../../testing/fake-server';
+import { notifyFromHiddenTab } from '../../testing/hidden-tab';
 import { Pipeline } from '../../testing/pipeline';
 import { Dialogs } from '../common/dialogs';
 import { Sharing } from '../common/sharing';
 import { toMarkdown } from '../conversations/export';
-import { AppVisibility } from '../lifecycle/app-visibility';
-import { Notifications } from '../notifications/notifications';
 import { MessageRepository } from '../storage/message-repository';
 import { MessageActions } from './message-actions';
 
@@ -13,7 +12,6 @@ const COLOURED = '\x1b[31m2 failed\x1b[0m';
 
 describe('A reply with terminal colours', () => {
   let app: Pipeline;
-  const realNotification = window.Notification;
   let server: FakeServer;
 
   beforeEach(() => {
@@ -21,10 +19,7 @@ describe('A reply with terminal colours', () => {
     app = new Pipeline();
     return app.boot();
   });
-  afterEach(() => {
-    window.Notification = realNotification;
-    return app.kill();
-  });
+  afterEach(() => app.kill());
 
   async function reply() {
     await app.send('Run the tests');
@@ -50,18 +45,7 @@ describe('A reply with terminal colours', () => {
   });
 
   it('is notified without their codes', async () => {
-    const bodies: unknown[] = [];
-    class FakeNotification extends EventTarget {
-      static readonly permission = 'granted';
-      static readonly requestPermission = async () => 'granted';
-      constructor(_: string, options?: NotificationOptions) {
-        super();
-        bodies.push(options?.body);
-      }
-    }
-    Object.assign(window, { Notification: FakeNotification });
-    Object.assign(TestBed.inject(AppVisibility), { foreground: () => false });
-    await TestBed.inject(Notifications).start();
+    const bodies = notifyFromHiddenTab();
     await reply();
     await until(() => bodies.length);
     expect(bodies).toEqual(['2 failed']);

@@ -1,13 +1,15 @@
 import { effect, inject, Injectable, isDevMode, signal } from '@angular/core';
 import { Capacitor } from '@capacitor/core';
+import { Dialogs } from '../common/dialogs';
 import { Servers } from '../servers/servers';
 
-/** The worker downloads what the page has not needed yet, which must not hold up the first chat. */
+/** Fetching what the page has not needed yet must not hold up the first chat. */
 const INSTALL_AFTER_MS = 5000;
 
 /** Keeps the web app on the device: its files in a service worker, and its data out of a browser's clean-ups. */
 @Injectable({ providedIn: 'root' })
 export class Installation {
+  readonly #dialogs = inject(Dialogs);
   readonly #evictable = signal(false);
 
   /** False on plain HTTP, in the Android app, and under the development server, which builds no worker. */
@@ -26,8 +28,12 @@ export class Installation {
     });
   }
 
+  /** Fetches the rest of the app while the server can be reached. With no worker, only this page keeps it. */
   start(): void {
-    if (this.possible) setTimeout(() => void this.worker().catch(console.warn), INSTALL_AFTER_MS);
+    setTimeout(() => {
+      void this.#dialogs.preload();
+      if (this.possible) this.worker().catch(console.warn);
+    }, INSTALL_AFTER_MS);
   }
 
   /** Installs the worker unless it is there, and resolves once it is active. */

@@ -3,7 +3,6 @@ import { RouterOutlet } from '@angular/router';
 import { Capacitor } from '@capacitor/core';
 import { IonMenu } from '@ionic/angular/ion-menu';
 import { IonSplitPane } from '@ionic/angular/ion-split-pane';
-import { Dialogs } from '../common/dialogs';
 import { ConversationsPane } from '../conversations/conversations-pane';
 import { AndroidNotifications } from '../notifications/android-notifications';
 import { BrowserNotifications } from '../notifications/web/browser-notifications';
@@ -50,8 +49,6 @@ export class Shell {
     } else {
       this.#injector.get(BrowserNotifications).start();
       this.#injector.get(Installation).start();
-      // On plain HTTP no worker stores the app, so the rest is fetched while the server can be reached.
-      await this.#injector.get(Dialogs).preload();
     }
   }
 }

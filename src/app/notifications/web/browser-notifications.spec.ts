@@ -1,10 +1,8 @@
 import { TestBed } from '@angular/core/testing';
 import { FakeServer, until } from '../../../testing/fake-server';
+import { notifyFromHiddenTab } from '../../../testing/hidden-tab';
 import { Pipeline } from '../../../testing/pipeline';
-import { Installation } from '../../installation/installation';
-import { AppVisibility } from '../../lifecycle/app-visibility';
 import { ConversationRepository } from '../../storage/conversation-repository';
-import { BrowserNotifications } from './browser-notifications';
 
 describe('A hidden tab', () => {
   let app: Pipeline;
@@ -14,16 +12,8 @@ describe('A hidden tab', () => {
   beforeEach(async () => {
     server = new FakeServer();
     app = new Pipeline();
-    bodies = [];
     await app.boot();
-    spyOnProperty(Notification, 'permission').and.returnValue('granted');
-    const showNotification = (_: string, { body }: NotificationOptions) => bodies.push(body);
-    Object.assign(TestBed.inject(Installation), {
-      possible: true,
-      worker: async () => ({ showNotification }),
-    });
-    Object.assign(TestBed.inject(AppVisibility), { foreground: () => false });
-    TestBed.inject(BrowserNotifications).start();
+    bodies = notifyFromHiddenTab();
   });
   afterEach(() => app.kill());
 

@@ -1,10 +1,8 @@
-import initSqlite, { type Database, type Sqlite3Static } from '@sqlite.org/sqlite-wasm';
-import wasmUrl from '@sqlite.org/sqlite-wasm/sqlite3.wasm' with { loader: 'file' };
 import type { BoundSql, Row, Sqlite } from '../sqlite';
+import { loadEngine, type Connect, type Connection } from './connection';
 import { deleteOldCopy, readOldCopy } from './old-copy';
 import { PAGE_BYTES, PageStore } from './page-store';
 import { PagedFile } from './paged-file';
-import { installPagedVfs, type Connect } from './paged-vfs';
 
 /** `PagedFile` holds the pages, so SQLite's own cache is small. */
 const SETTINGS = `
@@ -18,18 +16,10 @@ export async function loadWebSqlite(): Promise<Sqlite> {
   return new WebSqlite(await (engine ??= loadEngine()));
 }
 
-async function loadEngine(): Promise<Connect> {
-  // The build's own stores need a worker and HTTPS, or hold only 5 MB.
-  const vfs = { kvvfs: true, opfs: true, 'opfs-vfs': true, 'opfs-sahpool': true, 'opfs-wl': true };
-  Object.assign(globalThis, { sqlite3ApiConfig: { disable: { vfs } } });
-  const init: (options: { locateFile(): string }) => Promise<Sqlite3Static> = initSqlite;
-  return installPagedVfs(await init({ locateFile: () => wasmUrl }));
-}
-
 /** SQLite in the page, on a file in IndexedDB of which only the pages in use are read and written. */
 class WebSqlite implements Sqlite {
   #file!: PagedFile;
-  #connection?: Database;
+  #connection?: Connection;
   #hasOldCopy = false;
 
   constructor(private readonly connect: Connect) {}
@@ -45,21 +35,19 @@ class WebSqlite implements Sqlite {
   }
 
   query({ statement, values }: BoundSql): Promise<Row[]> {
-    return this.#run((db) =>
-      db.selectObjects(statement, bound(values)).map((row) => ({ ...row }) as Row),
-    );
+    return this.#run((db) => db.run(statement, values));
   }
 
   async transact(set: BoundSql[]): Promise<void> {
     try {
-      await this.#run((db) =>
-        db.transaction(() => {
-          for (const { statement, values } of set) db.exec(statement, { bind: bound(values) });
-        }),
-      );
+      await this.#run((db) => {
+        db.run('BEGIN');
+        for (const { statement, values } of set) db.run(statement, values);
+        db.run('COMMIT');
+      });
       await this.#file.commit();
     } catch (error) {
-      // SQLite may believe that it has committed, so it must read the file afresh.
+      // Closing rolls back. SQLite may also believe that it has committed, and must read afresh.
       this.#disconnect();
       throw error;
     }
@@ -68,7 +56,7 @@ class WebSqlite implements Sqlite {
   }
 
   /** Repeats `work` until every page that it needs is in memory. */
-  async #run<T>(work: (db: Database) => T): Promise<T> {
+  async #run<T>(work: (db: Connection) => T): Promise<T> {
     for (let misses = 0; ; misses++) {
       this.#file.begin();
       try {
@@ -83,11 +71,12 @@ class WebSqlite implements Sqlite {
     }
   }
 
-  #connected(): Database {
+  #connected(): Connection {
     if (this.#connection) return this.#connection;
     const connection = this.connect(this.#file);
     try {
-      return (this.#connection = connection.exec(SETTINGS));
+      connection.run(SETTINGS);
+      return (this.#connection = connection);
     } catch (error) {
       connection.close();
       throw error;
@@ -99,7 +88,3 @@ class WebSqlite implements Sqlite {
     this.#connection = undefined;
   }
 }
-
-/** The package refuses to bind even an empty list to a statement that has no parameters. */
-const bound = (values: BoundSql['values']): BoundSql['values'] | undefined =>
-  values.length ? values : undefined;
