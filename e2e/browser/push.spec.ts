@@ -133,6 +133,16 @@ test('Settings sends a test, a hidden tab and a push announce a result once, and
   await expect.poll(() => network.requests(/^DELETE \/push/)).toHaveLength(1);
   await app.page.reload();
   await expect(switchOf(app)).not.toBeChecked();
+
+  // A sign-out that cannot reach the gateway ends the browser's subscription all the same.
+  await switchOf(app).click();
+  await expect(app.button('Send a test')).toBeVisible();
+  network.down();
+  await app.openServer();
+  await app.button('Sign out').click();
+  await app.page.getByRole('alertdialog').getByRole('button', { name: 'Sign out' }).click();
+  await expect.poll(() => app.page.evaluate(() => localStorage.getItem('subscribed'))).toBeNull();
+  expect(network.requests(/^DELETE \/push/)).toHaveLength(2);
 });
 
 test('with push off, a hidden tab notifies after five silent minutes, until the result is read', async ({

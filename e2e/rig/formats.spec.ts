@@ -1,13 +1,13 @@
 import { cpSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
-import { MIGRATIONS } from '../../src/app/storage/migrations.ts';
 import { expectAtRest, test } from './fixtures.ts';
 
-const TITLE = `Stored in version ${MIGRATIONS.length}`;
+const TITLE = `Stored in version ${process.env['HOLDFAST_VERSION']}`;
 const into = process.env['HOLDFAST_FORMATS'];
 
-// Not a test: `HOLDFAST_FORMATS=folder npm run test:rig -- formats` writes today's formats there.
+// Not a test: `HOLDFAST_FORMATS=folder HOLDFAST_VERSION=n npm run test:rig -- formats` writes today's
+// formats there. `n` is the new version of the format whose fixture is wanted.
 if (into) {
   test('writes a fixture of each stored format', async ({ phone, agent, gateway }) => {
     (await phone.app.begin(agent, TITLE, 'Whole: ')).finish('你好');

@@ -1,5 +1,7 @@
 import { inject, Injectable } from '@angular/core';
-import { filter, firstValueFrom, map, of, timeout } from 'rxjs';
+import { catchError, filter, firstValueFrom, from, map, of, timeout } from 'rxjs';
+import * as z from 'zod/mini';
+import { Rest } from '../servers/rest';
 import { Servers } from '../servers/servers';
 import { Database, sql } from '../storage/database';
 import { eraseContent } from '../storage/erasure';
@@ -18,6 +20,7 @@ import { ChatStreamExecutor } from '../tasks/engine/chat-stream-executor';
 import type { Work } from '../tasks/engine/work-state';
 
 const STOPS_MS = 5000;
+const UNSUBSCRIBE_MS = 2000;
 
 /** What an account would leave behind. */
 export interface Remainder {
@@ -41,6 +44,7 @@ function remainderOf({ tasks, streams }: Work, serverId: string): Remainder {
 export class SignOut {
   readonly #db = inject(Database);
   readonly #host = inject(STREAM_HOST);
+  readonly #rest = inject(Rest);
   readonly #servers = inject(Servers);
   readonly #executor = inject(ChatStreamExecutor);
   readonly #coordinator = inject(ChatStreamCoordinator);
@@ -63,6 +67,7 @@ export class SignOut {
   /** Forgets the tokens. Conversations and pending rows wait, hidden, for the same user's return. */
   async signOut(serverId: string): Promise<void> {
     await this.#checkpoint(serverId);
+    await this.#tryToEndPush(serverId);
     await this.#executor.run(() => this.#servers.signOut(serverId));
   }
 
@@ -80,6 +85,18 @@ export class SignOut {
       ]);
       work.remove((each) => each.serverId === serverId);
     });
+  }
+
+  async #tryToEndPush(serverId: string): Promise<void> {
+    const server = this.#servers.get(serverId);
+    if (!server?.features.includes('push') || server.signedOut) return;
+    const ended$ = from(this.#rest.call(serverId, 'push', z.object({}), undefined, 'DELETE'));
+    await firstValueFrom(
+      ended$.pipe(
+        timeout(UNSUBSCRIBE_MS),
+        catchError(() => of(undefined)),
+      ),
+    );
   }
 
   async #checkpoint(serverId: string): Promise<void> {

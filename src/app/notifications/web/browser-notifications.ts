@@ -113,10 +113,11 @@ export class BrowserNotifications {
       if (shown.data && this.#isOutdated(shown.data)) shown.close();
   }
 
-  /** Whether a conversation is on screen, or has been read or answered on any device. */
+  /** Whether a conversation is on screen, has been read or answered on any device, or is now hidden. */
   #isOutdated(target: Target): boolean {
     const id = this.#localIdOf(target);
     const view = this.#list.byId().get(id);
-    return this.#visibility.sees(id) || (view !== undefined && !needsUser(view));
+    if (this.#visibility.sees(id)) return true;
+    return view ? !needsUser(view) : this.#conversations.all().has(id);
   }
 }

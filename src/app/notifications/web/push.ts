@@ -14,6 +14,8 @@ export type Obstacle = 'insecure' | 'unsupported' | 'denied' | 'no_gateway';
 export class SubscriptionFailed extends Error {}
 
 const CHOICE = 'holdfast-push';
+/** The ids of the accounts that have been given the subscription. */
+const SUBSCRIBED = 'holdfast-push-accounts';
 const Done = z.object({});
 
 const permissionNow = (): NotificationPermission | undefined =>
@@ -28,8 +30,8 @@ export class Push {
   readonly #queue = new Serial();
   readonly #choice = signal(localStorage.getItem(CHOICE));
   readonly #permission = signal(permissionNow());
-  /** The accounts whose gateway has been given the subscription since this page loaded. */
-  #told: readonly string[] = [];
+  /** The accounts that have been given the subscription since this page loaded. */
+  #renewed: readonly string[] = [];
 
   /** A subscription takes one gateway's key. That is the gateway which serves this page, if it can be. */
   readonly accounts = computed(() => {
@@ -113,9 +115,10 @@ export class Push {
   async #renew(): Promise<void> {
     if (this.#choice() !== 'on' || !this.permitted()) return;
     const ids = this.accounts().map(({ id }) => id);
-    // An account that has signed out has no token left to say so with. Its endpoint is ended instead.
-    if (this.#told.some((id) => !ids.includes(id)) || !ids.length) await this.#unsubscribe();
-    if (ids.some((id) => !this.#told.includes(id))) await this.#subscribe();
+    // A sign-out may not have reached its gateway, so the endpoint that it knows is ended.
+    const subscribed: string[] = JSON.parse(localStorage.getItem(SUBSCRIBED) ?? '[]');
+    if (subscribed.some((id) => !ids.includes(id))) await this.#unsubscribe();
+    if (ids.some((id) => !this.#renewed.includes(id))) await this.#subscribe();
   }
 
   async #subscribe(): Promise<void> {
@@ -124,8 +127,9 @@ export class Push {
     const subscription = await this.#subscriptionFor(public_key).catch((cause: unknown) =>
       Promise.reject(new SubscriptionFailed('The browser did not subscribe', { cause })),
     );
+    localStorage.setItem(SUBSCRIBED, JSON.stringify(ids));
     for (const id of ids) await this.#rest.call(id, 'push', Done, subscription.toJSON(), 'PUT');
-    this.#told = ids;
+    this.#renewed = ids;
   }
 
   async #subscriptionFor(applicationServerKey: string): Promise<PushSubscription> {
@@ -140,9 +144,10 @@ export class Push {
   }
 
   async #unsubscribe(): Promise<void> {
-    this.#told = [];
+    this.#renewed = [];
     const { pushManager } = await this.#installation.worker();
     await (await pushManager.getSubscription())?.unsubscribe();
+    localStorage.removeItem(SUBSCRIBED);
   }
 
   #choose(choice: 'on' | 'off'): void {
