@@ -5,6 +5,9 @@ import { GatewayProcess } from '../support/gateway-process.ts';
 import { listen } from '../support/loopback.ts';
 import { PHONE, type Figure } from './measure.ts';
 
+/** By then the app has begun to fetch what it had put off. */
+const LATER_MS = 7000;
+
 interface Answer {
   readonly path: string;
   /** Its headers, and its body as it was sent. */
@@ -14,7 +17,7 @@ interface Answer {
 /** What a new browser downloads until its first reply, and what it does when it comes back. */
 export async function webBytes(chromium: Browser): Promise<Figure[]> {
   await using gateway = await GatewayProcess.start([]);
-  const [first, second] = await visitTwice(chromium, gateway, '127.0.0.1');
+  const [first, second, whole] = await visitTwice(chromium, gateway, '127.0.0.1');
   const [plainFirst, plainSecond] = await visitTwice(chromium, gateway, 'gateway.lan');
   const largest = first
     .toSorted((a, b) => b.bytes - a.bytes)
@@ -25,7 +28,7 @@ export async function webBytes(chromium: Browser): Promise<Figure[]> {
       name: 'KB on the wire to the first chat',
       value: kilobytes(first),
       goal: 700,
-      detail: `${largest.join(', ')}; over plain HTTP, with gzip, ${Math.round(kilobytes(plainFirst))}`,
+      detail: `${largest.join(', ')}; with the offline copy ${Math.round(kilobytes(whole))}; over plain HTTP, with gzip, ${Math.round(kilobytes(plainFirst))}`,
     },
     {
       name: 'KB on a second visit, API calls aside',
@@ -46,18 +49,18 @@ async function visitTwice(chromium: Browser, gateway: GatewayProcess, host: stri
   await expect(user.messages).toHaveText(['Hello', /scripted demo agent/]);
   const first = structuredClone(answers);
 
-  // Whatever the app goes on to fetch for later belongs to neither figure.
+  // The offline copy comes later. It is reported beside the first figure.
   let count = 0;
-  const quiet = { intervals: [2000], timeout: 60_000 };
+  const quiet = { intervals: [LATER_MS], timeout: 60_000 };
   await expect.poll(() => count === (count = answers.length), quiet).toBe(true);
   const url = user.page.url();
   await user.page.close();
-  answers.length = 0;
+  const whole = answers.splice(0);
   const again = new App(await context.newPage());
   await again.page.goto(url);
   await expect(again.messages).toHaveCount(2);
-  await again.page.waitForTimeout(3000);
-  return [first, answers.filter(({ path }) => path === '/' || /\.\w+$/.test(path))];
+  await again.page.waitForTimeout(LATER_MS);
+  return [first, answers.filter(({ path }) => path === '/' || /\.\w+$/.test(path)), whole];
 }
 
 function countingProxy(target: string, answers: Answer[]) {
