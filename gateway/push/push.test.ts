@@ -196,10 +196,19 @@ test('drops a subscription on request, and when its token or its --push-origin h
 });
 
 test('pushes nothing more to a revoked device, or to an address that was replaced', async (t) => {
-  const { service, client, paired, access, exchange, restart } = await subscribed(t, NEVER_MS);
+  const {
+    service,
+    client,
+    paired,
+    access,
+    exchange,
+    restart,
+    store: before,
+  } = await subscribed(t, NEVER_MS);
   await subscribe(paired('owner'), service.address('stolen'));
   await exchange('Work');
   access.revoke(access.devices()[0].id);
+  assert.equal(before.pushes.next().length, 1);
   await subscribe(client, service.address('renewed'));
   const { store } = await restart();
   await until(() => store.pushes.next().length === 0);
