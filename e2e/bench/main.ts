@@ -4,6 +4,7 @@ import { launchChromium } from '../support/chromium.ts';
 import { app } from './app.ts';
 import { approvals } from './approvals.ts';
 import { largeChange, snapshots } from './changes.ts';
+import { cool } from './cool.ts';
 import { gateway, scaling } from './gateway.ts';
 import { host } from './host.ts';
 import { idleAgents } from './idle-agents.ts';
@@ -21,6 +22,7 @@ const PARTS: Record<string, (chromium: Browser) => Promise<Figure[]>> = {
   gateway,
   scaling,
   host,
+  cool,
   'long-task': longTask,
   'gateway-start': gatewayStart,
   'app-start': appStart,

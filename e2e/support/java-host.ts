@@ -21,6 +21,20 @@ type Operation =
   | 'refuseService'
   | 'sync';
 
+/** What the host has spent in this life. */
+export interface Counters {
+  readonly bytesWritten: number;
+  readonly flushes: number;
+  readonly hints: number;
+  /** The bytes of event streams that it has dealt with. */
+  readonly bytesTaken: number;
+  readonly wakeLockMs: number;
+  readonly alarmsSet: number;
+  readonly alarmsFired: number;
+  /** How far off its alarm is, if one is set. */
+  readonly alarmInMs?: number;
+}
+
 /** The Android host's real core in a JVM of its own, with what it has asked of Android. */
 export class JavaHost extends EventEmitter<{ hint: [string, object] }> {
   /** The foreground service's notification, while the service runs. */
@@ -94,10 +108,7 @@ export class JavaHost extends EventEmitter<{ hint: [string, object] }> {
   }
 
   /** Resolves, with the host's counters, once it has done all that this set off. */
-  tell(
-    op: Operation,
-    value?: unknown,
-  ): Promise<{ bytesWritten: number; flushes: number; hints: number }> {
+  tell(op: Operation, value?: unknown): Promise<Counters> {
     return this.#send({ op, value });
   }
 

@@ -27,6 +27,8 @@ public class FakePhone extends Disk implements Platform, Clock {
   final AtomicLong bytesWritten = new AtomicLong();
   final AtomicLong clockReads = new AtomicLong();
   final AtomicLong flushes = new AtomicLong();
+  final AtomicLong alarmsSet = new AtomicLong();
+  final AtomicLong alarmsFired = new AtomicLong();
   volatile ServiceNotification service;
   volatile boolean wakeLockHeld;
   volatile Long alarm;
@@ -37,6 +39,30 @@ public class FakePhone extends Disk implements Platform, Clock {
   volatile boolean clockStopped;
 
   private final long born = System.nanoTime();
+
+  private long wakeLockMillis;
+  private long wakeLockUntil;
+
+  /** Lets time pass at once. */
+  void skip(long millis) {
+    skipped.addAndGet(millis);
+    Long due = alarm;
+    if (due != null && due <= elapsed()) {
+      alarm = null;
+      alarmsFired.incrementAndGet();
+    }
+  }
+
+  /** How long the wake lock has been held in all, if its last hold runs out. */
+  synchronized long wakeLockMillis() {
+    return wakeLockMillis;
+  }
+
+  private synchronized void holdWakeLock(long millis) {
+    long now = elapsed();
+    wakeLockMillis += millis - Math.max(wakeLockUntil - now, 0);
+    wakeLockUntil = now + millis;
+  }
 
   /** Called after each change. {@code notice} is the one just shown, or null. */
   void changed(Notice notice) {}
@@ -106,11 +132,13 @@ public class FakePhone extends Disk implements Platform, Clock {
   @Override
   public void acquireWakeLock(long millis) {
     wakeLocks.add(millis);
+    holdWakeLock(millis);
     wakeLockHeld = true;
   }
 
   @Override
   public void releaseWakeLock() {
+    holdWakeLock(0);
     wakeLockHeld = false;
     changed(null);
   }
@@ -118,6 +146,7 @@ public class FakePhone extends Disk implements Platform, Clock {
   @Override
   public void setAlarm(long elapsedMillis) {
     alarm = elapsedMillis;
+    alarmsSet.incrementAndGet();
   }
 
   @Override

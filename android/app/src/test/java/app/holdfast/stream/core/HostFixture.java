@@ -159,7 +159,7 @@ public abstract class HostFixture {
   }
 
   void skip(long millis) {
-    phone.skipped.addAndGet(millis);
+    phone.skip(millis);
     host.onAlarm().join();
   }
 

@@ -23,6 +23,7 @@ import org.json.JSONObject;
  */
 public final class Rig extends FakePhone {
   private final PrintStream out = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+  private final StreamMeter meter = new StreamMeter();
   private Host host;
   private LeakDetector leaks;
   private volatile boolean refuseService;
@@ -32,7 +33,8 @@ public final class Rig extends FakePhone {
   public static void main(String[] args) throws IOException {
     Rig rig = new Rig();
     Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> rig.warn("A thread died", bug));
-    OkHttpClient.Builder client = new OkHttpClient.Builder().addInterceptor(rig::route);
+    OkHttpClient.Builder client =
+        new OkHttpClient.Builder().addInterceptor(rig::route).addInterceptor(rig.meter);
     rig.leaks = new LeakDetector(client);
     rig.host = new HostCore(new File(args[0]), rig, rig, rig, client);
     BufferedReader in =
@@ -70,7 +72,7 @@ public final class Rig extends FakePhone {
       case "online" -> host.onNetworkChanged(on);
       case "unplugged" -> unplugged = on;
       case "timeout" -> host.onServiceTimedOut();
-      case "skip" -> skipped.addAndGet(command.number("value"));
+      case "skip" -> skip(command.number("value"));
       case "stopClock" -> clockStopped = true;
       case "jumpClock" -> wallOffset += command.number("value");
       case "diskFull" -> diskFull = on;
@@ -81,16 +83,17 @@ public final class Rig extends FakePhone {
       case "sync" -> {}
       default -> throw new IllegalArgumentException(command.toString());
     }
-    return host.onAlarm()
-        .thenApply(
-            done ->
-                Json.of(
-                    "bytesWritten",
-                    bytesWritten.get(),
-                    "flushes",
-                    flushes.get(),
-                    "hints",
-                    hints.size()));
+    return host.onAlarm().thenApply(done -> counters());
+  }
+
+  private Json counters() {
+    return Json.of("bytesWritten", bytesWritten.get(), "flushes", flushes.get())
+        .put("hints", hints.size())
+        .put("bytesTaken", meter.taken.get())
+        .put("wakeLockMs", wakeLockMillis())
+        .put("alarmsSet", alarmsSet.get())
+        .put("alarmsFired", alarmsFired.get())
+        .put("alarmInMs", alarm == null ? null : alarm - elapsed());
   }
 
   private Response route(Interceptor.Chain chain) throws IOException {
