@@ -24,7 +24,18 @@
     <string name="reason_refused">Android 未允许后台运行。内容不会丢失。</string>
     <string name="reason_no_contact">已有 30 分钟无法连接服务器。内容不会丢失。</string>
     <string name="reason_unanswered">你的智能体仍在等待回答。</string>
-    <string name="reason_action_kept">你的选择已保存，打开应用后即会发送。</string>
     <string name="reason_needs_sign_in">服务器要求你重新登录。</string>
     <string name="reason_needs_attention">有一条消息需要你处理。</string>
+    <string name="action_reply">回复</string>
+    <string name="action_answer">回答</string>
+    <string name="deed_stop">你的停止请求</string>
+    <string name="deed_answer">你的回答</string>
+    <string name="deed_message">你的消息</string>
+    <string name="delivery_waiting">已保存，尚未送达。</string>
+    <string name="delivery_unsaved">尚未送达，也未能保存：手机存储空间已满。</string>
+    <string name="delivery_kept">已保存。打开应用后发送。</string>
+    <string name="delivery_done">已送达。</string>
+    <string name="delivery_refused">服务器未接受。打开应用查看原因。</string>
+    <string name="push_test_title">推送正常</string>
+    <string name="push_test_body">结果和提问会像这样送达。</string>
 </resources>

@@ -25,7 +25,18 @@
     <string name="reason_refused">Android did not allow background work. Nothing is lost.</string>
     <string name="reason_no_contact">The server has been out of reach for 30 minutes. Nothing is lost.</string>
     <string name="reason_unanswered">Your agent is still waiting for an answer.</string>
-    <string name="reason_action_kept">Your choice is saved, and will be sent when you open the app.</string>
     <string name="reason_needs_sign_in">The server wants you to sign in again.</string>
     <string name="reason_needs_attention">A message needs your attention.</string>
+    <string name="action_reply">Reply</string>
+    <string name="action_answer">Answer</string>
+    <string name="deed_stop">Your Stop</string>
+    <string name="deed_answer">Your answer</string>
+    <string name="deed_message">Your message</string>
+    <string name="delivery_waiting">Saved. Not delivered yet.</string>
+    <string name="delivery_unsaved">Not delivered yet, and not saved: the phone’s storage is full.</string>
+    <string name="delivery_kept">Saved. Open the app to send it.</string>
+    <string name="delivery_done">Delivered.</string>
+    <string name="delivery_refused">The server did not take it. Open the app to see why.</string>
+    <string name="push_test_title">Push works</string>
+    <string name="push_test_body">Results and questions will arrive like this.</string>
 </resources>

@@ -11,6 +11,7 @@ import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.json.JSONObject;
 import org.junit.Test;
@@ -37,6 +38,16 @@ public class ServiceSmokeTest {
     }
   }
 
+  /** A WebView that is too old shows a blank page or the error page, and neither has a field. */
+  private boolean showsTheApp(com.getcapacitor.BridgeActivity activity) {
+    CompletableFuture<String> found = new CompletableFuture<>();
+    String script =
+        "document.querySelector('ion-app ion-content input, ion-app textarea') !== null";
+    activity.runOnUiThread(
+        () -> activity.getBridge().getWebView().evaluateJavascript(script, found::complete));
+    return found.join().equals("true");
+  }
+
   @Test
   public void runsATaskToItsNotificationWithTheActivityGone() throws Exception {
     instrumentation
@@ -45,6 +56,7 @@ public class ServiceSmokeTest {
     android.app.Activity activity =
         instrumentation.startActivitySync(
             context.getPackageManager().getLaunchIntentForPackage(context.getPackageName()));
+    await("The page is drawn", () -> showsTheApp((com.getcapacitor.BridgeActivity) activity));
     Host host = AndroidPlatform.of(context).host;
     try (java.net.ServerSocket server =
         new java.net.ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
@@ -65,12 +77,12 @@ public class ServiceSmokeTest {
         out.write(
             "HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n"
                 .getBytes(StandardCharsets.UTF_8));
-        await("The service shows itself", () -> shows(Notifications.ONGOING_CHANNEL));
+        await("The service shows itself", () -> shows(NotificationParts.ONGOING_CHANNEL));
         activity.finish();
         await("The activity goes", activity::isDestroyed);
         out.write("event: end\ndata: {\"text\":\"Done\"}\n\n".getBytes(StandardCharsets.UTF_8));
-        await("The result is announced", () -> shows(Notifications.RESULT_CHANNEL));
-        await("The service goes", () -> !shows(Notifications.ONGOING_CHANNEL));
+        await("The result is announced", () -> shows(NotificationParts.RESULT_CHANNEL));
+        await("The service goes", () -> !shows(NotificationParts.ONGOING_CHANNEL));
       }
     }
   }

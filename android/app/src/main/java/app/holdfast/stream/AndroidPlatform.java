@@ -10,11 +10,15 @@ import android.util.Log;
 import app.holdfast.stream.core.Host;
 import app.holdfast.stream.core.HostCore;
 import app.holdfast.stream.core.model.Clock;
+import app.holdfast.stream.core.model.Distributors;
 import app.holdfast.stream.core.model.Notice;
 import app.holdfast.stream.core.model.Platform;
+import app.holdfast.stream.core.model.Posted;
+import app.holdfast.stream.core.model.Sealer;
 import app.holdfast.stream.core.model.ServiceNotification;
 import java.io.File;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.BiConsumer;
 import org.json.JSONObject;
 
@@ -125,8 +129,37 @@ final class AndroidPlatform implements Platform, Clock {
   }
 
   @Override
-  public void open(File file, String name, String type) throws IOException {
-    AttachmentViewer.open(context, file, name, type);
+  public List<Posted> posted() {
+    return notifications.posted();
+  }
+
+  @Override
+  public void offer(File file, String name, String type, boolean toShare) throws IOException {
+    if (toShare) {
+      FileOffers.share(context, file, name, type);
+    } else {
+      FileOffers.view(context, file, name, type);
+    }
+  }
+
+  @Override
+  public void scheduleDelivery() {
+    try {
+      DeliveryJobService.schedule(context);
+    } catch (IllegalStateException | IllegalArgumentException refused) {
+      // The press must be stored all the same.
+      warn("Cannot schedule the delivery job", refused);
+    }
+  }
+
+  @Override
+  public Sealer sealer() {
+    return new KeystoreSealer();
+  }
+
+  @Override
+  public Distributors distributors() {
+    return new UnifiedPush(context);
   }
 
   @Override

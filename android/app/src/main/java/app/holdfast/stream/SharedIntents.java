@@ -15,23 +15,20 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /** Reads what another app hands over through the share sheet. */
 final class SharedIntents {
   private SharedIntents() {}
 
-  /**
-   * Passes a share on to the host, once: Android delivers an activity's first intent again when it
-   * recreates it.
-   */
+  /** Passes a share on to the host. Completes once its files are copied. */
   @SuppressWarnings("deprecation")
-  static void receive(Context context, Intent intent, Host host) {
+  static CompletableFuture<Void> receive(Context context, Intent intent, Host host) {
     boolean several = Intent.ACTION_SEND_MULTIPLE.equals(intent.getAction());
     boolean replayed = (intent.getFlags() & Intent.FLAG_ACTIVITY_LAUNCHED_FROM_HISTORY) != 0;
     if (replayed || !(several || Intent.ACTION_SEND.equals(intent.getAction()))) {
-      return;
+      return CompletableFuture.completedFuture(null);
     }
-    intent.setAction(null);
     List<Parcelable> streams =
         several
             ? intent.getParcelableArrayListExtra(Intent.EXTRA_STREAM)
@@ -43,7 +40,7 @@ final class SharedIntents {
       }
     }
     CharSequence text = intent.getCharSequenceExtra(Intent.EXTRA_TEXT);
-    host.onShared(text == null ? null : text.toString(), files);
+    return host.onShared(text == null ? null : text.toString(), files);
   }
 
   private record ContentFile(Context context, Uri uri) implements SharedFile {

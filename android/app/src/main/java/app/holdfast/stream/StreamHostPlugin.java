@@ -6,6 +6,7 @@ import com.getcapacitor.Plugin;
 import com.getcapacitor.PluginCall;
 import com.getcapacitor.PluginMethod;
 import com.getcapacitor.annotation.CapacitorPlugin;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import org.json.JSONObject;
 
@@ -28,6 +29,7 @@ public class StreamHostPlugin extends Plugin {
   @Override
   protected void handleOnStart() {
     platform.host.setForeground(true);
+    CompletableFuture.runAsync(() -> CameraPhotos.deleteOld(getContext()));
   }
 
   @Override
@@ -44,11 +46,7 @@ public class StreamHostPlugin extends Plugin {
 
   @Override
   protected void handleOnNewIntent(Intent intent) {
-    try {
-      SharedIntents.receive(getContext(), intent, platform.host);
-    } catch (RuntimeException unreadable) {
-      platform.warn("Cannot read a share", unreadable);
-    }
+    Taps.receive(intent, platform.host);
   }
 
   @PluginMethod
@@ -58,6 +56,16 @@ public class StreamHostPlugin extends Plugin {
 
   @PluginMethod
   public void getTokens(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void remember(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void getRemembered(PluginCall call) {
     forward(call);
   }
 
@@ -167,12 +175,37 @@ public class StreamHostPlugin extends Plugin {
   }
 
   @PluginMethod
+  public void shareAttachment(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
   public void pruneAttachments(PluginCall call) {
     forward(call);
   }
 
   @PluginMethod
   public void takeShared(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void takeTap(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void getPush(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void registerPush(PluginCall call) {
+    forward(call);
+  }
+
+  @PluginMethod
+  public void unregisterPush(PluginCall call) {
     forward(call);
   }
 

@@ -6,7 +6,6 @@ import app.holdfast.stream.core.http.HeldRequest;
 import app.holdfast.stream.core.http.OfflineProbe;
 import app.holdfast.stream.core.http.RequestKeeper;
 import app.holdfast.stream.core.journal.Journal;
-import app.holdfast.stream.core.journal.JournalLine;
 import app.holdfast.stream.core.model.Answer;
 import app.holdfast.stream.core.model.Environment;
 import app.holdfast.stream.core.model.HostRequest;
@@ -28,7 +27,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /** One user on one server: a journal, the requests that the host holds, and a socket. */
 final class Account implements RequestKeeper {
@@ -39,6 +37,8 @@ final class Account implements RequestKeeper {
 
   final SessionLink sessions;
   final AppCalls calls;
+  final Deliveries deliveries;
+  final UnsentMessages unsent;
 
   private final String id;
   private final Environment environment;
@@ -53,16 +53,18 @@ final class Account implements RequestKeeper {
   private boolean due;
   private boolean closed;
 
-  Account(ServerConfig config, Environment environment, Journal journal) {
+  Account(ServerConfig config, Environment environment, AccountFiles files) {
     id = config.serverId();
     this.environment = environment;
-    this.journal = journal;
+    journal = files.journal();
     endpoint = new Endpoint(environment, config);
     calls = new AppCalls(environment, endpoint);
-    notifier = new Notifier(environment, journal, id);
+    notifier = files.notifier();
     flush = environment.loop.timer();
     probe = new OfflineProbe(environment, endpoint, this::advance);
     sessions = new SessionLink(this);
+    unsent = new UnsentMessages(journal);
+    deliveries = new Deliveries(this, files.outbox());
     journal.reserveMarks();
   }
 
@@ -140,15 +142,16 @@ final class Account implements RequestKeeper {
   void configure(ServerConfig config) {
     endpoint.configure(config);
     needsSignIn = false;
+    deliveries.start();
     retryNow(false);
   }
 
   @Override
   public void submit(HostRequest request) {
     String requestId = request.base().requestId();
-    HeldRequest held = requests.get(requestId);
+    HeldRequest held = heldInFull(requestId);
     if (held == null) {
-      if (unacknowledged(requestId).stream().noneMatch(JournalLine::endsRequest)) {
+      if (!journal.hasEnded(requestId)) {
         hold(request);
       }
     } else if (held instanceof TaskLink link && request instanceof HostRequest.Task task) {
@@ -159,28 +162,33 @@ final class Account implements RequestKeeper {
     advance();
   }
 
-  private List<JournalLine> unacknowledged(String stream) {
-    return journal.lines().stream()
-        .filter(line -> line.stream().equals(stream))
-        .collect(Collectors.toList());
+  /** The request that is held under an id, or null. One that only delivers gives way. */
+  private HeldRequest heldInFull(String requestId) {
+    if (requests.get(requestId) instanceof TaskLink link && link.onlyDelivers()) {
+      release(link);
+    }
+    return requests.get(requestId);
   }
 
   private void hold(HostRequest request) {
-    String requestId = request.base().requestId();
-    requests.put(
-        requestId,
+    hold(
         request instanceof HostRequest.Task task
             ? new TaskLink(this, task)
             : new SessionSend(this, (HostRequest.Session) request, sessions));
+  }
+
+  void hold(HeldRequest request) {
+    requests.put(request.id, request);
     probe.recheck();
     // A notification's button may have been pressed since the app read the journal.
-    unacknowledged(requestId).stream()
+    journal.linesOf(request.id).stream()
         .filter(line -> line.kind().equals("stop") || line.kind().equals("answer"))
         .forEach(line -> perform(UserAction.fromEntry(id, Json.parse(line.json()))));
+    deliveries.owedTo(request.id).forEach(this::perform);
   }
 
   void reattach(HostRequest.Task request) {
-    if (requests.get(request.base().requestId()) instanceof TaskLink task) {
+    if (heldInFull(request.base().requestId()) instanceof TaskLink task) {
       task.reattach(request);
     } else {
       hold(request);
@@ -188,12 +196,12 @@ final class Account implements RequestKeeper {
     advance();
   }
 
-  /** Carries out a Stop or an answer. Returns false if its request is not held. */
-  boolean perform(UserAction action) {
+  /** Carries out a Stop or an answer, if its request is held. */
+  void perform(UserAction action) {
     Long sessionId = FollowedSession.idOf(action.stream());
     HeldRequest held = requests.get(action.stream());
     if (sessionId == null && held == null) {
-      return false;
+      return;
     } else if (action.answer() != null) {
       Consumer<Answer> deliver = held == null ? sessions.follow(sessionId)::answer : held::answer;
       deliver.accept(action.answer());
@@ -205,7 +213,6 @@ final class Account implements RequestKeeper {
     probe.recheck();
     sessions.socket.retryNow(false);
     advance();
-    return true;
   }
 
   @Override
@@ -221,7 +228,6 @@ final class Account implements RequestKeeper {
       return;
     }
     journal.append(entry.put("stream", stream));
-    environment.wakeLock.holdToWork();
     environment.hints.send("journalAdvanced", id);
   }
 
@@ -274,11 +280,13 @@ final class Account implements RequestKeeper {
       new ArrayList<>(requests.values()).forEach(HeldRequest::advance);
       sessions.advance();
     }
+    deliveries.settle();
     if (changed) {
+      unsent.update(requests.values(), environment.foreground);
       environment.changed();
     }
     if (!environment.foreground && journal.isDirty() && !environment.suspended) {
-      flush.setIfClear(FLUSH_MS, journal::flush);
+      flush.setIfClear(FLUSH_MS, this::flushAwake);
     }
     if (!environment.foreground || journal.unread() < UNREAD_LIMIT) {
       releaseReaders();
@@ -293,6 +301,11 @@ final class Account implements RequestKeeper {
     sessions.socket.want(false);
     flush.clear();
     releaseReaders();
+  }
+
+  private void flushAwake() {
+    environment.wakeLock.holdToFlush();
+    journal.flush();
   }
 
   private void releaseReaders() {

@@ -1,6 +1,8 @@
 package app.holdfast.stream.core;
 
+import app.holdfast.stream.core.model.Distributors;
 import app.holdfast.stream.core.model.SharedFile;
+import app.holdfast.stream.core.model.Target;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.json.JSONObject;
@@ -34,9 +36,22 @@ public interface Host {
 
   /**
    * The user pressed a button that carried this action, perhaps in a process that has since died.
-   * Completes once the action is on disk.
+   * {@code typed} is the text for a button that takes one, and otherwise null. Completes once the
+   * action is on disk.
    */
-  CompletableFuture<Void> onAction(String action);
+  CompletableFuture<Void> onAction(String action, String typed);
+
+  /** The delivery job has started. Completes with whether it must run again. */
+  CompletableFuture<Boolean> onDeliveryJob();
+
+  /** Android has ended the delivery job early. */
+  void onDeliveryJobStopped();
+
+  /** Takes a distributor's broadcast. Completes once it is dealt with. */
+  CompletableFuture<Void> onPush(Distributors.Signal signal);
+
+  /** Keeps a tap on a notification until a page takes it. */
+  void onTapped(Target target);
 
   /** Takes what another app shared. The text may be null. Completes once the files are copied. */
   CompletableFuture<Void> onShared(String text, List<SharedFile> files);

@@ -2,18 +2,26 @@ package app.holdfast.stream.core;
 
 import app.holdfast.stream.core.http.Endpoint;
 import app.holdfast.stream.core.model.AttachmentStore;
+import app.holdfast.stream.core.model.Button;
 import app.holdfast.stream.core.model.Clock;
 import app.holdfast.stream.core.model.Disk;
+import app.holdfast.stream.core.model.Distributors;
 import app.holdfast.stream.core.model.Environment;
 import app.holdfast.stream.core.model.Json;
 import app.holdfast.stream.core.model.Loop;
 import app.holdfast.stream.core.model.Notice;
 import app.holdfast.stream.core.model.Platform;
+import app.holdfast.stream.core.model.Press;
 import app.holdfast.stream.core.model.SharedFile;
-import app.holdfast.stream.core.model.UserAction;
+import app.holdfast.stream.core.model.Target;
+import app.holdfast.stream.core.model.Vault;
 import app.holdfast.stream.core.notify.Notifier;
 import app.holdfast.stream.core.notify.ServiceGovernor;
+import app.holdfast.stream.core.notify.Watchdog;
+import app.holdfast.stream.core.push.Subscriptions;
 import java.io.File;
+import java.io.IOException;
+import java.security.GeneralSecurityException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
@@ -27,6 +35,9 @@ public final class HostCore implements Host {
   private final Environment environment;
   private final Accounts accounts;
   private final ServiceGovernor governor;
+  private final Watchdog watchdog;
+  private final DeliveryJob job;
+  private final Subscriptions push;
   private final PluginCalls calls;
   private final Executor files = Executors.newSingleThreadExecutor();
 
@@ -43,9 +54,13 @@ public final class HostCore implements Host {
             platform,
             Endpoint.client(client),
             new AttachmentStore(new File(folder, "attachments")));
-    accounts = new Accounts(environment, disk, new File(folder, "journals"));
+    Vault vault = new Vault(new File(folder, "vault"), disk, platform);
+    accounts = new Accounts(environment, disk, vault, folder);
     governor = new ServiceGovernor(environment, disk, new File(folder, "service.json"));
-    calls = new PluginCalls(environment, accounts, governor, files);
+    watchdog = new Watchdog(environment);
+    job = new DeliveryJob(loop);
+    push = new Subscriptions(environment, vault, accounts::announce);
+    calls = new PluginCalls(environment, accounts, governor, push, files);
     loop.post(governor::load);
   }
 
@@ -56,7 +71,7 @@ public final class HostCore implements Host {
         () -> {
           try {
             calls.call(method, new Json(options), result);
-          } catch (IllegalArgumentException refusal) {
+          } catch (IllegalArgumentException | GeneralSecurityException | IOException refusal) {
             result.completeExceptionally(refusal);
           } catch (RuntimeException bug) {
             result.completeExceptionally(bug);
@@ -75,14 +90,13 @@ public final class HostCore implements Host {
           if (foreground) {
             governor.allowStart(false);
             environment.platform.withdraw(Notifier.COME_BACK);
-            if (environment.visibleConversation != null) {
-              environment.platform.withdraw(environment.visibleConversation);
-            }
+            environment.withdrawVisible();
             for (Account account : accounts.all()) {
               account.retryNow(false);
               environment.hints.send("journalAdvanced", account.id());
             }
             environment.hints.send("shared", null);
+            environment.hints.send("tapped", null);
           }
         });
   }
@@ -114,18 +128,53 @@ public final class HostCore implements Host {
   }
 
   @Override
-  public CompletableFuture<Void> onAction(String action) {
+  public CompletableFuture<Void> onAction(String action, String typed) {
+    boolean blank = typed != null && typed.trim().isEmpty();
     return settled(
+        blank ? () -> {} : () -> press(governor.meaningOf(action, accounts.work()), typed));
+  }
+
+  private void press(Button button, String typed) {
+    // The job comes first, so that it finds the press even if this process dies just after storing.
+    if (!job.isRunning()) {
+      environment.platform.scheduleDelivery();
+    }
+    for (Press press : button.presses()) {
+      accounts.take(typed == null ? press : press.withText(typed.trim()));
+      governor.allowStart(press instanceof Press.FollowUp);
+    }
+    if (button.tag() != null) {
+      environment.platform.withdraw(button.tag());
+    }
+  }
+
+  @Override
+  public CompletableFuture<Boolean> onDeliveryJob() {
+    CompletableFuture<Boolean> again = new CompletableFuture<>();
+    loop.post(
         () -> {
-          boolean delivering = true;
-          for (UserAction each : UserAction.decode(action)) {
-            delivering &= accounts.perform(each);
-          }
-          governor.allowStart(false);
-          if (!environment.foreground && (!delivering || governor.interruption() != null)) {
-            environment.platform.show(
-                new Notice.ComeBack(Notifier.COME_BACK, null, Notice.Reason.ACTION_KEPT));
-          }
+          job.begin(again);
+          accounts.wakeToDeliver();
+        });
+    return again;
+  }
+
+  @Override
+  public void onDeliveryJobStopped() {
+    loop.post(() -> job.end(true));
+  }
+
+  @Override
+  public CompletableFuture<Void> onPush(Distributors.Signal signal) {
+    return settled(() -> push.receive(signal));
+  }
+
+  @Override
+  public void onTapped(Target target) {
+    loop.post(
+        () -> {
+          calls.tap = target.toJson();
+          environment.hints.send("tapped", null);
         });
   }
 
@@ -141,10 +190,10 @@ public final class HostCore implements Host {
                     }));
   }
 
-  /** Completes once a job has run, and all that it set off. */
-  private CompletableFuture<Void> settled(Runnable job) {
+  /** Completes once a step has run, and all that it set off. */
+  private CompletableFuture<Void> settled(Runnable step) {
     CompletableFuture<Void> result = new CompletableFuture<>();
-    loop.post(job);
+    loop.post(step);
     loop.post(() -> result.complete(null));
     return result;
   }
@@ -153,8 +202,11 @@ public final class HostCore implements Host {
   private void runDueSteps() {
     for (boolean changed = true; changed; ) {
       accounts.all().forEach(Account::runDueSteps);
+      if (!accounts.isDelivering()) {
+        job.end(false);
+      }
       governor.update(accounts.work(), accounts::flush);
-      boolean suspended = !environment.foreground && !governor.isRunning();
+      boolean suspended = !environment.foreground && !governor.isRunning() && !job.isRunning();
       changed = suspended != environment.suspended;
       environment.suspended = suspended;
       if (changed) {
@@ -162,6 +214,11 @@ public final class HostCore implements Host {
         accounts.flush();
       }
     }
-    governor.updateAlarm();
+    accounts.keepRefreshedTokens();
+    if (governor.isRunning() && !environment.foreground) {
+      watchdog.watch(accounts.work());
+    } else {
+      watchdog.rest();
+    }
   }
 }

@@ -11,15 +11,20 @@ import app.holdfast.stream.core.model.Json;
 import app.holdfast.stream.core.model.ServerConfig;
 import app.holdfast.stream.core.model.UserAction;
 import app.holdfast.stream.core.notify.ServiceGovernor;
+import app.holdfast.stream.core.push.Subscriptions;
 import app.holdfast.stream.core.session.FollowedSession;
 import app.holdfast.stream.core.session.SessionSend;
+import app.holdfast.stream.core.task.TaskNews;
 import java.io.File;
 import java.io.IOException;
+import java.security.GeneralSecurityException;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import okio.ByteString;
 import org.json.JSONObject;
 
@@ -28,35 +33,42 @@ final class PluginCalls {
   /** What another app has shared and the app has not taken, or null. */
   Json shared;
 
+  /** The conversation of a tapped notification, until the app takes it. May be null. */
+  Json tap;
+
   private final Environment environment;
   private final Accounts accounts;
   private final ServiceGovernor governor;
+  private final Subscriptions push;
   private final Executor files;
 
   PluginCalls(
-      Environment environment, Accounts accounts, ServiceGovernor governor, Executor files) {
+      Environment environment,
+      Accounts accounts,
+      ServiceGovernor governor,
+      Subscriptions push,
+      Executor files) {
     this.environment = environment;
     this.accounts = accounts;
     this.governor = governor;
+    this.push = push;
     this.files = files;
   }
 
-  void call(String method, Json options, CompletableFuture<JSONObject> promise) {
+  void call(String method, Json options, CompletableFuture<JSONObject> promise)
+      throws GeneralSecurityException, IOException {
     Consumer<Json> resolve = result -> promise.complete(result.raw);
     switch (method) {
-      case "request" ->
-          account(options)
-              .calls
-              .request(
-                  options.required("method"),
-                  options.required("path"),
-                  options.string("body", "{}"),
-                  resolve);
+      case "request" -> request(account(options), options, resolve);
       case "downloadAttachment" ->
           account(options)
               .calls
               .download(options.required("id"), options.required("path"), resolve);
-      case "writeAttachment", "getAttachmentUrl", "openAttachment", "pruneAttachments" ->
+      case "writeAttachment",
+          "getAttachmentUrl",
+          "openAttachment",
+          "shareAttachment",
+          "pruneAttachments" ->
           files.execute(
               () -> {
                 try {
@@ -69,7 +81,19 @@ final class PluginCalls {
     }
   }
 
-  private Json callAtOnce(String method, Json options) {
+  private static void request(Account account, Json options, Consumer<Json> resolve) {
+    String path = options.required("path");
+    Consumer<Json> readList =
+        result -> TaskNews.withdrawSettled(account, result.string("body", ""));
+    account.calls.request(
+        options.required("method"),
+        path,
+        options.string("body", "{}"),
+        path.startsWith("conversations?") ? resolve.andThen(readList) : resolve);
+  }
+
+  private Json callAtOnce(String method, Json options)
+      throws GeneralSecurityException, IOException {
     switch (method) {
       case "getState" -> {
         return state();
@@ -92,8 +116,37 @@ final class PluginCalls {
         shared = null;
         return taken;
       }
+      case "takeTap" -> {
+        Json taken = Json.of("tap", tap);
+        tap = null;
+        return taken;
+      }
+      case "getRemembered" -> {
+        return Json.of("config", accounts.remembered(options.required("serverId")));
+      }
+      case "getPush" -> {
+        return push.state();
+      }
+      default -> change(method, options);
+    }
+    return Json.of();
+  }
+
+  private void change(String method, Json options) throws GeneralSecurityException, IOException {
+    switch (method) {
+      case "remember" -> accounts.remember(options.required("serverId"));
+      case "registerPush" ->
+          push.register(
+              account(options).id(),
+              options.required("distributor"),
+              options.required("vapid"),
+              options.required("label"));
+      case "unregisterPush" -> push.unregister(options.required("serverId"));
       case "configure" -> accounts.configure(ServerConfig.from(options));
-      case "forget" -> accounts.forget(options.required("serverId"));
+      case "forget" -> {
+        accounts.forget(options.required("serverId"));
+        push.unregister(options.required("serverId"));
+      }
       case "submit" -> {
         HostRequest request = HostRequest.from(options.object("request"));
         accounts.get(request.base().serverId()).submit(request);
@@ -106,18 +159,17 @@ final class PluginCalls {
         accounts.get(request.base().serverId()).reattach(request);
       }
       case "setVisibleConversation" -> {
-        environment.visibleConversation = options.string("conversationId");
-        if (environment.visibleConversation != null && environment.foreground) {
-          environment.platform.withdraw(environment.visibleConversation);
-        }
+        environment.visibleTags =
+            Stream.of(options.string("conversationId"), options.string("remoteConversationId"))
+                .filter(Objects::nonNull)
+                .collect(Collectors.toList());
+        environment.withdrawVisible();
       }
       default -> changeAccount(method, account(options), options);
     }
-    return Json.of();
   }
 
   private void changeAccount(String method, Account account, Json options) {
-
     switch (method) {
       case "acknowledge" -> account.journal().acknowledge(Position.from(options.object("through")));
       case "stop", "answer" -> {
@@ -159,9 +211,13 @@ final class PluginCalls {
           Objects.requireNonNull(ByteString.decodeBase64(options.required("base64")), "Not base64")
               .toByteArray();
       store.write(options.required("id"), options.number("offset", 0), bytes, options.flag("last"));
-    } else if (method.equals("openAttachment")) {
+    } else if (method.equals("openAttachment") || method.equals("shareAttachment")) {
       File file = store.fileOf(options.required("id"));
-      environment.platform.open(file, options.required("name"), options.string("type", ""));
+      environment.platform.offer(
+          file,
+          options.required("name"),
+          options.string("type", ""),
+          method.equals("shareAttachment"));
     } else {
       File file = store.fileOf(options.required("id"));
       return Json.of("url", file.isFile() ? "file://" + file.getAbsolutePath() : null);

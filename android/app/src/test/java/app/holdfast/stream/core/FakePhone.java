@@ -2,13 +2,19 @@ package app.holdfast.stream.core;
 
 import app.holdfast.stream.core.model.Clock;
 import app.holdfast.stream.core.model.Disk;
+import app.holdfast.stream.core.model.Distributors;
 import app.holdfast.stream.core.model.Notice;
 import app.holdfast.stream.core.model.Platform;
+import app.holdfast.stream.core.model.Posted;
+import app.holdfast.stream.core.model.Sealer;
 import app.holdfast.stream.core.model.ServiceNotification;
 import java.io.File;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import org.json.JSONObject;
@@ -19,6 +25,12 @@ import org.json.JSONObject;
  */
 public class FakePhone extends Disk implements Platform, Clock {
   final List<Notice> notices = new CopyOnWriteArrayList<>();
+
+  /** What is showing, by tag. Like Android's, it outlasts a process when a test hands it on. */
+  final Map<String, Posted> shade = new ConcurrentHashMap<>();
+
+  final FakeKeystore keystore;
+  final FakeDistributor distributor = new FakeDistributor();
   final List<String> hints = new CopyOnWriteArrayList<>();
   final List<Long> wakeLocks = new CopyOnWriteArrayList<>();
   final List<Throwable> warnings = new CopyOnWriteArrayList<>();
@@ -30,6 +42,7 @@ public class FakePhone extends Disk implements Platform, Clock {
   final AtomicLong alarmsSet = new AtomicLong();
   final AtomicLong alarmsFired = new AtomicLong();
   volatile ServiceNotification service;
+  volatile boolean jobScheduled;
   volatile boolean wakeLockHeld;
   volatile Long alarm;
   public volatile boolean diskFull;
@@ -42,6 +55,11 @@ public class FakePhone extends Disk implements Platform, Clock {
 
   private long wakeLockMillis;
   private long wakeLockUntil;
+
+  /** The Keystore's keys are kept in {@code folder}. */
+  public FakePhone(File folder) {
+    keystore = new FakeKeystore(new File(folder, "keystore"));
+  }
 
   /** Lets time pass at once. */
   void skip(long millis) {
@@ -118,16 +136,38 @@ public class FakePhone extends Disk implements Platform, Clock {
   public void show(Notice notice) {
     shown.incrementAndGet();
     notices.add(notice);
+    shade.put(notice.tag(), Posted.of(notice));
     changed(notice);
   }
 
   @Override
   public void withdraw(String tag) {
     notices.removeIf(notice -> notice.tag().equals(tag));
+    shade.remove(tag);
   }
 
   @Override
-  public void open(File file, String name, String type) {}
+  public List<Posted> posted() {
+    return new ArrayList<>(shade.values());
+  }
+
+  @Override
+  public void offer(File file, String name, String type, boolean toShare) {}
+
+  @Override
+  public void scheduleDelivery() {
+    jobScheduled = true;
+  }
+
+  @Override
+  public Sealer sealer() {
+    return keystore;
+  }
+
+  @Override
+  public Distributors distributors() {
+    return distributor;
+  }
 
   @Override
   public void acquireWakeLock(long millis) {

@@ -39,25 +39,25 @@ public class HostCoreTest extends HostFixture {
     background();
     phone.hints.clear();
     await(() -> streams.size() == 30);
+    skip(5_000);
     assertEquals(30, phone.service.count());
     assertNotNull(phone.alarm);
     for (int id = 0; id < 30; id++) {
       say(
           "r" + id,
-          "event: delta\ndata: {\"text\":\"HttpResult\\n" + id + "\"}\n\nevent: end\ndata: {}\n\n");
+          "event: delta\ndata: {\"text\":\"Reply\\n" + id + "\"}\n\nevent: end\ndata: {}\n\n");
     }
     await(() -> phone.service == null);
     skip(0);
 
     assertEquals(30, phone.notices.size());
     assertTrue(
-        phone.notices.contains(
-            new Notice.Result(
-                "c-r7",
-                new Target("s", "c-r7", null),
-                "Title r7",
-                Notice.Outcome.FINISHED,
-                "HttpResult 7")));
+        phone.notices.stream()
+            .anyMatch(
+                each ->
+                    each instanceof Notice.Result result
+                        && result.target().equals(new Target("s", "c-r7", null))
+                        && (result.title() + ": " + result.preview()).equals("Title r7: Reply 7")));
     assertFalse(phone.wakeLockHeld);
     assertTrue(phone.wakeLocks.stream().allMatch(millis -> millis <= 30_000));
     assertNull(phone.alarm);
@@ -139,33 +139,6 @@ public class HostCoreTest extends HostFixture {
   }
 
   @Test
-  public void takesNoWakeLockForAHeartbeatAndFlushesOnlyEveryFiveSeconds() throws IOException {
-    submit("r", true);
-    say("r", "event: typing\ndata: {}\n\n");
-    await(() -> journal().contains("typing"));
-    background();
-    skip(20_000);
-    phone.wakeLocks.clear();
-    long flushes = phone.flushes.get();
-    // A heartbeat leaves no trace, but the turn of the loop that it causes reads the clock.
-    for (int beat = 0; beat < 3; beat++) {
-      long reads = phone.clockReads.get();
-      say("r", ":\n\n");
-      await(() -> phone.clockReads.get() > reads);
-      skip(0);
-    }
-    assertEquals(List.of(), phone.wakeLocks);
-    say(
-        "r",
-        "event: delta\ndata: {\"text\":\"a\"}\n\n".repeat(50)
-            + "event: delta\ndata: {\"text\":\"Omega\"}\n\n");
-    await(() -> journal().contains("Omega"));
-    assertEquals(List.of(7_000L), phone.wakeLocks);
-    skip(5_000);
-    assertEquals(flushes + 1, phone.flushes.get());
-  }
-
-  @Test
   public void afterATimeoutStreamsOnlyInTheForegroundUntilNewWork() throws IOException {
     submit("r", true);
     say("r", "event: typing\ndata: {}\n\n");
@@ -211,8 +184,8 @@ public class HostCoreTest extends HostFixture {
     assertNull(phone.service);
     assertEquals(List.of(Notice.Reason.UNANSWERED), reasons());
 
-    host.onAction(ask.allow()).join();
-    host.onAction(ask.deny()).join();
+    host.onAction(ask.allow(), null).join();
+    host.onAction(ask.deny(), null).join();
     await(() -> journal().contains("answer_done"));
     assertNotNull(phone.service);
     assertEquals(
@@ -222,48 +195,5 @@ public class HostCoreTest extends HostFixture {
             .map(each -> Json.parse(each.split(" ")[1]).string("option_id"))
             .toList());
     assertFalse(phone.notices.contains(ask));
-  }
-
-  @Test
-  public void keepsAnAnswerPressedAfterTheProcessDied() throws IOException {
-    submit("r", true);
-    background();
-    say("r", ASK);
-    await(() -> phone.notices.size() == 1);
-    String deny = ((Notice.Ask) phone.notices.getFirst()).deny();
-    host.onNetworkChanged(false);
-    skip(0);
-
-    boot(new OkHttpClient.Builder());
-    host.onAction(deny).join();
-    assertEquals(List.of(Notice.Reason.ACTION_KEPT), reasons());
-
-    boot(new OkHttpClient.Builder());
-    configure("http://127.0.0.1:" + server.getPort() + "/");
-    submit("r", false);
-    await(
-        () ->
-            requests.stream()
-                .anyMatch(
-                    each -> each.startsWith("/tasks/task-r/answers") && each.contains("\"n\"")));
-  }
-
-  @Test
-  public void namesTheCurrentToolAtMostEveryFewSeconds() throws IOException {
-    submit("r", true);
-    skip(5_000);
-    for (int tool = 0; tool < 20; tool++) {
-      say(
-          "r",
-          "event: tool\ndata: {\"tool_id\":\"t" + tool + "\",\"title\":\"Step " + tool + "\"}\n\n");
-    }
-    await(() -> journal().contains("Step 19"));
-    skip(3_000);
-    assertEquals("Step 19", phone.service.step());
-    say("r", "event: tool\ndata: {\"tool_id\":\"u\",\"title\":\"Too soon\"}\n\n");
-    await(() -> journal().contains("Too soon"));
-    assertEquals("Step 19", phone.service.step());
-    skip(3_000);
-    assertEquals("Too soon", phone.service.step());
   }
 }

@@ -4,12 +4,15 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
 import app.holdfast.stream.core.model.Json;
+import app.holdfast.stream.core.model.Notice;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.InetAddress;
+import java.security.GeneralSecurityException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
@@ -46,7 +49,10 @@ public abstract class HostFixture {
   /** The body of every answer that is not a stream. */
   volatile String answer = "{}";
 
-  FakePhone phone;
+  /** Makes every call fail, also to loopback. */
+  volatile boolean unplugged;
+
+  volatile FakePhone phone;
   Host host;
 
   @Before
@@ -75,7 +81,7 @@ public abstract class HostFixture {
         });
     server.start(InetAddress.getByName("127.0.0.1"), 0);
     boot(new OkHttpClient.Builder());
-    configure("http://127.0.0.1:" + server.getPort() + "/");
+    configure(baseUrl());
   }
 
   /**
@@ -93,6 +99,7 @@ public abstract class HostFixture {
           List.of(),
           each.warnings.stream()
               .filter(cause -> !(each.diskFull && cause instanceof IOException))
+              .filter(cause -> !(cause.getCause() instanceof GeneralSecurityException))
               .toList());
     }
   }
@@ -117,11 +124,43 @@ public abstract class HostFixture {
   }
 
   void boot(OkHttpClient.Builder client) {
-    phone = new FakePhone();
+    FakePhone before = phone;
+    phone = new FakePhone(temporary.getRoot());
+    phone.shade.putAll(before == null ? Map.of() : before.shade);
     phone.clockStopped = true;
     phones.add(phone);
+    FakePhone own = phone;
+    client.addInterceptor(
+        chain -> {
+          if (unplugged || own != phone) {
+            throw new java.net.ConnectException("Network is unreachable");
+          }
+          return chain.proceed(chain.request());
+        });
     detectors.add(new LeakDetector(client));
     host = new HostCore(temporary.getRoot(), phone, phone, phone, client);
+  }
+
+  /** Stands for a new process with no app in it. The last one can no longer reach the server. */
+  void restart() {
+    skip(0);
+    streams.clear();
+    boot(new OkHttpClient.Builder());
+  }
+
+  /** The newest notification of a kind, once one is showing. */
+  <T extends Notice> T shown(Class<T> kind) {
+    await(() -> phone.notices.stream().anyMatch(kind::isInstance));
+    return phone.notices.stream().filter(kind::isInstance).map(kind::cast).toList().getLast();
+  }
+
+  /** The requests whose path starts so, each with its body. */
+  List<String> requestsTo(String path) {
+    return requests.stream().filter(each -> each.startsWith(path)).toList();
+  }
+
+  String baseUrl() {
+    return "http://127.0.0.1:" + server.getPort() + "/";
   }
 
   void configure(String baseUrl) {
@@ -166,6 +205,13 @@ public abstract class HostFixture {
   void background() {
     host.setForeground(false);
     skip(0);
+  }
+
+  /** Has the task {@code id} send an event, and waits until the host has read it. */
+  void event(String id, String type, Json data) throws IOException {
+    String mark = UUID.randomUUID().toString();
+    say(id, "event: " + type + "\ndata: " + data.put("mark", mark) + "\n\n");
+    await(() -> journal().contains(mark));
   }
 
   static void await(BooleanSupplier condition) {

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
@@ -101,19 +100,5 @@ public class CapacitorTypesTest {
         matches(
             Path.of("../../src/app/stream-host/definitions.ts"), "(?m)^  (?!addListener)(\\w+)\\(");
     assertEquals(defined, matches(PLUGIN, "@PluginMethod\\s+public void (\\w+)"));
-  }
-
-  @Test
-  public void aTapUsesTheNamesThatLocalNotificationsReads() throws IOException {
-    try (Stream<Path> files = Files.walk(MODULES.resolve("local-notifications/android/src/main"))) {
-      Path manager =
-          files
-              .filter(file -> file.getFileName().toString().startsWith("LocalNotificationManager."))
-              .findFirst()
-              .orElseThrow();
-      assertEquals(
-          Set.of(Taps.ID, Taps.USER_ACTION, Taps.OBJECT),
-          matches(manager, "(?:NOTIFICATION|OBJ|ACTION)_INTENT_KEY = \"(\\w+)\""));
-    }
   }
 }

@@ -30,11 +30,12 @@ public interface AccountContext {
   /** Has every request and session take its next step when the current job is over. */
   void advance();
 
-  /** Journals an entry. In the background it reaches the disk within five seconds. */
+  /** Journals an entry. In the background it is flushed after five seconds. */
   void record(String stream, Json entry);
 
   /** Journals an entry that must survive the process. */
   default void recordNow(String stream, Json entry) {
+    environment().wakeLock.holdToWork();
     record(stream, entry);
     journal().commit();
   }

@@ -5,12 +5,13 @@ import app.holdfast.stream.core.model.Attachment;
 import app.holdfast.stream.core.model.HostRequest;
 import app.holdfast.stream.core.model.Json;
 import app.holdfast.stream.core.model.Notice;
+import app.holdfast.stream.core.model.Press;
 import app.holdfast.stream.core.model.ServiceNotification;
+import app.holdfast.stream.core.model.Subject;
 import app.holdfast.stream.core.model.Target;
 import app.holdfast.stream.core.model.UserAction;
 import app.holdfast.stream.core.notify.RunSummary;
 import app.holdfast.stream.core.notify.ServiceJob;
-import app.holdfast.stream.core.notify.Subject;
 import java.io.File;
 import java.util.List;
 import java.util.function.LongConsumer;
@@ -32,6 +33,7 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   public final String id;
 
   public final HostRequest.Base request;
+  protected final long startedAt;
   protected boolean stopped;
 
   /** The attachments that no server has yet. */
@@ -46,7 +48,9 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
     this.request = request;
     id = request.requestId();
     stopped = request.stopped();
-    nameAfter(request);
+    startedAt =
+        request.createdAt() == null ? account.environment().loop.clock.wall() : request.createdAt();
+    nameAfter(request.conversationId(), request.title());
     uploads =
         request.attachments().stream()
             .filter(file -> file.url() == null)
@@ -65,6 +69,22 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
   /** Delivers an answer to one of its asks. */
   public abstract void answer(Answer answer);
 
+  /** The button that stops it. */
+  protected abstract Press stopButton();
+
+  /** How far a Stop or an answer for it has got. */
+  public Notice.Delivery deliveryOf(UserAction action) {
+    return isClosed() ? Notice.Delivery.DELIVERED : Notice.Delivery.WAITING;
+  }
+
+  /** How far the message itself has got. */
+  public final Notice.Delivery delivery() {
+    if (isAccepted()) {
+      return Notice.Delivery.DELIVERED;
+    }
+    return isClosed() || isWaitingForUser() ? Notice.Delivery.REFUSED : Notice.Delivery.WAITING;
+  }
+
   public final void stop() {
     if (!stopped) {
       stopped = true;
@@ -73,13 +93,18 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
     }
   }
 
-  protected final Subject subject() {
+  /** Whether it is still to run, and the server may not have it. */
+  public final boolean isUnsent() {
+    return !isAccepted() && !stopped;
+  }
+
+  public final Subject subject() {
     return subject;
   }
 
-  /** Has its notifications show this request's title, and open its conversation. */
-  protected final void nameAfter(HostRequest.Base named) {
-    subject = new Subject(new Target(account.id(), named.conversationId(), null), named.title());
+  /** Has its notifications show this title, and open this conversation. */
+  protected final void nameAfter(String conversationId, String title) {
+    subject = new Subject(new Target(account.id(), conversationId, null), title);
   }
 
   /** Whether its work stands still until the user answers. */
@@ -87,17 +112,17 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
     return summary().isAsking();
   }
 
-  /** Whether the user is told of such an ending. */
-  protected boolean announces(Notice.Outcome outcome) {
-    return true;
+  /** Tells the user how it has ended. */
+  protected void announce(Notice.Outcome outcome, String preview) {
+    account.notifier().result(subject(), id, outcome, preview, null, null);
   }
 
   public final ServiceJob work() {
     String kind = state().string("kind", "");
     ServiceNotification.Status status =
         ServiceJob.statusOf(stopped, isAsking(), kind, isAccepted());
-    return new ServiceJob(
-        subject(), status, summary().step(), new UserAction(account.id(), id, null, null));
+    boolean live = kind.equals("live") && !stopped;
+    return new ServiceJob(subject(), status, summary().progress(startedAt), live, stopButton());
   }
 
   @Override
@@ -154,12 +179,10 @@ public abstract class HeldRequest extends RetryingOperation<RequestKeeper> {
 
   /** Journals how it ended, tells the user unless {@code outcome} is null, and lets go of it. */
   protected final void end(Json record, Notice.Outcome outcome, String preview) {
-    account.record(id, record);
+    account.recordNow(id, record);
     account.release(this);
-    if (outcome == null || !announces(outcome)) {
-      account.journal().commit();
-    } else {
-      account.notifier().result(subject(), id, outcome, preview);
+    if (outcome != null) {
+      announce(outcome, preview);
     }
   }
 

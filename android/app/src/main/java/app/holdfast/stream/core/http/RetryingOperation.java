@@ -97,6 +97,10 @@ public abstract class RetryingOperation<A extends AccountContext> {
     interrupt();
   }
 
+  public final boolean isClosed() {
+    return closed;
+  }
+
   protected final Attempt attempt() {
     attempt =
         new Attempt(
@@ -161,6 +165,10 @@ public abstract class RetryingOperation<A extends AccountContext> {
   private void retry(Json whileQuick, Json whileSlow) {
     boolean quick = failures < QUICK_RETRIES_MS.length;
     setState(quick ? whileQuick : whileSlow);
+    if (quick) {
+      // No alarm is spent on so short a wait.
+      account.environment().wakeLock.holdToConnect();
+    }
     waitFor(quick ? QUICK_RETRIES_MS[failures++] : slowRetryMillis());
   }
 

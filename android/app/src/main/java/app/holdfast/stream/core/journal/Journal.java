@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 
 /**
  * What has arrived for one account and is not yet in the app's database. Entries wait in memory,
@@ -61,6 +62,28 @@ public final class Journal {
 
   public List<JournalLine> lines() {
     return backlog.lines;
+  }
+
+  /** One stream's unacknowledged lines. */
+  public List<JournalLine> linesOf(String stream) {
+    return lines().stream()
+        .filter(line -> line.stream().equals(stream))
+        .collect(Collectors.toList());
+  }
+
+  /** Whether a request's end is journaled, and not yet acknowledged. */
+  public boolean hasEnded(String requestId) {
+    return linesOf(requestId).stream().anyMatch(JournalLine::endsRequest);
+  }
+
+  /** Whether a request was typed into a notification, and the app has yet to store it. */
+  public boolean hasMessage(String requestId) {
+    return linesOf(requestId).stream().anyMatch(line -> line.kind().equals("message"));
+  }
+
+  /** Whether any stream may have lost a line to a damaged file. */
+  public boolean isDamaged() {
+    return lines().stream().anyMatch(line -> line.damaged() || line.stream().equals(EVERY_STREAM));
   }
 
   /** Null when everything is acknowledged. */

@@ -19,6 +19,9 @@ public final class JournalMeta {
   /** The tracked sessions, as {@code SessionLink} describes them. */
   public List<Json> sessions;
 
+  /** The conversations that have a message which their server may not have, by tag. */
+  public List<String> unsent;
+
   /** 0 when the file was missing or unreadable. */
   final long version;
 
@@ -34,13 +37,15 @@ public final class JournalMeta {
     }
     watermark = Position.from(json.object("watermark"));
     sessions = json.objects("sessions");
+    unsent = json.strings("unsent");
     formerlyNotified = json.strings("notified");
   }
 
   byte[] encode() {
     List<Json> list = new ArrayList<>();
     epochs.forEach((id, flushed) -> list.add(Json.of("id", id, "flushed", flushed)));
-    Json json = Json.of("version", VERSION, "epochs", list, "sessions", sessions);
+    Json json =
+        Json.of("version", VERSION, "epochs", list, "sessions", sessions).put("unsent", unsent);
     return json.put("watermark", watermark == null ? null : watermark.toJson()).toBytes();
   }
 }

@@ -11,9 +11,10 @@ import java.util.Deque;
 import okio.ByteString;
 
 /**
- * The last 512 results and asks that the user was told of, oldest first, each as the first eight
- * bytes of its key's SHA-256. The file never changes size and is overwritten in place, for which
- * neither ext4 nor F2FS needs free space. So a full disk cannot make the host forget.
+ * The last 512 results and asks that the user was told of, and presses that were taken, oldest
+ * first, each as the first eight bytes of its key's SHA-256. The file never changes size and is
+ * overwritten in place, for which neither ext4 nor F2FS needs free space. So a full disk cannot
+ * make the host forget.
  */
 public final class NotifiedMarks {
   static final String FILE_NAME = "notified.bin";
@@ -36,13 +37,16 @@ public final class NotifiedMarks {
 
   /** False if the user has been told of this already. */
   public boolean add(String key) {
-    long mark = ByteString.encodeUtf8(key).sha256().asByteBuffer().getLong();
-    if (marks.contains(mark)) {
+    if (has(key)) {
       return false;
     }
-    push(mark);
+    push(markOf(key));
     unsaved = true;
     return true;
+  }
+
+  public boolean has(String key) {
+    return marks.contains(markOf(key));
   }
 
   /** Writes the file if it is missing or behind. */
@@ -53,6 +57,10 @@ public final class NotifiedMarks {
       disk.overwrite(file, out.array());
       unsaved = false;
     }
+  }
+
+  private static long markOf(String key) {
+    return ByteString.encodeUtf8(key).sha256().asByteBuffer().getLong();
   }
 
   private void push(long mark) {

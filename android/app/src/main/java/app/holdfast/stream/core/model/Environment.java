@@ -1,5 +1,7 @@
 package app.holdfast.stream.core.model;
 
+import java.util.Collections;
+import java.util.List;
 import okhttp3.OkHttpClient;
 
 /** What all the accounts of a host share. */
@@ -14,11 +16,11 @@ public final class Environment {
   public boolean online = true;
   public boolean foreground;
 
-  /** True in the background with no service, when no connection may be open. */
+  /** True in the background with no service and no job, when no connection may be open. */
   public boolean suspended = true;
 
-  /** The conversation on screen, or null. */
-  public String visibleConversation;
+  /** The tags of the conversation on screen: the app's id for it, and the server's. */
+  public List<String> visibleTags = Collections.emptyList();
 
   /** When a server last sent anything, in {@link Clock#elapsed} time. */
   public long lastContact;
@@ -35,6 +37,17 @@ public final class Environment {
   /** Says that {@code getState} would answer differently now. */
   public void changed() {
     hints.send("stateChanged", null);
+  }
+
+  public boolean isOnScreen(Target target) {
+    return foreground && visibleTags.contains(target.tag());
+  }
+
+  /** Takes away the result or the receipt of the conversation on screen. */
+  public void withdrawVisible() {
+    if (foreground) {
+      visibleTags.forEach(platform::withdraw);
+    }
   }
 
   public void contact() {

@@ -11,13 +11,17 @@ public sealed interface HostRequest {
     return json.required("protocol").equals("task") ? Task.from(json) : Session.from(json);
   }
 
-  /** What both protocols share. The agent, its folder, its session and the refusal may be null. */
+  /**
+   * What both protocols share. The time, the agent, its folder, its session and the refusal may be
+   * null.
+   */
   record Base(
       String serverId,
       String requestId,
       String conversationId,
       String title,
       String text,
+      Long createdAt,
       String agent,
       String folder,
       String agentSession,
@@ -31,6 +35,7 @@ public sealed interface HostRequest {
           json.required("conversationId"),
           json.string("title", ""),
           json.required("text"),
+          json.number("createdAt"),
           json.string("agent"),
           json.string("folder"),
           json.string("agentSession"),

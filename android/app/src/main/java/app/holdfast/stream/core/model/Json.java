@@ -3,6 +3,7 @@ package app.holdfast.stream.core.model;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -121,6 +122,18 @@ public final class Json {
 
   public List<String> strings(String name) {
     return items(name, String.class);
+  }
+
+  public List<String> names() {
+    List<String> names = new ArrayList<>();
+    for (Iterator<?> keys = raw.keys(); keys.hasNext(); ) {
+      names.add(keys.next().toString());
+    }
+    return names;
+  }
+
+  public Json copy() {
+    return parse(toString());
   }
 
   public byte[] toBytes() {

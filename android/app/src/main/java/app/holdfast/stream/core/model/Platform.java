@@ -2,9 +2,10 @@ package app.holdfast.stream.core.model;
 
 import java.io.File;
 import java.io.IOException;
+import java.util.List;
 import org.json.JSONObject;
 
-/** What the host has Android do. All but {@link #open} are called on the host's own thread. */
+/** What the host has Android do. All but {@link #offer} are called on the host's own thread. */
 public interface Platform {
   /**
    * Starts the foreground service with this notification. A refusal goes to {@code
@@ -24,8 +25,24 @@ public interface Platform {
   /** Removes the notification with this tag, if there is one. */
   void withdraw(String tag);
 
-  /** Offers a file to the apps that can show it. It may block, and runs on a worker thread. */
-  void open(File file, String name, String type) throws IOException;
+  /** The notifications that are still showing, whichever process posted them. */
+  List<Posted> posted();
+
+  /**
+   * Offers a file to the apps that can show it, or with {@code toShare} to the share sheet. It may
+   * block, and runs on a worker thread.
+   */
+  void offer(File file, String name, String type, boolean toShare) throws IOException;
+
+  /**
+   * Has {@code Host.onDeliveryJob} called when there is a network, in a new process or after a
+   * reboot if need be.
+   */
+  void scheduleDelivery();
+
+  Sealer sealer();
+
+  Distributors distributors();
 
   /** Holds the one partial wake lock for this long from now. It is not reference counted. */
   void acquireWakeLock(long millis);

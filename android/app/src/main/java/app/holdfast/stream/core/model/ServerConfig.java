@@ -1,6 +1,5 @@
 package app.holdfast.stream.core.model;
 
-import java.util.Iterator;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 
@@ -19,10 +18,7 @@ public record ServerConfig(
   public static ServerConfig from(Json json) {
     Headers.Builder headers = new Headers.Builder();
     Json given = json.object("headers");
-    for (Iterator<?> names = given.raw.keys(); names.hasNext(); ) {
-      String name = names.next().toString();
-      headers.addUnsafeNonAscii(name, given.required(name));
-    }
+    given.names().forEach(name -> headers.addUnsafeNonAscii(name, given.required(name)));
     return new ServerConfig(
         json.required("serverId"),
         HttpUrl.get(json.required("baseUrl")),
@@ -34,5 +30,19 @@ public record ServerConfig(
         json.flag(json.has("takesConversationId") ? "takesConversationId" : "canCancel"),
         json.flag("sessions"),
         json.flag("conversations"));
+  }
+
+  /** These settings as {@link #from} reads them, with the tokens that are in use now. */
+  public Json toJson(String tokenNow, String refreshTokenNow) {
+    Json named = Json.of();
+    headers.names().forEach(name -> named.put(name, headers.get(name)));
+    return Json.of("serverId", serverId, "baseUrl", baseUrl.toString(), "headers", named)
+        .put("token", tokenNow)
+        .put("refreshToken", refreshTokenNow)
+        .put("allowCleartext", allowCleartext)
+        .put("canCancel", canCancel)
+        .put("takesConversationId", takesConversationId)
+        .put("sessions", sessions)
+        .put("conversations", conversations);
   }
 }

@@ -1,12 +1,7 @@
 package app.holdfast.stream.core.model;
 
-import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
 /**
- * A Stop or an answer, from the app, a notification's button or the journal. It holds all that the
- * journal needs, because the process that made a button may be dead when it is pressed.
+ * A Stop or an answer, from the app, a notification's button or the journal.
  *
  * @param executionId the run that a Stop is meant for, or null
  * @param answer null for a Stop
@@ -22,16 +17,5 @@ public record UserAction(String serverId, String stream, String executionId, Ans
     Json entry =
         answer == null ? Json.of("kind", "stop", "executionId", executionId) : answer.toEntry();
     return entry.put("stream", stream);
-  }
-
-  /** The text that a notification's button carries. */
-  public static String encode(List<UserAction> actions) {
-    Stream<Json> entries =
-        actions.stream().map(each -> each.toEntry().put("serverId", each.serverId));
-    return Json.of("entries", entries.collect(Collectors.toList())).toString();
-  }
-
-  public static List<UserAction> decode(String text) {
-    return Json.parse(text).list("entries", entry -> fromEntry(entry.required("serverId"), entry));
   }
 }

@@ -1,14 +1,17 @@
 package app.holdfast.stream.core.model;
 
-/** Holds the wake lock briefly, only while the service runs, and never for a heartbeat. */
+/**
+ * Holds the wake lock briefly, and only while the service runs. A stream's events take none: each
+ * packet wakes the CPU by itself, and the server can send again whatever is not yet on disk.
+ */
 public final class WakeLock {
   private static final long CONNECT_MS = 15_000;
 
-  /** Long enough to cover the flush that follows new entries. */
-  private static final long WORK_MS = 7_000;
+  private static final long WORK_MS = 3_000;
+  private static final long FLUSH_MS = 250;
 
-  /** A hold is not renewed for less than this, so that a fast stream makes few system calls. */
-  private static final long WORTH_MS = 1_000;
+  /** A hold is not renewed for less than this, so that a fast upload makes few system calls. */
+  private static final long WORTH_MS = 250;
 
   private final Platform platform;
   private final Clock clock;
@@ -32,9 +35,13 @@ public final class WakeLock {
     hold(CONNECT_MS);
   }
 
-  /** For progress, a flush or a notification. */
+  /** For an upload, a notification, or a step that others follow on. */
   public void holdToWork() {
     hold(WORK_MS);
+  }
+
+  public void holdToFlush() {
+    hold(FLUSH_MS);
   }
 
   private void hold(long millis) {

@@ -17,6 +17,9 @@ public record Approval(String question, String detail, Option allow, Option deny
   /** How much a notification shows when it pops up, before it is expanded. */
   private static final int WHOLE_CHARS = 120;
 
+  /** How much it shows when it is expanded, as it is while the user types. */
+  static final int DETAIL_CHARS = 400;
+
   private static final int LABEL_CHARS = 20;
 
   /** Line breaks, terminal codes, and characters that are invisible or reorder their neighbours. */
@@ -71,6 +74,11 @@ public record Approval(String question, String detail, Option allow, Option deny
             && fits(tool, arguments + danger);
     Option allow = whole ? new Option("allow", "") : null;
     return new Approval(tool, join(Stream.of(arguments, danger)), allow, new Option("deny", ""));
+  }
+
+  /** Whether the expanded notification shows all its text. */
+  public boolean isReadable() {
+    return question.length() + detail.length() <= DETAIL_CHARS;
   }
 
   private static boolean fits(String question, String detail) {

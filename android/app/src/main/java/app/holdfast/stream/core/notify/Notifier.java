@@ -1,12 +1,18 @@
 package app.holdfast.stream.core.notify;
 
 import app.holdfast.stream.core.journal.Journal;
+import app.holdfast.stream.core.model.Button;
 import app.holdfast.stream.core.model.Environment;
 import app.holdfast.stream.core.model.Notice;
+import app.holdfast.stream.core.model.Posted;
+import app.holdfast.stream.core.model.Press;
+import app.holdfast.stream.core.model.Subject;
 import app.holdfast.stream.core.model.Target;
-import app.holdfast.stream.core.model.UserAction;
-import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** Posts one account's notifications: each only once, and none about what is on screen. */
 public final class Notifier {
@@ -14,8 +20,6 @@ public final class Notifier {
   public static final String COME_BACK = "come-back";
 
   private static final int SHORT_CHARS = 140;
-
-  private static final int DETAIL_CHARS = 400;
 
   private static final int READ_CHARS = 4000;
 
@@ -34,70 +38,122 @@ public final class Notifier {
     return cut(plain(text.trim()).replaceAll("[\\s\\p{Cc}]+", " ").trim(), SHORT_CHARS);
   }
 
-  /** The tag of a conversation's result. */
-  static String tagOf(Target target) {
-    return target.conversationId() == null
-        ? target.serverId() + "-" + target.sessionId()
-        : target.conversationId();
+  /** This account's notifications that are still showing. */
+  public List<Posted> posted() {
+    return environment.platform.posted().stream()
+        .filter(each -> each.target().serverId().equals(serverId))
+        .collect(Collectors.toList());
   }
 
-  /** Announces the run named by {@code key}, once its reply is on disk. */
-  public void result(Subject subject, String key, Notice.Outcome outcome, String preview) {
-    Target target = subject.target();
-    String title = shorten(subject.title());
-    once(key, target, new Notice.Result(tagOf(target), target, title, outcome, shorten(preview)));
+  /** Marks what the last process showed, since it may have died before it could. */
+  public void markPosted() {
+    posted().stream().map(Posted::key).filter(Objects::nonNull).forEach(journal.notified::add);
   }
 
-  /** {@code key} names the ask within the account. {@code actionOf} gives an option's answer. */
-  public void ask(
+  /** Whether the end of the run named by {@code key} has been announced. */
+  public boolean hasAnnounced(String key) {
+    return journal.notified.has(key);
+  }
+
+  /**
+   * Announces the run named by {@code key}, once its reply is on disk.
+   *
+   * @param rev as in {@link Notice.Result}
+   * @param followUp what a typed reply sends, or null
+   */
+  public void result(
       Subject subject,
       String key,
-      Approval approval,
-      Function<Approval.Option, UserAction> actionOf) {
-    Function<Approval.Option, String> button =
-        option ->
-            option == null
-                ? null
-                : UserAction.encode(Collections.singletonList(actionOf.apply(option)));
+      Notice.Outcome outcome,
+      String preview,
+      Long rev,
+      Press followUp) {
+    String title = shorten(subject.title());
+    String reply = Button.encode(null, followUp);
+    once(
+        key,
+        new Notice.Result(key, subject.target(), title, outcome, shorten(preview), rev, reply));
+  }
+
+  /** {@code key} names the ask within the account. */
+  public void ask(Subject subject, String key, Approval approval, AskButtons buttons) {
+    String tag = Notice.Ask.tagOf(serverId, key);
     Approval.Option allow = approval.allow();
     Approval.Option deny = approval.deny();
     Notice notice =
         new Notice.Ask(
-            askTag(key),
+            key,
             subject.target(),
             shorten(subject.title()),
-            cut(plain(approval.question()), DETAIL_CHARS),
-            cut(plain(approval.detail()), DETAIL_CHARS),
-            button.apply(allow),
-            button.apply(deny),
+            cut(plain(approval.question()), Approval.DETAIL_CHARS),
+            cut(plain(approval.detail()), Approval.DETAIL_CHARS),
+            Button.encode(tag, allow == null ? null : buttons.choice().apply(allow)),
+            Button.encode(tag, deny == null ? null : buttons.choice().apply(deny)),
             allow == null ? "" : allow.label(),
-            deny == null ? "" : deny.label());
-    once(key, subject.target(), notice);
+            deny == null ? "" : deny.label(),
+            Button.encode(tag, buttons.typed()),
+            Button.encode(tag, buttons.stop()));
+    once(key, notice);
   }
 
+  /** What an ask's buttons do. {@code typed} is null if it takes no typed answer. */
+  public record AskButtons(Function<Approval.Option, Press> choice, Press typed, Press stop) {}
+
   public void withdrawAsk(String key) {
-    environment.platform.withdraw(askTag(key));
+    environment.platform.withdraw(Notice.Ask.tagOf(serverId, key));
+  }
+
+  /** Takes away those of this account's notifications that match. */
+  public void withdraw(Predicate<Posted> matches) {
+    posted().stream().filter(matches).forEach(each -> environment.platform.withdraw(each.tag()));
+  }
+
+  /** Answers a press with how far it has got. */
+  public void receipt(Press press, Notice.Delivery delivery) {
+    Subject subject = press.subject();
+    Notice.Deed deed =
+        press instanceof Press.FollowUp
+            ? Notice.Deed.MESSAGE
+            : press.isStop() ? Notice.Deed.STOP : Notice.Deed.ANSWER;
+    String words = cut(plain(press.words()), Approval.DETAIL_CHARS);
+    if (environment.isOnScreen(subject.target())) {
+      environment.withdrawVisible();
+    } else {
+      environment.platform.show(
+          new Notice.Receipt(subject.target(), shorten(subject.title()), deed, words, delivery));
+    }
+  }
+
+  /** Brings a receipt up to date, unless a result has taken its place, which says more. */
+  public void updateReceipt(Press press, Notice.Delivery delivery) {
+    String tag = press.subject().target().tag();
+    if (posted().stream()
+        .noneMatch(each -> each.kind() == Posted.Kind.RESULT && each.tag().equals(tag))) {
+      receipt(press, delivery);
+    }
   }
 
   /** Does nothing in the foreground, where the app shows the reason itself. */
   public void askToOpenApp(Target target, Notice.Reason reason) {
     if (!environment.foreground) {
-      environment.platform.show(new Notice.ComeBack(tagOf(target), target, reason));
+      environment.platform.show(new Notice.ComeBack(target.tag(), target, reason, null));
     }
   }
 
-  private void once(String key, Target target, Notice notice) {
+  public void pushTest() {
+    environment.platform.show(new Notice.PushTest(new Target(serverId, null, null)));
+  }
+
+  /**
+   * It shows before it marks, so a death between the two loses nothing: see {@link #markPosted}.
+   */
+  private void once(String key, Notice notice) {
     environment.wakeLock.holdToWork();
-    boolean fresh = journal.notified.add(key);
-    journal.commit();
-    if (fresh
-        && !(environment.foreground && tagOf(target).equals(environment.visibleConversation))) {
+    journal.flush();
+    if (journal.notified.add(key) && !environment.isOnScreen(notice.target())) {
       environment.platform.show(notice);
     }
-  }
-
-  private String askTag(String key) {
-    return serverId + " " + key;
+    journal.commit();
   }
 
   /** The start of a text, without its terminal codes. */

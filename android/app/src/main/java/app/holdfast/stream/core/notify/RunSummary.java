@@ -1,14 +1,16 @@
 package app.holdfast.stream.core.notify;
 
 import app.holdfast.stream.core.model.Json;
+import app.holdfast.stream.core.model.ServiceNotification;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
-/** What notifications show of a run: the start of its reply, its step and its open asks. */
+/** What notifications show of a run: the start of its reply, its progress and its open asks. */
 public final class RunSummary {
   private static final int PREVIEW_CHARS = 400;
 
@@ -16,6 +18,8 @@ public final class RunSummary {
   private final Set<String> asks = new HashSet<>();
   private final Map<String, String> tools = new LinkedHashMap<>();
   private String planStep;
+  private int planDone;
+  private int planTotal;
 
   /** False once it has enough, so that later deltas need not be parsed. */
   public boolean wantsText() {
@@ -40,17 +44,19 @@ public final class RunSummary {
   }
 
   public void plan(List<Json> items, String textField) {
+    planTotal = items.size();
+    planDone = (int) withStatus(items, "completed").count();
     planStep =
-        items.stream()
-            .filter(item -> "in_progress".equalsIgnoreCase(item.string("status")))
+        withStatus(items, "in_progress")
             .map(item -> Notifier.shorten(item.string(textField, "")))
             .findFirst()
             .orElse(null);
   }
 
-  /** The newest running tool, or else the plan's step, or null. */
-  public String step() {
-    return tools.values().stream().reduce((older, newer) -> newer).orElse(planStep);
+  /** Its step is the newest running tool, or else the plan's. */
+  public ServiceNotification.Progress progress(long startedAt) {
+    String step = tools.values().stream().reduce((older, newer) -> newer).orElse(planStep);
+    return new ServiceNotification.Progress(step, planDone, planTotal, startedAt);
   }
 
   public boolean isAsking() {
@@ -69,5 +75,9 @@ public final class RunSummary {
 
   public void closeAll(Notifier notifier) {
     new ArrayList<>(asks).forEach(askId -> closed(askId, notifier));
+  }
+
+  private static Stream<Json> withStatus(List<Json> items, String status) {
+    return items.stream().filter(item -> status.equalsIgnoreCase(item.string("status")));
   }
 }

@@ -1,21 +1,27 @@
 package app.holdfast.stream.core.notify;
 
+import app.holdfast.stream.core.model.Button;
 import app.holdfast.stream.core.model.Disk;
 import app.holdfast.stream.core.model.Environment;
 import app.holdfast.stream.core.model.Json;
 import app.holdfast.stream.core.model.Loop;
 import app.holdfast.stream.core.model.Notice;
 import app.holdfast.stream.core.model.Platform;
+import app.holdfast.stream.core.model.Press;
 import app.holdfast.stream.core.model.ServiceNotification;
-import app.holdfast.stream.core.model.UserAction;
+import app.holdfast.stream.core.model.Target;
 import java.io.File;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Decides when the foreground service runs.
@@ -31,7 +37,7 @@ import java.util.stream.Collectors;
 public final class ServiceGovernor {
 
   private static final long IDLE_LIMIT_MS = TimeUnit.MINUTES.toMillis(30);
-  private static final long UPDATE_MS = 3_000;
+  private static final long UPDATE_MS = 5_000;
 
   private final Environment environment;
   private final Platform platform;
@@ -52,8 +58,6 @@ public final class ServiceGovernor {
 
   /** The last time that there was work other than unanswered asks. */
   private long lastBusy;
-
-  private long alarm = Long.MAX_VALUE;
 
   public ServiceGovernor(Environment environment, Disk disk, File record) {
     this.environment = environment;
@@ -119,8 +123,9 @@ public final class ServiceGovernor {
             && (running || startAllowed || environment.foreground);
     startAllowed = false;
     if (comeBackDue && !work.isEmpty() && !environment.foreground) {
-      platform.show(
-          new Notice.ComeBack(Notifier.COME_BACK, work.get(0).subject().target(), interruption));
+      Target target = work.get(0).subject().target();
+      String stop = stopAll(work, Notifier.COME_BACK);
+      platform.show(new Notice.ComeBack(Notifier.COME_BACK, target, interruption, stop));
     }
     // In the foreground the work goes on, so the notice is due when the app is left.
     comeBackDue = interruption != null && environment.foreground;
@@ -132,18 +137,24 @@ public final class ServiceGovernor {
     }
   }
 
-  /** Keeps the alarm at or before the next deadline, so that a sleeping CPU is woken for it. */
-  public void updateAlarm() {
-    long next =
-        running && !environment.foreground ? environment.loop.nextDeadline() : Long.MAX_VALUE;
-    if (next == Long.MAX_VALUE && alarm != Long.MAX_VALUE) {
-      platform.cancelAlarm();
-      alarm = next;
-    } else if (next < alarm
-        || (next != Long.MAX_VALUE && alarm <= environment.loop.clock.elapsed())) {
-      platform.setAlarm(next);
-      alarm = next;
+  /**
+   * What a press on a button means. The throttle can leave the service's Stop behind, and it must
+   * not miss a follow-up that has been sent since.
+   */
+  public Button meaningOf(String action, List<ServiceJob> work) {
+    Button pressed = Button.decode(action);
+    if (!running || !action.equals(shown.stop())) {
+      return pressed;
     }
+    Set<String> tags =
+        pressed.presses().stream()
+            .map(each -> each.subject().target().tag())
+            .collect(Collectors.toSet());
+    Map<String, Press> stops = new LinkedHashMap<>();
+    pressed.presses().forEach(stop -> stops.put(stop.key(), stop));
+    stopsOf(work.stream().filter(job -> tags.contains(job.tag())))
+        .forEach(stop -> stops.put(stop.key(), stop));
+    return new Button(null, new ArrayList<>(stops.values()));
   }
 
   private void show(ServiceNotification ongoing) {
@@ -153,9 +164,10 @@ public final class ServiceGovernor {
       environment.wakeLock.allow(true);
       environment.wakeLock.holdToConnect();
       platform.startService(ongoing);
+      platform.withdraw(Notifier.COME_BACK);
+      throttle.set(UPDATE_MS, () -> {});
       environment.changed();
-    } else if (!ongoing.equals(shown)
-        && (!throttle.pending() || !ongoing.stop().equals(shown.stop()))) {
+    } else if (!throttle.pending() && !ongoing.equals(shown)) {
       shown = ongoing;
       platform.updateService(ongoing);
       throttle.set(UPDATE_MS, () -> {});
@@ -188,14 +200,20 @@ public final class ServiceGovernor {
   private static ServiceNotification describe(List<ServiceJob> work) {
     ServiceJob lead = work.stream().filter(ServiceJob::isAsking).findFirst().orElse(work.get(0));
     int count = (int) work.stream().map(ServiceJob::tag).distinct().count();
-    List<UserAction> stops =
-        work.stream().map(ServiceJob::stop).filter(Objects::nonNull).collect(Collectors.toList());
     return new ServiceNotification(
         count,
         lead.subject().target(),
         Notifier.shorten(lead.subject().title()),
         lead.status(),
-        lead.step(),
-        UserAction.encode(stops));
+        lead.progress(),
+        stopAll(work, null));
+  }
+
+  private static String stopAll(List<ServiceJob> work, String tag) {
+    return new Button(tag, stopsOf(work.stream())).encode();
+  }
+
+  private static List<Press> stopsOf(Stream<ServiceJob> work) {
+    return work.map(ServiceJob::stop).filter(Objects::nonNull).collect(Collectors.toList());
   }
 }

@@ -1,23 +1,28 @@
 package app.holdfast.stream.core.notify;
 
+import app.holdfast.stream.core.model.Press;
 import app.holdfast.stream.core.model.ServiceNotification;
-import app.holdfast.stream.core.model.UserAction;
+import app.holdfast.stream.core.model.Subject;
 
 /**
  * Something that keeps the service alive.
  *
- * @param step its current tool or plan step, or null
+ * @param live whether it only listens to an open connection, and so has no deadline to meet
  * @param stop what stops it, or null if there is nothing to stop
  */
 public record ServiceJob(
-    Subject subject, ServiceNotification.Status status, String step, UserAction stop) {
+    Subject subject,
+    ServiceNotification.Status status,
+    ServiceNotification.Progress progress,
+    boolean live,
+    Press stop) {
   boolean isAsking() {
     return status == ServiceNotification.Status.ASKING;
   }
 
   /** The same for all the work of one conversation. */
   String tag() {
-    return Notifier.tagOf(subject.target());
+    return subject.target().tag();
   }
 
   /** {@code link} is the kind of a {@code LinkState}. */

@@ -7,6 +7,8 @@ import app.holdfast.stream.core.http.RequestKeeper;
 import app.holdfast.stream.core.model.Answer;
 import app.holdfast.stream.core.model.Json;
 import app.holdfast.stream.core.model.Loop;
+import app.holdfast.stream.core.model.Notice;
+import app.holdfast.stream.core.model.UserAction;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Objects;
@@ -96,6 +98,14 @@ public final class FollowedSession {
 
   boolean hasAnswered(String askId) {
     return answers.has(askId);
+  }
+
+  /** How far a Stop or an answer for it has got. */
+  public Notice.Delivery deliveryOf(UserAction action) {
+    if (action.answer() == null ? stop != null : answers.owes(action.answer().askId())) {
+      return Notice.Delivery.WAITING;
+    }
+    return gone == null ? Notice.Delivery.DELIVERED : Notice.Delivery.REFUSED;
   }
 
   /** Subscribes if necessary, and sends any waiting Stop and answers. */

@@ -38,4 +38,12 @@ record HistoryCheck(Long messageId, boolean absent) {
             || messages.stream().anyMatch(each -> each.number("id", 0) <= afterId);
     return new HistoryCheck(null, complete && newer.isEmpty());
   }
+
+  /** The id of a page's newest message, or 0. */
+  static long newestId(Json page) {
+    return page.objects("messages").stream()
+        .mapToLong(each -> each.number("id", 0))
+        .max()
+        .orElse(0);
+  }
 }

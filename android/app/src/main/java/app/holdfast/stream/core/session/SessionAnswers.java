@@ -29,6 +29,10 @@ final class SessionAnswers {
     return !owed.isEmpty();
   }
 
+  boolean owes(String askId) {
+    return owed.containsKey(askId);
+  }
+
   boolean has(String askId) {
     return seen.contains(askId);
   }

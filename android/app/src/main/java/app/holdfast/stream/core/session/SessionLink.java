@@ -6,7 +6,6 @@ import app.holdfast.stream.core.http.Failure;
 import app.holdfast.stream.core.http.RequestKeeper;
 import app.holdfast.stream.core.model.HostRequest;
 import app.holdfast.stream.core.model.Json;
-import app.holdfast.stream.core.model.UserAction;
 import app.holdfast.stream.core.notify.RunSummary;
 import app.holdfast.stream.core.notify.ServiceJob;
 import java.util.ArrayList;
@@ -116,15 +115,14 @@ public final class SessionLink implements SessionSocket.Listener {
       if (session.isBusy() && !own) {
         String link = account.probe().isConnected() ? socket.link() : "offline";
         RunSummary summary = session.notifier.summary;
-        UserAction stop =
-            new UserAction(account.id(), session.stream(), session.run.executionId(), null);
         List<FollowedSession> line = withAncestors(session);
         work.add(
             new ServiceJob(
                 line.get(line.size() - 1).notifier.subject(),
                 ServiceJob.statusOf(session.isStopping(), summary.isAsking(), link, true),
-                summary.step(),
-                session.run.isIdle() ? null : stop));
+                session.notifier.progress(),
+                link.equals("live") && !session.isStopping() && !session.isHeld(),
+                session.run.isIdle() ? null : session.notifier.stopButton()));
       }
     }
   }
@@ -183,6 +181,10 @@ public final class SessionLink implements SessionSocket.Listener {
     session.notifier.receive(type, data);
     if (type.endsWith("_delta")) {
       return;
+    }
+    if (type.equals("session_status")) {
+      // The end of a run may set off the next message.
+      account.environment().wakeLock.holdToWork();
     }
     sends().forEach(send -> send.receive(session, type, data));
     session.receive(type, data);

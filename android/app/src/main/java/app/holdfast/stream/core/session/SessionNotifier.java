@@ -4,13 +4,16 @@ import app.holdfast.stream.core.http.RequestKeeper;
 import app.holdfast.stream.core.model.Answer;
 import app.holdfast.stream.core.model.Json;
 import app.holdfast.stream.core.model.Notice;
+import app.holdfast.stream.core.model.Press;
+import app.holdfast.stream.core.model.ServiceNotification;
+import app.holdfast.stream.core.model.Subject;
 import app.holdfast.stream.core.model.Target;
 import app.holdfast.stream.core.model.UserAction;
 import app.holdfast.stream.core.notify.Approval;
 import app.holdfast.stream.core.notify.Notifier;
 import app.holdfast.stream.core.notify.RunSummary;
-import app.holdfast.stream.core.notify.Subject;
 import java.util.UUID;
+import java.util.function.Function;
 
 /** Notifies the user about one session. A result waits until the sub-agents have ended too. */
 public final class SessionNotifier {
@@ -21,6 +24,9 @@ public final class SessionNotifier {
   private final FollowedSession session;
   private String error = "";
   private boolean cutOff;
+
+  /** When this device first saw the run, or null. */
+  private Long startedAt;
 
   /** The key, outcome and preview of a run that is yet to be announced, or null. */
   private Json result;
@@ -38,6 +44,15 @@ public final class SessionNotifier {
   /** A sub-agent has no conversation that the host knows of, so it is named by its session. */
   Subject subject() {
     return new Subject(new Target(account.id(), conversationId, session.id), title);
+  }
+
+  ServiceNotification.Progress progress() {
+    startedAt = startedAt == null ? account.environment().loop.clock.wall() : startedAt;
+    return summary.progress(startedAt);
+  }
+
+  Press stopButton() {
+    return SessionButtons.stopRun(subject(), session.stream(), session.run.executionId());
   }
 
   /** What a later process needs in order to go on. */
@@ -89,6 +104,7 @@ public final class SessionNotifier {
     summary = new RunSummary();
     error = "";
     cutOff = false;
+    startedAt = null;
   }
 
   /** Announces the result, if there is one. A sub-agent's is part of its parent's. */
@@ -104,7 +120,9 @@ public final class SessionNotifier {
           case "cancelled" -> Notice.Outcome.STOPPED;
           default -> Notice.Outcome.FAILED;
         };
-    account.notifier().result(subject(), due.required("key"), outcome, due.string("preview", ""));
+    String key = due.required("key");
+    Press followUp = SessionButtons.followUp(subject(), key);
+    account.notifier().result(subject(), key, outcome, due.string("preview", ""), null, followUp);
   }
 
   private void asked(Json frame) {
@@ -114,18 +132,17 @@ public final class SessionNotifier {
     }
     summary.asked(askId);
     Approval approval = Approval.ofFrame(frame);
+    Function<Approval.Option, Press> choice =
+        option -> {
+          Json body =
+              Json.of("type", "tool_approval", "sessionId", session.id, "requestId", askId)
+                  .put("approved", option == approval.allow());
+          Answer answer = new Answer(askId, body.toString());
+          UserAction action = new UserAction(account.id(), session.stream(), null, answer);
+          return new Press.Control(subject(), action, option.label(), Json.of());
+        };
     account
         .notifier()
-        .ask(
-            subject(),
-            askId,
-            approval,
-            option -> {
-              Json body =
-                  Json.of("type", "tool_approval", "sessionId", session.id, "requestId", askId)
-                      .put("approved", option == approval.allow());
-              return new UserAction(
-                  account.id(), session.stream(), null, new Answer(askId, body.toString()));
-            });
+        .ask(subject(), askId, approval, new Notifier.AskButtons(choice, null, stopButton()));
   }
 }

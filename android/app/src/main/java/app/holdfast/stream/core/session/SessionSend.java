@@ -11,6 +11,7 @@ import app.holdfast.stream.core.model.HostRequest;
 import app.holdfast.stream.core.model.HostRequest.Delivery;
 import app.holdfast.stream.core.model.Json;
 import app.holdfast.stream.core.model.Loop;
+import app.holdfast.stream.core.model.Press;
 import app.holdfast.stream.core.notify.RunSummary;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -88,6 +89,11 @@ public final class SessionSend extends HeldRequest {
   @Override
   protected RunSummary summary() {
     return session == null ? new RunSummary() : session.notifier.summary;
+  }
+
+  @Override
+  protected Press stopButton() {
+    return SessionButtons.stopMessage(subject(), id, isAccepted() ? session : null);
   }
 
   @Override
@@ -259,15 +265,8 @@ public final class SessionSend extends HeldRequest {
     } else if (frame.getBytes(StandardCharsets.UTF_8).length > MAO_FRAME_BYTES) {
       attempt.fail(Failure.Rejected.tooLarge());
     } else {
-      fetchMessages(1, attempt, page -> send(frame, newestId(page), attempt));
+      fetchMessages(1, attempt, page -> send(frame, HistoryCheck.newestId(page), attempt));
     }
-  }
-
-  private static long newestId(Json page) {
-    return page.objects("messages").stream()
-        .mapToLong(each -> each.number("id", 0))
-        .max()
-        .orElse(0);
   }
 
   private void send(String frame, long newestId, Attempt attempt) {

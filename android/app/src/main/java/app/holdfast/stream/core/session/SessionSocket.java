@@ -17,6 +17,7 @@ public final class SessionSocket {
   private static final long PONG_MS = 40_000;
   private static final long CONNECT_MS = 10_000;
   private static final long LONGEST_BACK_OFF_MS = 30_000;
+  private static final int QUICK_RETRIES = 3;
   private static final int NORMAL = 1000;
   private static final int NOT_AUTHENTICATED = 1003;
   private static final int TOO_LARGE = 1009;
@@ -70,7 +71,9 @@ public final class SessionSocket {
 
   /** The kind of {@code LinkState} that work on this socket is in. */
   String link() {
-    return open ? "live" : failures == 0 ? "connecting" : failures <= 3 ? "reconnecting" : "lost";
+    return open
+        ? "live"
+        : failures == 0 ? "connecting" : failures <= QUICK_RETRIES ? "reconnecting" : "lost";
   }
 
   /** Keeps it open, or closed. */
@@ -101,6 +104,10 @@ public final class SessionSocket {
   }
 
   private void fail(boolean tooLarge) {
+    if (failures < QUICK_RETRIES) {
+      // No alarm is spent on so short a wait.
+      account.environment().wakeLock.holdToConnect();
+    }
     backOff.set(Math.min(1000L << Math.min(failures++, 5), LONGEST_BACK_OFF_MS), account::advance);
     drop(tooLarge);
     account.probe().recheck();

@@ -7,6 +7,7 @@ import app.holdfast.stream.core.http.HttpResult;
 import app.holdfast.stream.core.http.RetryingOperation;
 import app.holdfast.stream.core.model.Answer;
 import app.holdfast.stream.core.model.Json;
+import app.holdfast.stream.core.model.Notice;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -29,6 +30,7 @@ final class AnswerSender extends RetryingOperation<AccountContext> {
   private final Map<String, String> waiting = new LinkedHashMap<>();
 
   private final Set<String> tried = new HashSet<>();
+  private final Set<String> refused = new HashSet<>();
 
   AnswerSender(AccountContext account, TaskLink task) {
     super(account, null);
@@ -42,6 +44,17 @@ final class AnswerSender extends RetryingOperation<AccountContext> {
 
   boolean has(String askId) {
     return seen.contains(askId);
+  }
+
+  boolean isIdle() {
+    return waiting.isEmpty();
+  }
+
+  Notice.Delivery deliveryOf(String askId) {
+    if (waiting.containsKey(askId)) {
+      return isClosed() ? Notice.Delivery.REFUSED : Notice.Delivery.WAITING;
+    }
+    return refused.contains(askId) ? Notice.Delivery.REFUSED : Notice.Delivery.DELIVERED;
   }
 
   /** Drops the answer to an ask that the stream has reported closed. */
@@ -61,6 +74,7 @@ final class AnswerSender extends RetryingOperation<AccountContext> {
   protected void step() {
     String askId = untried() == null ? waiting.keySet().iterator().next() : untried();
     if (closedAsks.contains(askId)) {
+      refused.add(askId);
       done(askId);
       advance();
     } else if (task.taskId != null) {
@@ -78,6 +92,7 @@ final class AnswerSender extends RetryingOperation<AccountContext> {
   /** The server no longer has the task, so it wants none of its answers. */
   @Override
   protected void rejected(Failure.Rejected failure) {
+    refused.addAll(waiting.keySet());
     new ArrayList<>(waiting.keySet()).forEach(this::done);
   }
 
@@ -88,9 +103,12 @@ final class AnswerSender extends RetryingOperation<AccountContext> {
       return;
     }
     boolean settled =
-        failure instanceof Failure.Refused refused
-            ? refused.code() != null && FINAL_REFUSALS.contains(refused.status())
+        failure instanceof Failure.Refused refusal
+            ? refusal.code() != null && FINAL_REFUSALS.contains(refusal.status())
             : isOwnSuccess(result);
+    if (settled && failure != null) {
+      refused.add(askId);
+    }
     if (settled || !waiting.containsKey(askId)) {
       done(askId);
       attempt.done();

@@ -9,6 +9,8 @@ import app.holdfast.stream.core.model.Answer;
 import app.holdfast.stream.core.model.HostRequest;
 import app.holdfast.stream.core.model.Json;
 import app.holdfast.stream.core.model.Notice;
+import app.holdfast.stream.core.model.Press;
+import app.holdfast.stream.core.model.UserAction;
 import app.holdfast.stream.core.notify.RunSummary;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +23,15 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
   /** A stream that lasted this long was working, even if its task said nothing. */
   private static final long HEALTHY_MS = 15_000;
 
+  /** Only the app's own request has the message, so a link made from a button never posts. */
+  private enum Role {
+    WHOLE,
+    /** It delivers a press, and then follows the task if a GET can. */
+    OUTLINE,
+    /** It only delivers a press. The result will be pushed. */
+    COURIER
+  }
+
   final TaskCalls calls;
   String taskId;
   private final HostRequest.Task task;
@@ -31,11 +42,23 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
   private String cursor;
   private boolean accepted;
   private boolean posted;
+  private boolean abandoned;
   private long attachedAt;
 
+  private final Role role;
+
+  /** The revision of its ending, once a server that keeps conversations has named one. */
+  private Long endRev;
+
   public TaskLink(RequestKeeper account, HostRequest.Task request) {
+    this(account, request, Role.WHOLE);
+  }
+
+  private TaskLink(RequestKeeper account, HostRequest.Task request, Role role) {
     super(account, request.base(), canFollow(account, request));
     task = request;
+    this.role = role;
+    nameAfter(request.remoteConversationId(), request.base().title());
     calls = new TaskCalls(account.endpoint(), request);
     notifier = new TaskNotifier(account, id);
     subagents = new Subagents(account);
@@ -45,6 +68,12 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
     stop = new StopSender(account, this, request.withdrawFirst());
     answers = new AnswerSender(account, this);
     request.answers().forEach(answers::add);
+  }
+
+  /** The link for a task of which only a button has told. */
+  public static TaskLink fromOutline(RequestKeeper account, Json outline) {
+    Role role = outline.flag("pushed") ? Role.COURIER : Role.OUTLINE;
+    return new TaskLink(account, HostRequest.Task.from(outline), role);
   }
 
   /** An ask's key includes its request, because a server may number asks within each task. */
@@ -58,7 +87,7 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
 
   @Override
   protected boolean isBlocking() {
-    return !accepted && !stopped;
+    return isUnsent();
   }
 
   @Override
@@ -87,8 +116,32 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
   }
 
   @Override
-  protected boolean announces(Notice.Outcome outcome) {
-    return !task.descendants() && (!task.subagent() || outcome == Notice.Outcome.FAILED);
+  protected void announce(Notice.Outcome outcome, String preview) {
+    if (!task.descendants() && (!task.subagent() || outcome == Notice.Outcome.FAILED)) {
+      Press followUp = accepted && !task.subagent() ? buttons().followUp() : null;
+      account.notifier().result(subject(), id, outcome, preview, endRev, followUp);
+    }
+  }
+
+  @Override
+  protected Press stopButton() {
+    return buttons().stop();
+  }
+
+  @Override
+  public Notice.Delivery deliveryOf(UserAction action) {
+    if (action.answer() != null) {
+      return answers.deliveryOf(action.answer().askId());
+    } else if (abandoned) {
+      return Notice.Delivery.REFUSED;
+    }
+    return stop.confirmed ? Notice.Delivery.DELIVERED : super.deliveryOf(action);
+  }
+
+  /** Whether it never attaches, and lets go once its Stop or its answers are delivered. */
+  public boolean onlyDelivers() {
+    boolean canGet = account.endpoint().config.conversations() && taskId != null;
+    return role == Role.COURIER || (role == Role.OUTLINE && !canGet);
   }
 
   @Override
@@ -102,7 +155,7 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
 
   /** Takes from a second copy of its request what the app may have learned since the first. */
   public void takeOver(HostRequest.Task newer) {
-    nameAfter(newer.base());
+    nameAfter(newer.remoteConversationId(), newer.base().title());
     if (taskId == null && newer.taskId() != null) {
       taskId = newer.taskId();
       accepted = true;
@@ -138,6 +191,7 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
 
   /** Stops listening, because the server has no cancel route. */
   void abandon() {
+    abandoned = true;
     end(Json.of("kind", "abandoned"), null, "");
   }
 
@@ -162,6 +216,9 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
     if (stopped && !account.endpoint().config.canCancel()) {
       abandon();
       return;
+    } else if (onlyDelivers() && !owesCancel() && answers.isIdle()) {
+      account.release(this);
+      return;
     }
     if (owesCancel() && !mustCancelFollowUpFirst()) {
       stop.advance();
@@ -182,13 +239,18 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
     super.close();
     stop.close();
     answers.close();
-    summary().closeAll(account.notifier());
+    // Having delivered one answer says nothing of the task's other asks.
+    if (!onlyDelivers() || stopped) {
+      notifier.withdrawAsks();
+    }
   }
 
   @Override
   protected void step() {
     // While a Stop is owed, attach only if its result is in doubt and attaching cannot be a submit.
-    if (task.descendants() || (owesCancel() && !(stop.inDoubt && accepted && taskId != null))) {
+    if (task.descendants()
+        || onlyDelivers()
+        || (owesCancel() && !(stop.inDoubt && accepted && taskId != null))) {
       return;
     } else if (!accepted && (isQueued() || awaitsEarlierRequest())) {
       setState("queued");
@@ -221,6 +283,7 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
               .put("data", event.data());
       if (JournalLine.isTerminal(event.type())) {
         Json data = event.fields();
+        endRev = data.number("rev");
         end(
             record,
             TaskNotifier.outcomeOf(event.type(), data),
@@ -231,7 +294,22 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
       actOn(event);
       notifier.read(event);
     }
-    notifier.announceAsks(subject(), answers);
+    notifier.announceAsks(this::buttons, answers);
+  }
+
+  private TaskButtons buttons() {
+    TaskButtons buttons = TaskButtons.of(subject(), id, taskId);
+    buttons
+        .outline()
+        .put("conversationId", request.conversationId())
+        .put("remoteConversationId", subject().target().conversationId())
+        .put("createdAt", startedAt)
+        .put("agent", request.agent())
+        .put("after", task.after())
+        .put("accepted", accepted)
+        .put("subagent", task.subagent())
+        .put("descendants", task.descendants());
+    return buttons;
   }
 
   private void actOn(SseEvent event) {

@@ -1,15 +1,12 @@
 package app.holdfast.stream.core.task;
 
 import app.holdfast.stream.core.http.AccountContext;
-import app.holdfast.stream.core.model.Answer;
 import app.holdfast.stream.core.model.Json;
 import app.holdfast.stream.core.model.Notice;
-import app.holdfast.stream.core.model.UserAction;
-import app.holdfast.stream.core.notify.Approval;
 import app.holdfast.stream.core.notify.RunSummary;
-import app.holdfast.stream.core.notify.Subject;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Reads as much of a task's events as its notifications need. */
 final class TaskNotifier {
@@ -71,13 +68,12 @@ final class TaskNotifier {
   }
 
   /** Announces the asks that are still open at the end of a batch. */
-  void announceAsks(Subject subject, AnswerSender answers) {
+  void announceAsks(Supplier<TaskButtons> buttons, AnswerSender answers) {
     newAsks.forEach(
         (askId, ask) -> {
           if (!answers.has(askId)) {
-            String key = TaskLink.askKey(requestId, askId);
-            summary.asked(key);
-            account.notifier().ask(subject, key, Approval.of(ask), each -> answerOf(askId, each));
+            summary.asked(TaskLink.askKey(requestId, askId));
+            buttons.get().announce(ask, account.notifier());
           }
         });
     newAsks.clear();
@@ -88,8 +84,8 @@ final class TaskNotifier {
     summary.closed(TaskLink.askKey(requestId, askId), account.notifier());
   }
 
-  private UserAction answerOf(String askId, Approval.Option option) {
-    String body = Json.of("ask_id", askId, "option_id", option.id()).toString();
-    return new UserAction(account.id(), requestId, null, new Answer(askId, body));
+  /** Takes away the task's asks, also those that a push or an earlier process announced. */
+  void withdrawAsks() {
+    account.notifier().withdraw(posted -> TaskNews.isAskOf(requestId, posted));
   }
 }

@@ -29,7 +29,7 @@ import org.junit.rules.TemporaryFolder;
 
 public class JournalTest {
   @Rule public final TemporaryFolder temporary = new TemporaryFolder();
-  private final FakePhone disk = new FakePhone();
+  private final FakePhone disk = new FakePhone(null);
 
   private Journal open(File folder) {
     return new Journal(folder, disk, disk.wall(), (message, cause) -> {});

@@ -1,6 +1,4 @@
-package app.holdfast.stream.core.notify;
-
-import app.holdfast.stream.core.model.Target;
+package app.holdfast.stream.core.model;
 
 /** The conversation that a notification is about. */
 public record Subject(Target target, String title) {}
