@@ -1,4 +1,5 @@
 import { exposureOf } from './cleartext.ts';
+import { parseUrl } from './url.ts';
 
 /** Where a server is. */
 export interface Address {
@@ -16,7 +17,7 @@ export function parseAddress(input: string): Address | undefined {
     .replaceAll('。', '.')
     .trim();
   const bare = !/^[a-z][\w+.-]*:\/\//i.test(text);
-  const url = URL.parse(bare ? `http://${text}` : text);
+  const url = parseUrl(bare ? `http://${text}` : text);
   if (url?.protocol === 'holdfast:') {
     const target = url.searchParams.get('url') ?? '';
     const address = /^https?:/i.test(target) ? parseAddress(target) : undefined;

@@ -1,15 +1,18 @@
 import { inject, Injectable } from '@angular/core';
 import { Capacitor } from '@capacitor/core';
 import { Share } from '@capacitor/share';
+import { storeFile } from '../stream-host/store-file';
+import { STREAM_HOST } from '../stream-host/stream-host';
 import { Dialogs } from './dialogs';
 
-/** Android cannot pass much more than this between apps. */
-const SHARE_CHARS = 200_000;
+/** Android copies a shared text several times into a transaction of 1 MB, and crashes past that. */
+const SHARE_CHARS = 20_000;
 
 /** Takes text out of the app. */
 @Injectable({ providedIn: 'root' })
 export class Sharing {
   readonly #dialogs = inject(Dialogs);
+  readonly #host = inject(STREAM_HOST);
 
   readonly canShare = Capacitor.isNativePlatform() || 'share' in navigator;
 
@@ -25,17 +28,26 @@ export class Sharing {
     void this.#dialogs.toast(copied ? $localize`Copied` : $localize`Could not copy`);
   }
 
-  async share(text: string, title?: string): Promise<void> {
-    if (text.length > SHARE_CHARS)
-      return void this.#dialogs.toast($localize`This is too long to share`);
+  /** On Android a long text goes as a file. */
+  async share(text: string): Promise<void> {
+    if (Capacitor.isNativePlatform() && text.length > SHARE_CHARS)
+      return this.saveMarkdown('Holdfast', text);
     // It rejects when the user closes the sheet.
-    await Share.share({ text, title }).catch(() => undefined);
+    await Share.share({ text }).catch(() => undefined);
   }
 
-  /** Downloads the text in a browser, and opens the share sheet on Android. */
+  /** Downloads the text in a browser, and shares it as a file on Android. */
   async saveMarkdown(title: string, text: string): Promise<void> {
-    if (Capacitor.isNativePlatform()) return this.share(text, title);
-    this.download(`${title}.md`, new Blob([text]));
+    const [name, content] = [`${title}.md`, new Blob([text])];
+    if (!Capacitor.isNativePlatform()) return this.download(name, content);
+    try {
+      const id = await storeFile(this.#host, content);
+      await this.#host.shareAttachment({ id, name, type: 'text/markdown' });
+    } catch {
+      void this.#dialogs.toast(
+        $localize`Could not share it. The phone may be full, or it is over 25 MB.`,
+      );
+    }
   }
 
   /** Saves a file in a browser. It loses its type, so that a page in it can never run on this origin. */

@@ -79,15 +79,16 @@ export class Startup {
     await this.#executor.load();
     await this.#resumeSync.start();
     for (const adapter of this.#adapters.all) adapter.start?.();
-    effect(
-      () =>
-        void this.#host.setVisibleConversation({
-          conversationId: this.#visibility.conversationId(),
-        }),
-      {
-        injector: this.#injector,
-      },
+    const { conversationId } = this.#visibility;
+    const remoteId = computed(
+      () => this.#conversations.all().get(conversationId() ?? '')?.remoteId,
     );
+    const tellHost = (): void =>
+      void this.#host.setVisibleConversation({
+        conversationId: conversationId(),
+        remoteConversationId: remoteId(),
+      });
+    effect(tellHost, { injector: this.#injector });
   }
 
   /** Asks the tab that has the database to give it up. */

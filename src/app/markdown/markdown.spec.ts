@@ -137,6 +137,7 @@ describe('hf-markdown', () => {
     ]);
     const image = spyOn(window, 'Image').and.returnValue(document.createElement('span') as any);
     host.querySelector<HTMLElement>('button.image')!.click();
+    await until(() => image.calls.any());
     expect(image.calls.mostRecent().returnValue.src).toBe('https://127.0.0.1:1/p.png');
   });
 

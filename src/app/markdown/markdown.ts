@@ -7,6 +7,9 @@ import {
   signal,
   ViewEncapsulation,
 } from '@angular/core';
+import { Dialogs } from '../common/dialogs';
+import { describeFetchProblem } from '../common/problems';
+import { RemotePictures } from '../common/remote-pictures';
 import { Sharing } from '../common/sharing';
 import { loadExtra } from './extras';
 import { linkPaths, PathOpener, placeOfLink } from './paths';
@@ -33,6 +36,8 @@ export class Markdown {
 
   readonly #host = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
   readonly #sharing = inject(Sharing);
+  readonly #pictures = inject(RemotePictures);
+  readonly #dialogs = inject(Dialogs);
   readonly #paths = inject(PathOpener, { optional: true });
   readonly #renderer = new StreamingRenderer(
     this.#host,
@@ -72,14 +77,25 @@ export class Markdown {
   }
 
   #onButton(button: HTMLButtonElement): void {
-    const { source: src, alt } = button.dataset;
-    if (src) return button.replaceWith(Object.assign(new Image(), { src, alt }));
+    const { source } = button.dataset;
+    if (source) return void this.#loadPicture(button, source);
     // While a long code block streams it is split into pieces, which are copied together.
     const pieces = [...this.#host.querySelectorAll('.code')];
     const rest = pieces.slice(pieces.findIndex((piece) => piece.contains(button)));
     const last = rest.findIndex((piece) => !piece.classList.contains('continues'));
     const texts = rest.slice(0, last + 1).map(({ textContent }) => textContent);
     this.#sharing.copy(texts.join('').replace(/\n$/, ''));
+  }
+
+  async #loadPicture(button: HTMLButtonElement, source: string): Promise<void> {
+    button.disabled = true;
+    try {
+      const src = await this.#pictures.urlOf(source);
+      button.replaceWith(Object.assign(new Image(), { src, alt: button.dataset['alt'] }));
+    } catch (error) {
+      button.disabled = false;
+      void this.#dialogs.toast(describeFetchProblem(error));
+    }
   }
 
   /** Runs the steps a few at a time, so that finishing a long reply does not block the page. */

@@ -1,4 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
+import { parseUrl } from '../../protocol/url';
 import { parseBareAddresses } from './bare-addresses';
 import { parseDirections } from './block-directions';
 import { parseBlockMarks } from './block-marks';
@@ -58,7 +59,7 @@ rule('label_open', ({ info }) => `<span class="label" title="${escape(info)}">`)
 
 rule('image', (token) => {
   const source = String(token.attrGet('src'));
-  const label = $localize`Load image from ${URL.parse(source)?.host}:host:`;
+  const label = $localize`Load image from ${parseUrl(source)?.host}:host:`;
   const alt = escape(token.content);
   return `<button class="image" data-source="${escape(source)}" data-alt="${alt}">${escape(label)}${alt && `: ${alt}`}</button>`;
 });

@@ -54,15 +54,22 @@ export class Servers {
   /** Loads the accounts, and configures the stream host with each one that is signed in. */
   async open(): Promise<void> {
     await this.#load();
-    for (const server of this.signedIn())
+    for (const server of this.all()) {
+      if (server.signedOut) {
+        // The app may have died half-way through the sign-out.
+        await this.close(server.id).catch(console.error);
+        continue;
+      }
       await this.#configure(server, await this.#secrets.get(server.id));
+      await this.#secrets.migrate(server.id);
+    }
   }
 
   /** Stores an account, or a change to one, and tells the host. */
   async save(server: Server, credentials?: Partial<Credentials>): Promise<void> {
     const all = { ...(await this.#secrets.get(server.id)), ...credentials };
-    if (credentials) await this.#secrets.set(server.id, all);
     await this.#configure(server, all);
+    if (credentials) await this.#secrets.set(server.id, all);
     await this.#db.write([this.get(server.id) ? SERVERS.update(server) : SERVERS.insert(server)]);
   }
 

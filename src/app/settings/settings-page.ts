@@ -6,13 +6,14 @@ import { addOutline, pulseOutline, serverOutline } from 'ionicons/icons';
 import { Page } from '../common/page';
 import { ShortcutList } from '../desk/shortcut-list';
 import { Installation } from '../installation/installation';
+import { UnifiedPushSettings } from '../notifications/android/unified-push-settings';
 import { PushSettings } from '../notifications/web/push-settings';
 import { Servers } from '../servers/servers';
 import { ServerStatus } from './server-status';
 
 @Component({
   selector: 'hf-settings-page',
-  imports: [IonIcon, Page, PushSettings, RouterLink, ShortcutList],
+  imports: [IonIcon, Page, PushSettings, RouterLink, ShortcutList, UnifiedPushSettings],
   template: `
     <hf-page heading="Settings" i18n-heading>
       <h2 class="section-title" i18n>Servers</h2>
@@ -34,9 +35,11 @@ import { ServerStatus } from './server-status';
           ></a
         >
       </div>
+      <h2 class="section-title" i18n>Notifications</h2>
       @if (inBrowser) {
-        <h2 class="section-title" i18n>Notifications</h2>
         <hf-push-settings />
+      } @else {
+        <hf-unified-push-settings />
       }
       @if (hasKeyboard) {
         <h2 class="section-title" i18n>Keys</h2>

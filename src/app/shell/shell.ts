@@ -4,12 +4,10 @@ import { Capacitor } from '@capacitor/core';
 import { IonMenu } from '@ionic/angular/ion-menu';
 import { IonSplitPane } from '@ionic/angular/ion-split-pane';
 import { ConversationsPane } from '../conversations/conversations-pane';
-import { AndroidNotifications } from '../notifications/android-notifications';
 import { BrowserNotifications } from '../notifications/web/browser-notifications';
 import { Servers } from '../servers/servers';
 import { Installation } from '../installation/installation';
 import { Startup } from '../lifecycle/startup';
-import { AndroidEvents } from './android-events';
 import { CannotStart } from './cannot-start';
 import { DoubleTapShield } from './double-tap-shield';
 
@@ -44,8 +42,8 @@ export class Shell {
     await this.startup.start();
     if (this.startup.state() !== 'ready') return;
     if (Capacitor.isNativePlatform()) {
-      await this.#injector.get(AndroidNotifications).start();
-      await this.#injector.get(AndroidEvents).start();
+      const { startAndroid } = await import('./start-android');
+      await startAndroid(this.#injector);
     } else {
       this.#injector.get(BrowserNotifications).start();
       this.#injector.get(Installation).start();

@@ -1,6 +1,7 @@
 import type { PluginListenerHandle } from '@capacitor/core';
 import type { HostState, NetworkFailure, Refusal } from './host-state';
 import type { Answer, JournalPage, Position, StreamId } from './journal-entry';
+import type { PushState } from './push-state';
 
 /** Names one account on one server. Each has its own tokens, journal and connections. */
 export interface AccountRef {
@@ -63,6 +64,8 @@ export interface RequestBase extends RequestRef {
   /** Names the work in notifications. */
   readonly title: string;
   readonly text: string;
+  /** When it was sent, in milliseconds since 1970. A notification counts its time from this. */
+  readonly createdAt?: number;
   readonly agent?: string;
   readonly folder?: string;
   readonly agentSession?: string;
@@ -139,6 +142,12 @@ export interface SharedContent {
   readonly refused: readonly string[];
 }
 
+/** The conversation of a notification. The host may know only the server's ids. */
+export interface TapTarget extends AccountRef {
+  readonly conversationId?: string;
+  readonly sessionId?: number;
+}
+
 /**
  * Owns the connections while JavaScript is frozen or gone, and journals what arrives on them.
  * JavaScript pulls: the host sends only hints, and none while the Android app is in the background.
@@ -153,7 +162,14 @@ export interface StreamHostPlugin {
   configure(config: ServerConfig): Promise<void>;
   /** The tokens that the host is using now. */
   getTokens(account: AccountRef): Promise<Tokens>;
-  /** Closes an account's connections, drops its work and tokens, and wipes its journal. */
+  /**
+   * On Android, puts an open account's settings and tokens in the host's vault, so that a
+   * notification's buttons work with no app. Later changes to them follow by themselves.
+   */
+  remember(account: AccountRef): Promise<void>;
+  /** What the vault holds for an account. Absent if it has nothing, or its key is lost. */
+  getRemembered(account: AccountRef): Promise<{ config?: ServerConfig }>;
+  /** Closes an account's connections, and drops its work, tokens, journal, push and notifications. */
   forget(account: AccountRef): Promise<void>;
   /**
    * One call with the account's token and headers, no redirect and no resend. A session server's
@@ -208,7 +224,10 @@ export interface StreamHostPlugin {
   getState(): Promise<HostState>;
 
   /** Names the conversation on screen, which raises no notification while the app is in the foreground. */
-  setVisibleConversation(options: { conversationId?: string }): Promise<void>;
+  setVisibleConversation(options: {
+    conversationId?: string;
+    remoteConversationId?: string;
+  }): Promise<void>;
 
   /** Writes a piece of an attachment at `offset`. It is durable once the piece marked `last` is written. */
   writeAttachment(piece: {
@@ -226,19 +245,31 @@ export interface StreamHostPlugin {
   downloadAttachment(options: AccountRef & { id: string; path: string }): Promise<RestResult>;
   /** On Android, offers a copy of an attachment to the apps that can show it. Rejects if it is gone. */
   openAttachment(attachment: Pick<Attachment, 'id' | 'name' | 'type'>): Promise<void>;
+  /** As `openAttachment`, but through the share sheet. */
+  shareAttachment(attachment: Pick<Attachment, 'id' | 'name' | 'type'>): Promise<void>;
   /** Deletes the attachments older than a day that are not listed. */
   pruneAttachments(options: { keep: readonly string[] }): Promise<void>;
   /** Hands over what was shared to the app, once. */
   takeShared(): Promise<{ shared?: SharedContent }>;
+  /** Hands over the last tap on a notification, once. */
+  takeTap(): Promise<{ tap?: TapTarget }>;
+
+  /** On Android, the UnifiedPush distributors that are installed, and the accounts' registrations. */
+  getPush(): Promise<PushState>;
+  /** Asks a distributor for an address. `vapid` is the server's key, and `label` names the account. */
+  registerPush(
+    options: AccountRef & { distributor: string; vapid: string; label: string },
+  ): Promise<void>;
+  unregisterPush(account: AccountRef): Promise<void>;
 
   /** An account's journal has new entries. At most ten a second, and on Android one on return to the foreground. */
   addListener(
     event: 'journalAdvanced',
     listener: (account: AccountRef) => void,
   ): Promise<PluginListenerHandle>;
-  /** `getState` would answer differently now, or `takeShared` has something. Coalesced in the same way. */
+  /** `getState` or `getPush` would answer differently now, or `takeShared` or `takeTap` may have something. Coalesced in the same way. */
   addListener(
-    event: 'stateChanged' | 'shared',
+    event: 'stateChanged' | 'pushChanged' | 'shared' | 'tapped',
     listener: () => void,
   ): Promise<PluginListenerHandle>;
 }

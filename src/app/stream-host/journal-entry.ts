@@ -1,4 +1,5 @@
 import type { EndingCode } from '../../protocol/task-api';
+import type { HostRequest } from './definitions';
 import type { Refusal } from './host-state';
 
 /** A place in one account's journal. Each start of the host opens a new, random epoch. */
@@ -31,6 +32,12 @@ export interface Answer {
   readonly body: string;
 }
 
+/** A request that the host has made itself. It has no files and no settings. */
+export type TypedRequest = Pick<
+  HostRequest,
+  'protocol' | 'serverId' | 'requestId' | 'conversationId' | 'title' | 'text' | 'agent'
+> & { readonly remoteConversationId?: string; readonly sessionId?: number };
+
 /** What a journal entry says. Absent fields are left out, never `null`. */
 export type JournalRecord =
   /**
@@ -54,6 +61,8 @@ export type JournalRecord =
     }
   /** Entries of this stream were dropped here. On stream `*`, entries of any stream may be missing. */
   | { readonly kind: 'gap' }
+  /** The user typed a message into a notification, and the host is sending it. It may be repeated. */
+  | { readonly kind: 'message'; readonly request: TypedRequest }
   /** The user pressed Stop, in the app or on a notification. On a session's stream it names the run, when known. */
   | { readonly kind: 'stop'; readonly executionId?: string }
   /** The Stop on a session's stream is over: the run that it was meant for has ended. */

@@ -1,16 +1,14 @@
 import { inject, Injectable } from '@angular/core';
 import { Capacitor } from '@capacitor/core';
-import { v4 as uuid } from 'uuid';
 import { accepts } from '../../../protocol/accepts';
 import { MAO_IMAGE_TYPES } from '../../../protocol/session-api';
 import { LIMITS } from '../../../protocol/task-api';
+import { RemotePictures } from '../../common/remote-pictures';
 import { agentOf, Servers } from '../../servers/servers';
 import type { ConversationStart, Server } from '../../storage/records';
 import type { Attachment } from '../../stream-host/definitions';
+import { storeFile } from '../../stream-host/store-file';
 import { STREAM_HOST } from '../../stream-host/stream-host';
-
-/** Each piece crosses the native bridge as one message. */
-const PIECE_BYTES = 512 * 1024;
 
 /** Systems give these text files no type or a wrong one: some call `.ts` video, for example. */
 const PLAIN_TEXT =
@@ -51,14 +49,10 @@ function acceptedTypes(server: Server, agentId?: string, takesImages?: boolean):
 export class Attachments {
   readonly #host = inject(STREAM_HOST);
   readonly #servers = inject(Servers);
+  readonly #pictures = inject(RemotePictures);
 
   async store(file: File): Promise<Attachment> {
-    const id = uuid();
-    for (let offset = 0, last = false; !last; offset += PIECE_BYTES) {
-      last = offset + PIECE_BYTES >= file.size;
-      const base64 = await base64Of(file.slice(offset, offset + PIECE_BYTES));
-      await this.#host.writeAttachment({ id, offset, last, base64 });
-    }
+    const id = await storeFile(this.#host, file);
     return { id, name: file.name, type: mediaTypeOf(file), size: file.size };
   }
 
@@ -70,17 +64,9 @@ export class Attachments {
 
   /** A URL that the page can show, if this device or a session server has the file. */
   async urlOf({ id, type, url: remote }: Attachment): Promise<string | undefined> {
-    if (remote) return /^(https?:|data:image\/)/i.test(remote) ? remote : undefined;
+    if (remote)
+      return /^(https?:|data:image\/)/i.test(remote) ? this.#pictures.urlOf(remote) : undefined;
     const { url } = await this.#host.getAttachmentUrl({ id, type });
     return url && Capacitor.convertFileSrc(url);
   }
-}
-
-function base64Of(blob: Blob): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(',')[1] ?? '');
-    reader.onerror = () => reject(reader.error);
-    reader.readAsDataURL(blob);
-  });
 }

@@ -1,7 +1,7 @@
 import { Component, inject, input } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { MoveOfferBanner } from '../../connect/move-offer-banner';
-import { AndroidNotifications } from '../../notifications/android-notifications';
+import { AndroidNotifications } from '../../notifications/android/android-notifications';
 import { PushOffer } from '../../notifications/web/push-offer';
 import { HostStatus } from '../../servers/host-status';
 import { ChatStreamExecutor } from '../../tasks/engine/chat-stream-executor';

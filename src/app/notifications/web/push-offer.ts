@@ -3,7 +3,7 @@ import { toObservable, toSignal } from '@angular/core/rxjs-interop';
 import { map, of, switchMap, timer } from 'rxjs';
 import { Attempt } from '../../common/attempt';
 import { Push } from './push';
-import { describePushProblem } from './push-words';
+import { describeSubscribing } from './push-words';
 
 /** A task that has run this long is one that the user may want to walk away from. */
 const LONG_TASK_MS = 4000;
@@ -37,7 +37,7 @@ export class PushOffer {
   readonly running = input.required<boolean>();
 
   protected readonly push = inject(Push);
-  protected readonly attempt = new Attempt(describePushProblem);
+  protected readonly attempt = new Attempt(describeSubscribing);
   protected readonly takesLong = toSignal(
     toObservable(this.running).pipe(
       switchMap((running) => (running ? timer(LONG_TASK_MS).pipe(map(() => true)) : of(false))),

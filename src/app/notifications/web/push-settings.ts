@@ -2,7 +2,7 @@ import { Component, computed, inject, signal } from '@angular/core';
 import { Attempt } from '../../common/attempt';
 import { Servers } from '../../servers/servers';
 import { Push } from './push';
-import { describeObstacle, describePushProblem } from './push-words';
+import { describeObstacle, describeSubscribing } from './push-words';
 
 /** The switch for push, its test, and the reason when it cannot work. */
 @Component({
@@ -55,7 +55,7 @@ export class PushSettings {
   readonly #servers = inject(Servers);
 
   protected readonly push = inject(Push);
-  protected readonly attempt = new Attempt(describePushProblem);
+  protected readonly attempt = new Attempt(describeSubscribing);
   protected readonly describeObstacle = describeObstacle;
   protected readonly tested = signal(false);
   protected readonly leavesServersOut = computed(

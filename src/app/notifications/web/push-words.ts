@@ -1,5 +1,4 @@
-import { describeFetchProblem } from '../../common/problems';
-import { hasCode, ServerProblem } from '../../servers/rest';
+import { describePushProblem } from '../push-problem';
 import { SubscriptionFailed, type Obstacle } from './push';
 
 export function describeObstacle(obstacle: Obstacle): string {
@@ -12,11 +11,8 @@ export function describeObstacle(obstacle: Obstacle): string {
   return words[obstacle];
 }
 
-export function describePushProblem(error: unknown): string {
+export function describeSubscribing(error: unknown): string {
   if (error instanceof SubscriptionFailed)
     return $localize`The browser could not subscribe. It needs the internet and a push service, which some browsers and private windows switch off.`;
-  const explained = hasCode(error, 'push_failed', 'not_subscribed', 'bad_push_endpoint');
-  return (
-    (explained && error instanceof ServerProblem && error.detail) || describeFetchProblem(error)
-  );
+  return describePushProblem(error);
 }

@@ -69,6 +69,14 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
     return this.#account(serverId).endpoint.tokens;
   }
 
+  async remember(): Promise<void> {
+    throw this.unavailable('In a browser the app keeps the tokens');
+  }
+
+  async getRemembered(): Result<'getRemembered'> {
+    return {};
+  }
+
   async forget({ serverId }: Options<'forget'>): Promise<void> {
     this.#accounts.get(serverId)?.close();
     this.#accounts.delete(serverId);
@@ -178,12 +186,32 @@ export class WebHost extends WebPlugin implements StreamHostPlugin, Environment 
     throw this.unavailable('A browser downloads the file instead');
   }
 
+  shareAttachment(): Promise<void> {
+    return this.openAttachment();
+  }
+
   pruneAttachments({ keep }: Options<'pruneAttachments'>): Promise<void> {
     return this.files.prune(keep);
   }
 
   async takeShared(): Result<'takeShared'> {
     return {};
+  }
+
+  async takeTap(): Result<'takeTap'> {
+    return {};
+  }
+
+  async getPush(): Result<'getPush'> {
+    return { distributors: [], registrations: {} };
+  }
+
+  async registerPush(): Promise<void> {
+    throw this.unavailable('A browser has its own push service');
+  }
+
+  unregisterPush(): Promise<void> {
+    return this.registerPush();
   }
 
   #account(serverId: string): Account {

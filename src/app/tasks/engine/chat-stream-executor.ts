@@ -1,17 +1,6 @@
 import { inject, Injectable, signal } from '@angular/core';
 import { takeUntilDestroyed } from '@angular/core/rxjs-interop';
-import {
-  buffer,
-  defer,
-  distinct,
-  EMPTY,
-  expand,
-  from,
-  mergeMap,
-  sampleTime,
-  Subject,
-  tap,
-} from 'rxjs';
+import { buffer, defer, distinct, EMPTY, expand, from, mergeMap, sampleTime, Subject } from 'rxjs';
 import { yieldToBrowser } from '../../common/yield-to-browser';
 import { AppVisibility } from '../../lifecycle/app-visibility';
 import { Servers } from '../../servers/servers';
@@ -30,6 +19,7 @@ import { ChatStreamCoordinator } from './chat-stream-coordinator';
 import { checkpointStatements } from './checkpoint';
 import { deadline } from './operators';
 import { Adapters } from './protocol-adapter';
+import { TypedMessages } from './typed-messages';
 import { WorkState, type Change, type Effect, type Work } from './work-state';
 
 const CHECKPOINT_MS = 10_000;
@@ -62,6 +52,7 @@ export class ChatStreamExecutor {
   readonly #conversations = inject(ConversationRepository);
   readonly #visibility = inject(AppVisibility);
   readonly #coordinator = inject(ChatStreamCoordinator);
+  readonly #typed = inject(TypedMessages);
   readonly #queue = new Serial();
   readonly #work = new WorkState();
   /** How far each account's journal has been folded, and how far it has been acknowledged. */
@@ -148,16 +139,27 @@ export class ChatStreamExecutor {
   async #read(serverId: string, through?: Position): Promise<Effect[]> {
     const effects: Effect[] = [];
     if (!this.#servers.opened.includes(serverId)) return effects;
-    const readPage = (): Promise<JournalPage> =>
-      this.#host.readJournal({ serverId, after: this.#applied.get(serverId), through });
-    const foldPage = ({ entries, last }: JournalPage): void => {
+    const foldPage = async ({ entries, last }: JournalPage): Promise<void> => {
+      // Nothing may fail once the folding has begun, or a page would be applied twice.
+      for (const entry of entries) {
+        if (entry.kind === 'message')
+          effects.push(...this.#apply(await this.#typed.adopt(entry.request, this.#work)));
+      }
       effects.push(...entries.flatMap((entry) => this.#fold(serverId, entry)));
       if (last) this.#applied.set(serverId, last);
     };
-    await defer(readPage)
+    const nextPage = async (): Promise<JournalPage> => {
+      const page = await this.#host.readJournal({
+        serverId,
+        after: this.#applied.get(serverId),
+        through,
+      });
+      await foldPage(page);
+      return page;
+    };
+    await defer(nextPage)
       .pipe(
-        expand(({ last, more }) => (last && more ? yieldToBrowser().then(readPage) : EMPTY)),
-        tap(foldPage),
+        expand(({ last, more }) => (last && more ? yieldToBrowser().then(nextPage) : EMPTY)),
         // A long backlog appears bit by bit, instead of all at once at the end.
         sampleTime(PUBLISH_MS),
       )

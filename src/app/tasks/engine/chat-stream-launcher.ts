@@ -5,13 +5,13 @@ import { LIMITS } from '../../../protocol/task-api';
 import { titleOf } from '../../../protocol/title';
 import { keepsConversations, Servers } from '../../servers/servers';
 import { ConversationRepository, newConversation } from '../../storage/conversation-repository';
-import { updateOf, withChange } from '../../storage/conversation-state';
 import { Database } from '../../storage/database';
 import { MessageRepository } from '../../storage/message-repository';
 import type { Conversation, ConversationStart, Message } from '../../storage/records';
-import { CONVERSATIONS, DRAFTS, MESSAGES, PENDING_TASKS, type Draft } from '../../storage/tables';
+import { DRAFTS, type Draft } from '../../storage/tables';
 import { ChatStreamExecutor } from './chat-stream-executor';
 import { Dispatcher } from './dispatcher';
+import { messageStatements } from './message-statements';
 import { Adapters, type SendOptions } from './protocol-adapter';
 
 export class MessageTooLong extends Error {}
@@ -73,27 +73,9 @@ export class ChatStreamLauncher {
       const task = this.#adapters
         .of(conversation)
         .createTask({ ...row, state: 'unsent' }, conversation, newest?.ordinal ?? 0, work);
-      const shown = conversation.archived
-        ? withChange(conversation, { archived: false })
-        : conversation;
-      const settings = options.settings ?? conversation.settings;
 
       await this.#db.write([
-        CONVERSATIONS.insert(conversation, 'IGNORE'),
-        ...updateOf(conversation, {
-          ...shown,
-          settings,
-          updatedAt: task.createdAt,
-          deleted: false,
-        }),
-        MESSAGES.insert({
-          ...message,
-          ordinal: task.ordinal,
-          id: task.requestId,
-          role: 'user',
-          parts: [],
-        }),
-        PENDING_TASKS.insert(task),
+        ...messageStatements(conversation, task, options.settings),
         ...(fromComposer ? [DRAFTS.delete({ conversationId })] : []),
       ]);
       work.apply({ tasks: [task] });

@@ -38,7 +38,11 @@ export class Dispatcher {
     const message = { serverId, requestId, conversationId, text, attachments, stopped, refusal };
     return this.#adapters
       .of(task)
-      .requestOf(task, { ...message, title, agent, folder, agentSession }, work);
+      .requestOf(
+        task,
+        { ...message, createdAt: task.createdAt, title, agent, folder, agentSession },
+        work,
+      );
   }
 
   async submit(task: LiveTask, work: Work, userInitiated = false): Promise<void> {

@@ -7,7 +7,12 @@ import type { Conversation, Message, Protocol } from '../../storage/records';
 import type { AskPart, Choice, ReplyPart } from '../../storage/reply-part';
 import type { HostRequest, RequestBase } from '../../stream-host/definitions';
 import type { HostState } from '../../stream-host/host-state';
-import type { JournalEntry, JournalRecord, StreamId } from '../../stream-host/journal-entry';
+import type {
+  JournalEntry,
+  JournalRecord,
+  StreamId,
+  TypedRequest,
+} from '../../stream-host/journal-entry';
 import type { Milestone } from './milestones';
 import type { SharedView, TaskView } from './task-view';
 import {
@@ -44,6 +49,10 @@ export interface ProtocolAdapter<Row extends PendingTask = PendingTask> {
     newestOrdinal: number,
     work: Work,
   ): Row;
+  /** The conversation of a message that was typed into a notification. It may be a new one. */
+  conversationOf(request: TypedRequest): Conversation;
+  /** Makes a new row say exactly what the host has sent, if a repeat must not differ from that. */
+  asSent?(task: Row, request: TypedRequest): Row;
   /** What the host needs in order to send a task, or to take it back. */
   requestOf(task: LiveTask<Row>, base: RequestBase, work: Work): HostRequest;
   /** The body that answers an ask on a stream. */

@@ -7,7 +7,7 @@ import type { PendingSend } from '../../storage/pending';
 import type { Conversation } from '../../storage/records';
 import type { RequestBase, SessionRequest } from '../../stream-host/definitions';
 import type { HostState } from '../../stream-host/host-state';
-import { sessionOf, sessionStream } from '../../stream-host/journal-entry';
+import { sessionOf, sessionStream, type TypedRequest } from '../../stream-host/journal-entry';
 import { bumpConversation, endStatements } from '../engine/checkpoint';
 import { newAsks, type Milestone } from '../engine/milestones';
 import type { NewMessage, ProtocolAdapter } from '../engine/protocol-adapter';
@@ -20,7 +20,7 @@ import { listRepair, sessionRepair } from './fold-stream';
 import { encodeAnswer } from './session-answers';
 import { SessionListSync } from './session-list-sync';
 import { runProgress, SessionSharing } from './session-sharing';
-import { findSession, sessionsOf } from './session-state';
+import { findSession, sessionConversation, sessionsOf } from './session-state';
 import { SessionSubscriptions } from './session-subscriptions';
 import { SessionSync } from './session-sync';
 
@@ -47,6 +47,14 @@ export class SessionAdapter implements ProtocolAdapter<PendingSend> {
 
   createTask(message: NewMessage, { sessionId }: Conversation, newestOrdinal: number): PendingSend {
     return { ...message, protocol: 'session', ordinal: newestOrdinal + UNSENT_STEP, sessionId };
+  }
+
+  conversationOf({ serverId, conversationId, sessionId = 0, title }: TypedRequest): Conversation {
+    return (
+      this.#conversations.all().get(conversationId) ??
+      this.#conversations.bySession(serverId, sessionId) ??
+      sessionConversation(serverId, sessionId, title)
+    );
   }
 
   requestOf(task: Send, base: RequestBase): SessionRequest {

@@ -3,7 +3,7 @@ import { defer, type Observable } from 'rxjs';
 import { fieldsOf } from '../../../protocol/sse';
 import { Subagent } from '../../../protocol/task-events';
 import { keepsConversations, Servers } from '../../servers/servers';
-import { ConversationRepository } from '../../storage/conversation-repository';
+import { ConversationRepository, newConversation } from '../../storage/conversation-repository';
 import { isSubagent } from '../../storage/conversation-state';
 import type { Statement } from '../../storage/database';
 import type { PendingPost } from '../../storage/pending';
@@ -11,7 +11,7 @@ import type { Conversation } from '../../storage/records';
 import { MESSAGES } from '../../storage/tables';
 import type { RequestBase, TaskRequest } from '../../stream-host/definitions';
 import type { HostState } from '../../stream-host/host-state';
-import type { JournalRecord } from '../../stream-host/journal-entry';
+import type { JournalRecord, TypedRequest } from '../../stream-host/journal-entry';
 import { STREAM_HOST } from '../../stream-host/stream-host';
 import { ChatStreamExecutor } from '../engine/chat-stream-executor';
 import { endStatements } from '../engine/checkpoint';
@@ -63,6 +63,30 @@ export class TaskAdapter implements ProtocolAdapter<PendingPost> {
     return { ...message, protocol: 'task', ordinal, frozen, needsSync: false, answers: [] };
   }
 
+  conversationOf(request: TypedRequest): Conversation {
+    const {
+      serverId,
+      conversationId,
+      remoteConversationId = conversationId,
+      agent,
+      title,
+    } = request;
+    const own = this.#conversations.all().get(conversationId);
+    const known =
+      this.#conversations.byRemoteId(serverId, remoteConversationId) ??
+      (own?.serverId === serverId ? own : undefined);
+    if (known) return known;
+    const id = this.#conversations.idFor(serverId, remoteConversationId);
+    return {
+      ...newConversation(id, { serverId, agent }, 'task', title),
+      remoteId: remoteConversationId,
+    };
+  }
+
+  asSent(task: PendingPost, { remoteConversationId, agent }: TypedRequest): PendingPost {
+    return { ...task, frozen: { conversationId: remoteConversationId, agent } };
+  }
+
   createTreeStop(message: NewMessage, taskId: string): PendingPost {
     const stop = { taskId, descendants: true, ordinal: 0, needsSync: false, answers: [] };
     return { ...message, ...stop, protocol: 'task' };
@@ -72,9 +96,10 @@ export class TaskAdapter implements ProtocolAdapter<PendingPost> {
     const { taskId, lastEventId: cursor, answers, state, stopped, descendants } = task;
     const { conversationId, agent, folder, agentSession, after, ...extra } = task.frozen ?? {};
     const conversation = this.#conversations.all().get(task.conversationId);
+    const remoteConversationId = task.frozen ? conversationId : conversation?.remoteId;
     return {
       ...base,
-      ...{ remoteConversationId: conversationId, agent, folder, agentSession, after },
+      ...{ remoteConversationId, agent, folder, agentSession, after },
       ...{ protocol: 'task', taskId, cursor, answers, descendants },
       extraFields: Object.values(extra).some(Boolean) ? JSON.stringify(extra) : undefined,
       accepted: state === 'accepted' || state === 'started',
