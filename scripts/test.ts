@@ -57,7 +57,10 @@ const SUITES: Record<string, () => void> = {
     provideServers();
     playwright('browser');
   },
-  rig: () => playwright('rig'),
+  rig() {
+    provideServers();
+    playwright('rig');
+  },
   chaos() {
     provideProduct();
     run('node', 'e2e/chaos/main.ts', '--seed=1', '--tasks=60');

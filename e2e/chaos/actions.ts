@@ -34,7 +34,17 @@ export const ALONE: Actions = {
       return done;
     },
   ],
-  press: [5, (seat) => seat.press()],
+  press: [5, async ({ shade }) => shade?.press()],
+  pressFromCold: [
+    4,
+    async (seat, { random }) => {
+      if (!seat.shade) return undefined;
+      await seat.heal();
+      await seat.shade.pocket();
+      if (random.below(2)) await seat.fault();
+      return seat.shade.pressFromCold();
+    },
+  ],
   fault: [20, (seat) => seat.fault()],
   heal: [9, (seat) => seat.heal()],
   wait: [10, (seat) => seat.wait()],

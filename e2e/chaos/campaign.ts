@@ -1,5 +1,6 @@
 import type { Browser } from '@playwright/test';
 import { serveAcp } from '../support/acp-server.ts';
+import { Distributor } from '../support/distributor.ts';
 import { FaultyProxy, OLDER_GATEWAY } from '../support/faulty-proxy.ts';
 import { GatewayProcess } from '../support/gateway-process.ts';
 import { ALONE, TOGETHER } from './actions.ts';
@@ -36,9 +37,18 @@ export async function campaign(chromium: Browser, plan: Plan) {
 
   await using stack = new AsyncDisposableStack();
   const { command } = stack.use(await serveAcp(agent));
-  const flags = ['--acp', command, '--log-level', 'warn'];
+  const distributor = stack.use(await Distributor.start());
+  const flags = ['--acp', command, '--log-level', 'warn', '--push-origin', distributor.origin];
   const gateway = new ChaosGateway(stack.use(await GatewayProcess.start(flags)));
-  const stage: Stage = { protocol, gateway, agent, random, conversations: [], schedule: [] };
+  const stage: Stage = {
+    protocol,
+    gateway,
+    distributor,
+    agent,
+    random,
+    conversations: [],
+    schedule: [],
+  };
   const seats: Seat[] = [];
   for (const kind of plan.devices) {
     const options = protocol === 'session' ? OLDER_GATEWAY : {};
@@ -49,7 +59,13 @@ export async function campaign(chromium: Browser, plan: Plan) {
   }
   for (const seat of seats) {
     await seat.pair();
-    if (protocol === 'session') await seat.device.share();
+    const { device } = seat;
+    if (protocol === 'session') {
+      await device.share();
+    } else if (device.phone) {
+      await distributor.install(device.phone);
+      await device.phone.turnPushOn();
+    }
   }
 
   const restores = await play(seats, stage, plan.tasks, name);
@@ -64,6 +80,7 @@ export async function campaign(chromium: Browser, plan: Plan) {
     wire: seats.map(({ device, network }) => `== ${device.kind} ==\n${network.describe()}`),
     violations: [...violations, ...verdicts.flatMap((verdict) => verdict.violations)],
     doubleTaps: seats.flatMap(({ user }) => user.doubleTaps),
+    coldStarts: seats.flatMap(({ shade }) => shade?.coldStarts ?? []),
     edits: stage.conversations.flatMap(({ edits }) => edits.filter(({ owed }) => owed)),
     tasks: agent.sent,
     faults: sum(seats.map(({ faults }) => faults)) + restores,

@@ -68,6 +68,7 @@ const tally = (names: string[]) =>
 console.log(`Tasks interrupted by a killed gateway: ${sum('interrupted')}. Skipped behind a failure: ${sum('skipped')}.
 In a deleted conversation: ${sum('erased')}. Undone by ${sum('restores')} restored backups: ${sum('rolledBack')}.
 Changes: ${tally(results.flatMap(({ edits }) => edits.map(({ field }) => field)))}.
+Woken with no app: ${tally(results.flatMap(({ coldStarts }) => coldStarts))}.
 Double taps: ${tally(results.flatMap(({ doubleTaps }) => doubleTaps))}.`);
 console.log(`tasks=${sum('tasks')} faults=${sum('faults')} ${counts.join(' ')}`);
 process.exitCode = violations.length > 0 ? 1 : 0;

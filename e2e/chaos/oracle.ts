@@ -138,6 +138,9 @@ export async function judge(seat: Seat, { agent, gateway, conversations }: Stage
       violations.push(['duplicated', `notified twice: ${previews}`]);
     }
   }
+  const keys = notices.flatMap(({ key }) => key ?? []);
+  for (const key of keys.filter((each, at) => keys.indexOf(each) < at))
+    violations.push(['duplicated', `announced twice: ${key}`]);
   for (const { text } of await all('SELECT text FROM pending_tasks'))
     violations.push(['stuck', `${text} is still pending`]);
   return { violations, ...counts };

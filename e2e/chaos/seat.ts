@@ -1,4 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
+import type { Distributor } from '../support/distributor.ts';
 import { CHANGE, MESSAGE, SEND_FRAME, type Fault } from '../support/faults.ts';
 import type { FaultyProxy } from '../support/faulty-proxy.ts';
 import type { Conversation } from './conversations.ts';
@@ -6,6 +7,7 @@ import type { Device } from './devices.ts';
 import type { ChaosGateway } from './gateway.ts';
 import { Organizer } from './organizer.ts';
 import type { Random } from './random.ts';
+import { Shade } from './shade.ts';
 import type { ChaosAgent } from './tasks.ts';
 import { User } from './user.ts';
 
@@ -15,6 +17,7 @@ const NOT_A_FRAME = /^(?!FRAME)/;
 export interface Stage {
   readonly protocol: 'task' | 'session';
   readonly gateway: ChaosGateway;
+  readonly distributor: Distributor;
   readonly agent: ChaosAgent;
   readonly random: Random;
   readonly conversations: Conversation[];
@@ -34,6 +37,8 @@ export class Seat {
   readonly network: FaultyProxy;
   readonly user: User;
   readonly organizer: Organizer;
+  /** Only a phone has notifications. */
+  readonly shade?: Shade;
   faults = 0;
   readonly #stage: Stage;
   #pairedAtRevocation = 0;
@@ -44,6 +49,7 @@ export class Seat {
     this.network = network;
     this.user = new User(device, stage.agent, stage.random, stage.conversations);
     this.organizer = new Organizer(device, stage.agent);
+    this.shade = device.phone && new Shade(device.phone, this.user, stage);
   }
 
   async pair(): Promise<void> {
@@ -59,6 +65,7 @@ export class Seat {
     this.faults++;
     this.#stage.schedule.push(`  fault on ${this.device.kind}: ${which}`);
     await faults[which]();
+    if (which === 'tearJournal') this.shade?.forgiveTornMessages();
   }
 
   async heal(): Promise<void> {
@@ -75,33 +82,6 @@ export class Seat {
   async wait(): Promise<void> {
     await setTimeout(60);
     await this.device.skip(this.#stage.random.pick([1000, 3000, 50_000]));
-  }
-
-  /** Presses a button on a notification, if there is one. */
-  async press(): Promise<string | undefined> {
-    const { agent, random } = this.#stage;
-    const { phone } = this.device;
-    if (!phone) return undefined;
-    const ask = phone.host.notices.findLast(({ kind }) => kind === 'Ask');
-    const asking = agent.tasks.get(/task-\d+/.exec(ask?.question)?.[0] ?? '');
-    if (ask?.allow && asking && !asking.received && !asking.answers.length) {
-      asking.answers.push('allow');
-      await phone.press(ask.allow);
-      return `allow ${asking.text}`;
-    }
-    const action = phone.host.service?.stop;
-    if (!action || random.below(3) > 0) return undefined;
-    const ids = JSON.parse(action).entries.map(
-      ({ stream, executionId }: any) => executionId ?? stream,
-    );
-    const texts = phone.plugins.database
-      .prepare('SELECT id, text FROM messages')
-      .all()
-      .flatMap(({ id, text }) => (ids.includes(id) ? String(text) : []));
-    await phone.press(action);
-    // Only the journal holds it, and this campaign tears journals.
-    for (const text of texts) agent.tasks.get(text)!.stop ??= 'unsure';
-    return `stop ${texts}`;
   }
 
   #faults(): Record<string, () => unknown> {

@@ -33,6 +33,8 @@ export interface Task {
 export class ChaosAgent extends TestAgent {
   /** The newest task of each text. */
   readonly tasks = new Map<string, Task>();
+  /** Holds the next run of a conversation until it is told whether to ask. */
+  readonly cues = new Map<string, Promise<boolean>>();
 
   constructor(seed: string) {
     super();
@@ -57,8 +59,11 @@ export class ChaosAgent extends TestAgent {
       run.say(piece ? ` 第${piece}🌍` : `Re ${run.prompt}`);
       await setTimeout(pace);
     }
+    const cue = this.cues.get(task.conversation);
+    this.cues.delete(task.conversation);
+    const asks = (await cue) ?? random.below(6) === 0;
     // The user may have seen a rolled-back task end, and will not answer or stop it again.
-    if (run.state === 'running' && !task.rolledBack && random.below(6) === 0)
+    if (run.state === 'running' && !task.rolledBack && asks)
       task.received = await run.ask(`May ${run.prompt} go on?`);
     while (run.state === 'running' && task.stop === 'taken' && !task.rolledBack)
       await setTimeout(50, undefined, { ref: false });

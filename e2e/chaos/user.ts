@@ -61,15 +61,17 @@ export class User {
     return id && (await this.knows(id)) ? this.visit(id) : undefined;
   }
 
+  /** Thinks of a new message, and tells the oracle of it. */
+  compose(conversation: Conversation): Task {
+    conversation.sent++;
+    return this.#begin(`task-${String(this.#agent.tasks.size).padStart(4, '0')}`, conversation);
+  }
+
   /** `meanwhile` happens while the message is on its way out of the composer. */
   async send(meanwhile?: () => Promise<unknown>, into?: string): Promise<string> {
     const conversation = await this.visit(into);
     const { page, composer } = this.#device.app;
-    const task = this.#begin(
-      `task-${String(this.#agent.tasks.size).padStart(4, '0')}`,
-      conversation,
-    );
-    conversation.sent++;
+    const task = this.compose(conversation);
     await composer.fill(task.text);
     if (!(this.#hasty() && (await this.#doubleTap('Send')))) await composer.press('Enter');
     const cleared = page

@@ -25,6 +25,14 @@ export async function notice(phone: Phone, count = 1): Promise<any> {
   return phone.host.notices[count - 1];
 }
 
+/** Waits until a notification that has these fields is showing, and returns it. */
+export async function showing(phone: Phone, fields: object): Promise<any> {
+  const matches = expect.objectContaining(fields as Record<string, unknown>);
+  const find = () => [...phone.host.shade.values()].find((each) => matches.asymmetricMatch(each));
+  await expect.poll(find, JSON.stringify(fields)).toBeDefined();
+  return find();
+}
+
 /** Waits until neither the service nor its wake lock is left. */
 export async function expectAtRest({ host }: Phone): Promise<void> {
   await expect.poll(() => [host.service, host.wakeLock]).toEqual([undefined, false]);

@@ -1,6 +1,8 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { EVENTS, MESSAGE, STREAM } from '../support/faults.ts';
 import { STATUS } from '../support/status.ts';
-import { expect, expectAtRest, notice, test } from './fixtures.ts';
+import { expect, expectAtRest, notice, showing, test } from './fixtures.ts';
 
 test('runs a whole task with the page frozen, notifies once, and shows the reply offline', async ({
   phone,
@@ -161,7 +163,7 @@ test('keeps accounts apart, and a task waits for its own user', async ({
   await expect(app.text('Unfinished tasks: 1')).toBeVisible();
   await app.page.getByRole('alertdialog').getByRole('button', { name: 'Sign out' }).click();
   await expectAtRest(phone);
-  await expect.poll(() => phone.plugins.secrets.size).toBe(0);
+  await expect.poll(() => readdirSync(join(phone.folder, 'vault'))).toEqual([]);
 
   agent.echo();
   await phone.setOnline(true);
@@ -211,11 +213,11 @@ test.describe('with an agent that asks', () => {
     await phone.setOnline(true);
     expect(await answer).toBe('allow');
     run.tool({ id: 'rm', title: 'Deleting', status: 'in_progress' });
-    await phone.hurry(expect.poll(() => phone.host.service?.step).toBe('Deleting'));
+    await phone.hurry(expect.poll(() => phone.host.service?.progress.step).toBe('Deleting'));
 
     // The old button must not approve the next ask.
     const second = run.ask('Delete everything');
-    const { deny } = await notice(phone, 2);
+    const { deny } = await showing(phone, { question: 'Delete everything' });
     await phone.press(ask.allow);
     await phone.press(deny);
     expect(await second).toBe('deny');

@@ -2,7 +2,7 @@ import { FaultyProxy, OLDER_GATEWAY } from '../support/faulty-proxy.ts';
 import { HISTORY, SEND_FRAME } from '../support/faults.ts';
 import { MaoServer } from '../support/mao-server.ts';
 import type { Phone } from '../support/phone.ts';
-import { expect, expectAtRest, notice, test as base } from './fixtures.ts';
+import { expect, expectAtRest, notice, showing, test as base } from './fixtures.ts';
 
 const test = base.extend<{ mao: MaoServer; wire: FaultyProxy; signedIn: Phone }>({
   async mao({ agent }, use) {
@@ -106,6 +106,41 @@ test('finishes a recovery whose page was destroyed in the middle', async ({
   slow.lift();
   await (await phone.launch(route)).expectSettled('Work', 'Half done');
   await expectAtRest(phone);
+});
+
+test('sends a typed follow-up once and stops its run, with no page and an expired token', async ({
+  signedIn: phone,
+  agent,
+  mao,
+  wire,
+}) => {
+  const run = await phone.app.begin(agent, 'Work', 'Done');
+  const route = new URL(phone.app.page.url()).hash;
+  await phone.background();
+  run.finish();
+  const { reply } = await showing(phone, { kind: 'Result' });
+  await phone.kill();
+
+  mao.generation++;
+  wire.inject({ kind: 'mute' }, { on: SEND_FRAME, times: 1 });
+  await phone.press(reply, 'Pay');
+  const second = await agent.run('Pay');
+  await phone.kill();
+  const refreshes = wire.requests(/auth\/refresh/).length;
+  await phone.runJob();
+  await showing(phone, { deed: 'MESSAGE', delivery: 'DELIVERED' });
+  expect([refreshes, wire.requests(/auth\/refresh/).length]).toEqual([1, 1]);
+
+  await expect((await phone.launch(route)).stopButton).toBeVisible();
+  await phone.background();
+  await phone.host.tell('timeout');
+  const { stop } = await showing(phone, { reason: 'TIMEOUT' });
+  await phone.kill();
+  await phone.press(stop);
+  await phone.runJob();
+  await expect.poll(() => second.state).toBe('cancelled');
+  await (await phone.launch(route)).expectSettled('Work', 'Done', 'Pay');
+  expect(agent.prompts).toEqual(['Work', 'Pay']);
 });
 
 test.describe('on an older gateway’s session protocol', () => {

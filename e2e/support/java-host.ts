@@ -13,6 +13,10 @@ type Operation =
   | 'unplugged'
   | 'timeout'
   | 'action'
+  | 'push'
+  | 'tap'
+  | 'distributors'
+  | 'dieAfter'
   | 'share'
   | 'skip'
   | 'stopClock'
@@ -36,18 +40,28 @@ export interface Counters {
 }
 
 /** The Android host's real core in a JVM of its own, with what it has asked of Android. */
-export class JavaHost extends EventEmitter<{ hint: [string, object] }> {
+export class JavaHost extends EventEmitter<{
+  hint: [string, object];
+  distributor: [any];
+  died: [];
+}> {
   /** The foreground service's notification, while the service runs. */
-  service?: { title: string; status: string; step?: string; count: number; stop: string };
+  service?: { title: string; status: string; progress: any; count: number; stop: string };
   wakeLock = false;
   /** Every notification that was shown, over all its lives. */
   readonly notices: any[] = [];
+  /** The ones that are showing, by tag. Android keeps them, and the job, when the process dies. */
+  readonly shade = new Map<string, any>();
+  jobScheduled = false;
+  /** The files that it has offered to other apps. */
+  readonly offers: { path: string; name: string; toShare: boolean }[] = [];
   /** Exceptions that the host caught and should never have met, and connections that it leaked. */
   readonly bugs: string[] = [];
   readonly folder: string;
   readonly #pending = new Map<number, PromiseWithResolvers<any>>();
   #child?: ChildProcess;
   #lastId = 0;
+  #schedulings = 0;
 
   constructor(folder: string) {
     super();
@@ -73,7 +87,16 @@ export class JavaHost extends EventEmitter<{ hint: [string, object] }> {
       'line',
       (line) => line.endsWith('}') && this.#receive(line, child),
     );
+    child.on('close', () => child === this.#child && this.#onDeath());
     this.#child = child;
+    void this.#send({ op: 'shade', value: [...this.shade.values()].map(({ posted }) => posted) });
+  }
+
+  /** Runs the delivery job, as Android does when there is a network. */
+  async runJob(): Promise<void> {
+    const scheduled = this.#schedulings;
+    const again = await this.#send({ op: 'job' });
+    if (!again && scheduled === this.#schedulings) this.jobScheduled = false;
   }
 
   /** Adds to `bugs` if the host holds a connection that no call is using. */
@@ -90,11 +113,12 @@ export class JavaHost extends EventEmitter<{ hint: [string, object] }> {
     if (!child) return;
     const audited = this.audit();
     this.#child = undefined;
-    await audited;
-    if (child.kill('SIGKILL')) await once(child, 'close');
-    this.#pending.clear();
-    this.service = undefined;
-    this.wakeLock = false;
+    const closed = once(child, 'close');
+    // It may die by itself first, if it was told to.
+    await Promise.race([audited, closed]);
+    child.kill('SIGKILL');
+    await closed;
+    this.#onDeath();
   }
 
   call(method: string, value: object): Promise<any> {
@@ -110,6 +134,14 @@ export class JavaHost extends EventEmitter<{ hint: [string, object] }> {
   /** Resolves, with the host's counters, once it has done all that this set off. */
   tell(op: Operation, value?: unknown): Promise<Counters> {
     return this.#send({ op, value });
+  }
+
+  #onDeath(): void {
+    this.#child = undefined;
+    this.#pending.clear();
+    this.service = undefined;
+    this.wakeLock = false;
+    this.emit('died');
   }
 
   #send(command: object): Promise<any> {
@@ -130,7 +162,18 @@ export class JavaHost extends EventEmitter<{ hint: [string, object] }> {
     }
     if (message.event === 'phone') {
       ({ service: this.service, wakeLock: this.wakeLock } = message);
-      if (message.notice) this.notices.push(message.notice);
+      const { notice, posted } = message;
+      if (notice) this.notices.push(notice);
+      if (notice) this.shade.set(notice.tag, { ...notice, posted });
+    } else if (message.event === 'withdrawn') {
+      this.shade.delete(message.tag);
+    } else if (message.event === 'job') {
+      this.jobScheduled = true;
+      this.#schedulings++;
+    } else if (message.event === 'offer') {
+      this.offers.push(message.offer);
+    } else if (message.event === 'distributor') {
+      this.emit('distributor', message.broadcast);
     } else if (message.event === 'hint') {
       this.emit('hint', message.name, message.data);
     } else if (message.event === 'bug') {

@@ -8,6 +8,7 @@ import { DatabaseSync } from 'node:sqlite';
 export class NativePlugins {
   readonly database: DatabaseSync;
   readonly secrets = new Map<string, string>();
+  readonly barStyles: string[] = [];
   permission = 'prompt';
   /** Makes every write fail, as on a full disk. */
   writesFail = false;
@@ -46,6 +47,7 @@ export class NativePlugins {
       checkPermissions: () => ({ display: this.permission }),
       requestPermissions: () => ({ display: (this.permission = 'granted') }),
     },
+    SystemBars: { setStyle: ({ style }) => void this.barStyles.push(style) },
     App: { minimizeApp: () => ({}) },
   };
 }

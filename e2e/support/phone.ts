@@ -1,6 +1,7 @@
 import files from '@fastify/static';
 import type { BrowserContext, Page } from '@playwright/test';
 import Fastify from 'fastify';
+import { once } from 'node:events';
 import { globSync, mkdtempSync, readFileSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -21,7 +22,7 @@ const HOST_METHODS = [
 ].map(([, name]) => name);
 
 /** The events that Capacitor keeps until a page listens for them. */
-const RETAINED = ['appUrlOpen', 'localNotificationActionPerformed'];
+const RETAINED = ['appUrlOpen'];
 
 /**
  * The device rig: the production web build in Chromium under Capacitor's own `native-bridge.js`,
@@ -43,6 +44,7 @@ export class Phone implements AsyncDisposable {
   #listeners: { pluginId: string; eventName: string; callbackId: string }[] = [];
   #retained: [string, string, object][] = [];
   #thaw?: () => Promise<void>;
+  #distributors: object[] = [];
   #online = true;
   #unplugged = false;
 
@@ -143,20 +145,51 @@ export class Phone implements AsyncDisposable {
     if (this.host.alive) await this.#reportNetwork();
   }
 
-  /** Presses a notification's button. Android starts the process for it if need be. */
-  async press(action: string): Promise<void> {
-    await this.#ensureProcess();
-    await this.host.tell('action', action);
+  async install(distributor: { id: string; name: string }): Promise<void> {
+    this.#distributors.push(distributor);
+    if (this.host.alive) await this.host.tell('distributors', this.#distributors);
   }
 
-  /** Taps a notification, from wherever the app is. */
-  async tap({ target }: { target: object }): Promise<App> {
+  /** Switches push on in Settings, and goes back. */
+  async turnPushOn(): Promise<void> {
+    const { page } = this.app;
+    const before = page.url();
+    await this.background();
+    await this.foreground();
+    await page.goto(new URL('#/settings', before).href);
+    await page.getByRole('switch', { name: 'Push notifications' }).check();
+    await this.app.text('Push is on.').waitFor();
+    await page.goto(before);
+  }
+
+  /** Presses a notification's button, with a text if it takes one. */
+  press(action: string, typed?: string): Promise<boolean> {
+    return this.#wakeFor(() => this.host.tell('action', { action, typed }));
+  }
+
+  /** Has a distributor's broadcast arrive. */
+  push(message: object): Promise<boolean> {
+    return this.#wakeFor(() => this.host.tell('push', message));
+  }
+
+  /** Runs the delivery job, if one is scheduled and there is a network. */
+  async runJob(): Promise<boolean> {
+    if (!this.host.jobScheduled || !this.#online) return true;
+    return this.#wakeFor(() => this.host.runJob());
+  }
+
+  /** Has the process die just before its nth write, call, notification or job from now. */
+  async dieAtStep(step: number): Promise<void> {
+    await this.#ensureProcess();
+    await this.host.tell('dieAfter', step);
+  }
+
+  /** Taps a notification, from wherever the app is. The host hears of it before any page does. */
+  async tap({ tag, target }: { tag: string; target: object }): Promise<App> {
+    this.host.shade.delete(tag);
+    await this.#wakeFor(() => this.host.tell('tap', target));
     if (this.app.page.isClosed()) await this.launch();
     else await this.foreground();
-    this.#emit('LocalNotifications', 'localNotificationActionPerformed', {
-      actionId: 'tap',
-      notification: { extra: target },
-    });
     return this.app;
   }
 
@@ -176,7 +209,16 @@ export class Phone implements AsyncDisposable {
   async #ensureProcess(): Promise<void> {
     if (this.host.alive) return;
     this.host.start();
+    await this.host.tell('distributors', this.#distributors);
     await this.#reportNetwork();
+  }
+
+  /** Starts the process for an event, as Android does. It resolves to false if that dies first. */
+  async #wakeFor(event: () => Promise<unknown>): Promise<boolean> {
+    await this.#ensureProcess();
+    const done = new AbortController();
+    const died = once(this.host, 'died', done).then(() => false);
+    return Promise.race([event().then(() => true), died]).finally(() => done.abort());
   }
 
   async #reportNetwork(): Promise<void> {
