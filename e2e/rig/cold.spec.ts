@@ -130,3 +130,31 @@ test('moves the first release’s tokens to the vault, and loses only them with 
   await expect(phone.app.replies).toContainText([' done']);
   expect(agent.prompts).toEqual(['Work']);
 });
+
+test('keeps a typed follow-up’s place if the gateway’s copy is stored before the phone’s own', async ({
+  phone,
+  agent,
+}) => {
+  const run = await phone.app.begin(agent, 'Work', 'Done');
+  const route = new URL(phone.app.page.url()).hash;
+  await phone.background();
+  run.finish();
+  const { reply } = await showing(phone, { kind: 'Result' });
+  await phone.kill();
+  await phone.press(reply, 'Next');
+  const next = await agent.run('Next');
+  await phone.kill();
+
+  phone.plugins.writesFail = true;
+  const app = await phone.launch(route);
+  await expect(app.text('Could not save')).toBeVisible();
+  phone.plugins.writesFail = false;
+  const find = phone.plugins.database.prepare(
+    `SELECT server_order FROM messages WHERE text = 'Next'`,
+  );
+  await expect.poll(() => find.get()?.['server_order']).toBeTruthy();
+  await app.hurry(expect(app.text('Could not save')).toBeHidden());
+  expect(find.get()).toEqual({ server_order: expect.any(Number) });
+  next.finish('Also done');
+  await app.expectSettled('Work', 'Done', 'Next', 'Also done');
+});

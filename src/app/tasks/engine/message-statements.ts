@@ -19,7 +19,8 @@ export function messageStatements(
   return [
     CONVERSATIONS.insert(conversation, 'IGNORE'),
     ...updateOf(conversation, { ...shown, settings, updatedAt: createdAt, deleted: false }),
-    MESSAGES.insert({ ...message, role: 'user', parts: [] }),
+    // After a failed checkpoint, the server's copy of a typed message may have been stored first.
+    MESSAGES.insert({ ...message, role: 'user', parts: [] }, 'IGNORE'),
     PENDING_TASKS.insert(task),
   ];
 }
