@@ -66,12 +66,25 @@ test('a cancel ends the agent’s whole process group', async (t) => {
 
 test('lists and revokes devices while it serves, and says plainly that a port is busy', async (t) => {
   const { gateway, client } = await serve(t);
-  const { token } = await client().json('pair', { code: await gateway.newCode('ada') });
-  const [, id] = /^(\w+) .* ada$/m.exec(
+  const { token } = await client().json('pair', {
+    code: await gateway.newCode('ada'),
+    name: 'Pixel 8',
+  });
+  const [, id] = /^(\w+) +Pixel 8 .* last used .* ada$/m.exec(
     (await holdfast('devices', '--data', gateway.data)).output,
   )!;
   await holdfast('devices', '--data', gateway.data, '--revoke', id);
   assert.equal((await new Client(gateway.url, token).fetch('me')).status, 401);
+
+  assert.match(gateway.output, /^Holdfast is ready[^{]*No phone can reach[^{]*--host 0\.0\.0\.0/);
+  const { output } = await holdfast(
+    'pair',
+    '--data',
+    gateway.data,
+    '--url',
+    'https://desk.example',
+  );
+  assert.match(output, /█.*https:\/\/desk\.example\/#pair=\w+\n\n$/s);
 
   const { port } = new URL(gateway.url);
   assert.deepEqual(await holdfast('serve', '--port', port, '--data', temporaryFolder(t)), {

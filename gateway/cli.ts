@@ -81,7 +81,8 @@ program
   .addOption(
     new Option('--log-level <level>', 'of the JSON log on standard error')
       .choices(['debug', 'info', 'warn', 'error', 'silent'])
-      .default('info'),
+      // In a terminal, a line for each request would push the pairing link out of sight.
+      .default(process.stderr.isTTY ? 'warn' : 'info'),
   )
   .action(serve);
 

@@ -194,8 +194,12 @@ async function registerRoutes(
 
 async function listen(server: FastifyInstance, { host, port }: GatewayOptions): Promise<void> {
   server.server.maxConnections = GATEWAY_LIMITS.connections;
+  // Fastify would log each address, and the gateway prints the useful ones itself.
+  const { level } = server.log;
   try {
+    server.log.level = 'silent';
     await server.listen({ host, port });
+    server.log.level = level;
   } catch (error) {
     throw new SetupError(
       codeOf(error) === 'EADDRINUSE'

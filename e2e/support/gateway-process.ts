@@ -101,6 +101,12 @@ export class GatewayProcess {
     return [...this.output.matchAll(/"task_id":"(.+?)"/g)].at(-1)![1];
   }
 
+  /** Reads one of its routes as the owner. */
+  async get(path: string): Promise<any> {
+    const headers = { authorization: `Bearer ${this.token}` };
+    return (await fetch(this.url + path, { headers })).json();
+  }
+
   /** Posts to one of its routes as the owner, as another client would. */
   post(path: string, body: object): Promise<Response> {
     return fetch(this.url + path, {

@@ -46,12 +46,13 @@ export class AgentRegistry {
   }
 
   list(): AgentInfo[] {
-    return this.all.map(({ id, name, agent }, index) => ({
+    return this.all.map(({ id, name, agent, folder, roots }, index) => ({
       id,
       name,
       default: index === 0,
       accepts: [...agent.accepts],
-      ...(agent.editsFiles && { files: true }),
+      ...(agent.editsFiles && { files: true, folder }),
+      has_folders: roots.length > 0,
       ...(agent.steers && { steer: true }),
     }));
   }

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
-import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { loadTrustedProxies, readAgents, type AgentFlags, type ProxyFlags } from '../config.ts';
@@ -71,7 +70,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
     },
   });
 
-  access.address = flags.url ?? `http://${reachable(flags.host)}:${gateway.port}/`;
+  access.address =
+    flags.url ?? `http://${isIPv6(flags.host) ? `[${flags.host}]` : flags.host}:${gateway.port}/`;
   announce('Holdfast is ready', agents);
   // npm passes on neither signal, so a user of `npm start` needs this id.
   console.log(`It is process ${process.pid}. SIGHUP reloads it, and SIGUSR2 ends it once idle.`);
@@ -82,13 +82,4 @@ export async function serve(flags: ServeFlags): Promise<void> {
 function announce(news: string, agents: ConfiguredAgents): void {
   console.log(`${news}, with: ${agents.registry.all.map(({ name }) => name).join(', ')}`);
   void agents.checkPresets((sentence) => console.error(sentence));
-}
-
-/** A wildcard address cannot go in a link, so the machine's first network address replaces it. */
-function reachable(host: string): string {
-  if (host !== '0.0.0.0' && host !== '::') return isIPv6(host) ? `[${host}]` : host;
-  const addresses = Object.values(networkInterfaces()).flat();
-  return (
-    addresses.find((each) => each?.family === 'IPv4' && !each.internal)?.address ?? '127.0.0.1'
-  );
 }

@@ -1,5 +1,7 @@
 import { z } from 'zod';
+import { DEVICE_NAME_CHARS } from '../../src/protocol/device-api.ts';
 import { LIMITS } from '../../src/protocol/task-api.ts';
+import { titleOf } from '../../src/protocol/title.ts';
 
 /** An id that a client chose. */
 export const Id = z
@@ -20,3 +22,8 @@ export const Settings = z
 export function optional<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
   return schema.nullish().transform((value) => value ?? undefined);
 }
+
+/** A device's name, on one line and with nothing that a terminal would obey. */
+export const DeviceName = z
+  .string()
+  .transform((name) => titleOf(name.replace(/[\p{Cs}\p{Bidi_Control}]/gu, ''), DEVICE_NAME_CHARS));

@@ -100,9 +100,12 @@ export class Events {
     return this.#db.all<{ subject: string }>(sql, seq).map(({ subject }) => subject);
   }
 
-  toolTitles({ seq }: Task): string {
-    const sql = `SELECT group_concat(title, char(10)) AS titles FROM tool_titles WHERE task_seq = ?`;
-    return this.#db.get<{ titles: string | null }>(sql, seq)?.titles ?? '';
+  /** The last event about any tool. */
+  lastTool({ seq }: Task): LoggedEvent | undefined {
+    return this.#db.get(
+      `${SELECT} WHERE task_seq = ? AND type = 'tool' ORDER BY id DESC LIMIT 1`,
+      seq,
+    );
   }
 
   #stateOf(task: Task, toolId: string): ToolState | undefined {
@@ -121,9 +124,6 @@ export class Events {
       this.#db.run('REPLACE INTO tool_bodies VALUES (?, ?, ?)', ...key, JSON.stringify(tool));
     } else if (known) {
       this.#db.run('DELETE FROM tool_bodies WHERE task_seq = ? AND tool_id = ?', ...key);
-    }
-    if (compact.title && tool.title !== known?.title) {
-      this.#db.run('REPLACE INTO tool_titles VALUES (?, ?, ?)', ...key, compact.title);
     }
     for (const { id } of update.images ?? []) this.#attachments.link(task, id);
     return compact;

@@ -92,7 +92,6 @@ export class Housekeeper {
     const earlier = `type != 'ack' AND id < (SELECT max(id) FROM events WHERE task_seq = ?1)`;
     yield* this.#deleteRows('events', 'id', 'data', task.seq, earlier);
     yield* this.#deleteRows('tool_bodies', 'tool_id', 'data', task.seq);
-    yield* this.#deleteRows('tool_titles', 'tool_id', 'title', task.seq);
     yield* this.#deleteRows('message_ids', 'id', 'id', task.seq);
     yield* this.#deleteRows('undos', 'seq', 'undo', task.seq);
     this.#db.run('DELETE FROM task_changes WHERE task_seq = ?', task.seq);

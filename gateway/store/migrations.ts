@@ -119,4 +119,13 @@ export const MIGRATIONS: readonly (string | ((db: DatabaseSync) => void))[] = [
     created_at INTEGER NOT NULL
   ) STRICT;
   `,
+  `
+  ALTER TABLE devices ADD COLUMN name TEXT NOT NULL DEFAULT '';
+  ALTER TABLE devices ADD COLUMN last_used_at INTEGER;
+  ALTER TABLE pairing_codes ADD COLUMN made_by TEXT;
+  CREATE TRIGGER revoking_ends_codes AFTER DELETE ON devices BEGIN
+    DELETE FROM pairing_codes WHERE made_by = old.id;
+  END;
+  DROP TABLE tool_titles;
+  `,
 ];

@@ -43,6 +43,9 @@ export interface Task {
   readonly after: string | null;
 }
 
+/** Where a task stands among all of its user's. */
+export type TaskPlace = Pick<Task, 'position' | 'seq'>;
+
 /** What was asked, and how it ended. */
 export interface TaskContent {
   readonly text: string;
@@ -243,7 +246,7 @@ export class Tasks {
   }
 
   /** A user's tasks in all conversations, newest first, starting after `last`. */
-  ofUser(user: string, last: Task | undefined, limit: number): Task[] {
+  ofUser(user: string, last: TaskPlace | undefined, limit: number): Task[] {
     const sql = `${SELECT} WHERE user = ? AND (position, seq) < (?, ?)
       ORDER BY position DESC, seq DESC LIMIT ?`;
     return this.#db.all(

@@ -5,13 +5,15 @@ import {
   LONGEST_WAIT_SECONDS,
   type ConversationPage,
 } from '../../src/protocol/conversation-api.ts';
+import { QUERY_CHARS } from '../../src/protocol/word-search.ts';
 import { HttpError } from '../errors.ts';
 import { Id, optional, Settings } from '../http/schemas.ts';
 import { findThenValidate, type ZodServer } from '../http/validation.ts';
 import type { Services } from '../services.ts';
 import type { Device } from '../store/access.ts';
 import type { Conversation } from '../store/conversations.ts';
-import { search } from './search.ts';
+import { Search } from './search.ts';
+import { stepsOf } from './steps.ts';
 import { taskPage } from './task-pages.ts';
 
 const LIST_ROWS = 500;
@@ -32,7 +34,15 @@ const PageQuery = z
     path: ['before'],
     error: 'cannot be used with since',
   });
-const SearchQuery = z.object({ q: z.string().max(200) });
+const SearchQuery = z.object({
+  q: z.string().max(QUERY_CHARS),
+  cursor: z
+    .string()
+    .regex(/^-?\d{1,15}:\d{1,15}$/, 'must be the next of an earlier answer')
+    .transform((text) => text.split(':').map(Number))
+    .transform(([position = 0, seq = 0]) => ({ position, seq }))
+    .optional(),
+});
 const Offer = z.object({
   title: optional(z.string()),
   pinned: optional(z.boolean()),
@@ -99,8 +109,13 @@ export async function conversationRoutes(server: ZodServer, services: Services):
     conversations.release(conversationOf(request)),
   );
   server.get('/search', { schema: { querystring: SearchQuery } }, (request, reply) =>
-    search(store, userOf(request), request.query.q, closingOf(reply)),
+    new Search(store, request.query.q, closingOf(reply)).page(
+      userOf(request),
+      request.query.cursor,
+    ),
   );
+
+  server.get('/steps', { logLevel: 'warn' }, (request) => stepsOf(store, userOf(request)));
 }
 
 /** Waits until the user's counter moves, the device is revoked, the time is up or the client has gone. */

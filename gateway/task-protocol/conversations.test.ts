@@ -225,28 +225,6 @@ test('a sub-agent can be followed, and stopped through a parent that has ended',
   assert.equal((await followed.until()).data.code, 'cancelled');
 });
 
-test('search finds every word, in any case, in titles, messages, replies and tools', async (t) => {
-  const { client, exchange, send, runOf, paired } = await start(t);
-  await exchange('Über a.b (100%)', `${'Padding. '.repeat(50)}我们去北京吧`);
-  const stream = await send('Second');
-  (await runOf('Second')).emit({ type: 'tool', tool_id: 't', title: 'Read Zebra.ts' });
-  (await runOf('Second')).finish('Stripes');
-  await stream.until();
-  await client.call('PATCH', 'conversations/c', { title: 'Travel plans' });
-  const find = async (q: string, who = client) =>
-    (await who.json(`search?q=${encodeURIComponent(q)}`)).hits.map(
-      ({ role, excerpt }: any) => `${role}: ${excerpt}`,
-    );
-  assert.deepEqual(await find('(100%) üBER'), ['user: Über a.b (100%)']);
-  assert.match((await find('北京'))[0], /^assistant: ….{0,20}北京吧$/);
-  assert.deepEqual(await find('zebra STRIPES'), ['assistant: Stripes Read Zebra.ts']);
-  assert.deepEqual(await find('travel'), ['user: Travel plans']);
-  for (const q of ['zebra absent', 'Sec.nd', ' ']) assert.deepEqual(await find(q), []);
-  assert.deepEqual(await find('zebra', paired('guest')), []);
-  await client.call('DELETE', 'conversations/c');
-  assert.deepEqual(await find('zebra'), []);
-});
-
 test('a file comes back as data, to its own user, until it expires', async (t) => {
   const { client, exchange, paired, housekeeper } = await start(t);
   const page = `<h1>Hello</h1>${' '.repeat(5000)}`;

@@ -105,7 +105,7 @@ export const TaskPage = z.object({
 });
 export type TaskPage = z.infer<typeof TaskPage>;
 
-/** `GET /search?q=`, newest first. */
+/** `GET /search?q=&cursor=`, newest first. */
 export const SearchResults = z.object({
   hits: listOf(
     z.object({
@@ -116,7 +116,19 @@ export const SearchResults = z.object({
       /** Whether the words are in the message or in its reply. */
       role: z.catch(z.enum(['user', 'assistant']), 'user'),
       excerpt: text,
+      /** The tool call that the excerpt is from. */
+      tool_id: lenient(text),
+      /** The words are in the conversation's title, and not in its first message. */
+      in_title: lenient(z.boolean()),
     }),
   ),
+  /** Some tools' details could not be searched, because they have expired. */
+  expired: flag,
+  /** The next call's `cursor`. It is absent once everything has been searched. */
+  next: lenient(text),
 });
 export type SearchResults = z.infer<typeof SearchResults>;
+
+/** One entry of `GET /steps`: what a running task is doing. `step` may be empty. */
+export const Step = z.object({ conversation_id: text, step: text });
+export type Step = z.infer<typeof Step>;

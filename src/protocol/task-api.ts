@@ -27,7 +27,9 @@ export type Feature =
   | 'files'
   | 'worktrees'
   | 'options'
-  | 'push';
+  | 'push'
+  | 'devices'
+  | 'steps';
 
 /** `GET /info`. `protocols` holds `task`, `session` or both. */
 export const ServerInfo = z.object({
@@ -56,6 +58,10 @@ export const AgentInfo = z.object({
   steer: z.optional(z.boolean()),
   /** It works on the files in its folder, which can then be browsed and completed. */
   files: z.optional(z.boolean()),
+  /** Where it works, unless a conversation chooses another folder. */
+  folder: z.optional(z.string()),
+  /** Whether it has folders to choose from. Absent: unknown. */
+  has_folders: z.optional(z.boolean()),
 });
 export type AgentInfo = z.infer<typeof AgentInfo>;
 
