@@ -106,6 +106,40 @@ describe('hf-markdown', () => {
     return { host: fixture.nativeElement as HTMLElement, set };
   }
 
+  it('shows a wide table in the same columns while it streams as at its end', async () => {
+    const row = (cell: string) => `|${` ${cell} |`.repeat(8)}\n`;
+    for (const rows of [24, 90]) {
+      const text =
+        row('Head') + row('---') + row('a cell with several words 以及一些中文').repeat(rows);
+      const { host, set } = await show('', true);
+      host.style.cssText = 'display: block; width: 324px';
+      for (let at = 400; at < text.length + 400; at += 400) await set(text.slice(0, at), true);
+      const size = () => [host.offsetHeight, [...host.querySelectorAll('td')].at(-1)!.offsetWidth];
+      const [height, width] = size();
+      await set(text, false);
+      expect(width).toBeGreaterThan(120);
+      expect(Math.abs(size()[0] - height)).toBeLessThan(10);
+      expect(size()[1]).toBe(width);
+    }
+  });
+
+  it('keeps code where it was scrolled sideways, as it grows and ends', async () => {
+    const code = (lines: number) => `\`\`\`\n${`${'wide '.repeat(40)}\n`.repeat(lines)}`;
+    const { host, set } = await show(code(2), true);
+    host.style.cssText = 'display: block; width: 324px';
+    const box = host.querySelector('pre')!;
+    box.scrollLeft = 200;
+    await new Promise((scrolled) => box.addEventListener('scroll', scrolled));
+    await set(code(3), true);
+    expect(host.querySelector('pre')).toBe(box);
+    for (const streaming of [true, false]) {
+      await set(code(40), streaming);
+      expect(new Set([...host.querySelectorAll('pre')].map((each) => each.scrollLeft))).toEqual(
+        new Set([200]),
+      );
+    }
+  });
+
   it('keeps a selection through streaming and the end', async () => {
     const start = `\`\`\`\nchosen\n${'more\n'.repeat(30)}`;
     const { host, set } = await show(start, true);

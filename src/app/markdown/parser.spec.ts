@@ -230,3 +230,11 @@ describe('markdown as models write it', () => {
     ´´´´md↵´´´sh↵´´´´↵after → <pre>´´´sh↵</pre>after
   `);
 });
+
+describe('very deep nesting', () => {
+  it('loses no text', () => {
+    const list = Array.from({ length: 80 }, (_, at) => `${'  '.repeat(at)}- item${at}`).join('\n');
+    expect(outline(list).match(/item\d+/g)).toHaveSize(80);
+    expect(outline(`${'> '.repeat(300)}deep`)).toContain('deep');
+  });
+});

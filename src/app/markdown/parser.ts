@@ -1,6 +1,7 @@
 import MarkdownIt, { type Token } from 'markdown-it';
 import { parseUrl } from '../../protocol/url';
 import { parseBareAddresses } from './bare-addresses';
+import { parseDeepNesting } from './deep-nesting';
 import { parseDirections } from './block-directions';
 import { parseBlockMarks } from './block-marks';
 import { renderers, type Extra } from './extras';
@@ -33,6 +34,7 @@ export const parser = new MarkdownIt({ html: false, linkify: true, breaks: true 
   .use(parseBareAddresses)
   .use(parseTables)
   .use(parseNestedFences)
+  .use(parseDeepNesting)
   .use(parseBlockMarks)
   .use(parseDirections);
 

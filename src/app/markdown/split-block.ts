@@ -3,6 +3,8 @@ import { endsInInnerFence } from './nested-fences';
 
 const SEGMENT_LINES = 12;
 const SEGMENT_CHARS = 3000;
+/** A table's first piece sets the width of its columns, so it is long enough to hold most tables. */
+const WHOLE_TABLE = { lines: 40, chars: 10_000 };
 
 /** Where an unfinished block can be split, so that its start need not be parsed again. */
 export interface Split {
@@ -21,11 +23,19 @@ export function lineStarts(source: string): number[] {
 }
 
 /** Finds where to split a source that is a single block. A short block needs no split. */
-export function findSplit(source: string, block: readonly Token[]): Split | undefined {
+export function findSplit(
+  source: string,
+  block: readonly Token[],
+  continued: boolean,
+): Split | undefined {
   const starts = lineStarts(source);
-  if (starts.length <= SEGMENT_LINES + 2 && source.length <= SEGMENT_CHARS) return undefined;
   const [first = 0, end = 0] = block[0]?.map ?? [];
   const type = block[0]?.type;
+  const most =
+    type === 'table_open' && !continued
+      ? WHOLE_TABLE
+      : { lines: SEGMENT_LINES, chars: SEGMENT_CHARS };
+  if (starts.length <= most.lines + 2 && source.length <= most.chars) return undefined;
   const head = type === 'fence' ? 1 : type === 'table_open' ? 2 : 0;
   const prefix = source.slice(starts[first], starts[first + head]);
 

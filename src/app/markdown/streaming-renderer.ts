@@ -1,4 +1,6 @@
 import type { Token } from 'markdown-it';
+import { continuationOf, continueWith, type Continuation } from './continuation';
+import { replaceAroundScrollers, SidewaysScroll } from './sideways-scroll';
 import { findSplit, lineStarts } from './split-block';
 import type { Extra } from './extras';
 import { blocksOf, render, type Context } from './parser';
@@ -13,19 +15,21 @@ const GROUP_SIZE = 16;
 export class StreamingRenderer {
   readonly #host: HTMLElement;
   readonly #decorate?: (content: DocumentFragment) => void;
+  readonly #sideways: SidewaysScroll;
   readonly #tail = document.createElement('div');
   #context: Context = { missing: new Set() };
   #text = '';
   /** How much of the text is frozen. */
   #offset = 0;
   #blocks = 0;
-  /** Set after a block was split: the text that reopens it, and a list's next item number. */
-  #open?: { prefix: string; number?: number };
+  /** Set after a block was split: the text that reopens it, and what its next piece must match. */
+  #open?: Continuation & { prefix: string };
 
   /** `decorate` may change each piece before it is shown. */
   constructor(host: HTMLElement, decorate?: (content: DocumentFragment) => void) {
     this.#host = host;
     this.#decorate = decorate;
+    this.#sideways = new SidewaysScroll(host);
   }
 
   /** The optional renderers that were needed but not loaded yet. */
@@ -56,19 +60,24 @@ export class StreamingRenderer {
       blocks = blocksOf(source, this.#context);
     }
 
-    const split = blocks.length === 1 && blocks[0] ? findSplit(source, blocks[0]) : undefined;
+    const split =
+      blocks.length === 1 && blocks[0]
+        ? findSplit(source, blocks[0], this.#open !== undefined)
+        : undefined;
     if (split) {
       const head = source.slice(0, split.at);
       const tokens = blocksOf(head, this.#context).flat();
       if (head.endsWith(' ')) restoreSpace(tokens);
-      const number = this.#freeze(tokens, true);
-      this.#open = { prefix: split.prefix, number };
+      const known = this.#open?.columns;
+      const piece = this.#freeze(tokens, true);
+      this.#open = { prefix: split.prefix, ...continuationOf(piece, known) };
       this.#offset = whole.length - (source.length - split.at);
       blocks = blocksOf(split.prefix + source.slice(split.at), this.#context);
     }
     if (unsettled)
       blocks = blocksOf((this.#open?.prefix ?? '') + text.slice(this.#offset), this.#context);
-    this.#tail.replaceChildren(this.#fragment(blocks.flat(), true));
+    replaceAroundScrollers(this.#tail, this.#fragment(blocks.flat(), true));
+    this.#sideways.restore();
   }
 
   /**
@@ -90,6 +99,7 @@ export class StreamingRenderer {
       const before = old[at];
       if (!before) this.#host.append(group);
       else if (!before.isEqualNode(group)) before.replaceWith(group);
+      this.#sideways.restore();
     };
     for (const surplus of old.splice(count)) surplus.remove();
     const earlier = [...old.keys()].slice(0, -1);
@@ -104,15 +114,15 @@ export class StreamingRenderer {
     this.#host.replaceChildren(this.#tail);
   }
 
-  /** Adds a block to the frozen content. For an ordered list it returns the next item's number. */
-  #freeze(tokens: Token[], continues: boolean): number | undefined {
+  /** Adds a block to the frozen content. It returns the block's element. */
+  #freeze(tokens: Token[], continues: boolean): Element | null {
     if (!this.#open && this.#blocks++ % GROUP_SIZE === 0) this.#tail.before(newGroup());
     const fragment = this.#fragment(tokens, false);
     const last = fragment.lastElementChild;
     if (continues) last?.classList.add('continues');
     this.#tail.previousElementSibling?.append(fragment);
     this.#open = undefined;
-    return last instanceof HTMLOListElement ? last.start + last.children.length : undefined;
+    return last;
   }
 
   #fragment(tokens: Token[], temporary: boolean): DocumentFragment {
@@ -121,8 +131,7 @@ export class StreamingRenderer {
     // Drop the line feeds between blocks, which would otherwise count as the reply's text.
     template.content.replaceChildren(...template.content.children);
     const first = template.content.firstElementChild;
-    if (this.#open) first?.classList.add('continued');
-    if (this.#open?.number && first instanceof HTMLOListElement) first.start = this.#open.number;
+    if (this.#open && first) continueWith(first, this.#open);
     this.#decorate?.(template.content);
     return template.content;
   }

@@ -5,6 +5,8 @@ import { standardRule } from './standard-rule';
 /** Replaces a `|` that does not separate cells. markdown-it removes NULs first, so none can clash. */
 const KEPT_PIPE = '\0';
 const PIPE = /(?<!\\)\|/g;
+/** A cell with more characters than this may wrap. */
+const SHORT_CELL_CHARS = 14;
 const LINE_BREAK = /\s*<br\s*\/?>\s*/i;
 
 /** Reads tables as models write them: with pipes in code and formulas, with surplus cells, and with `<br>`. */
@@ -26,6 +28,7 @@ export function parseTables(md: MarkdownIt): void {
     { alt: ['paragraph', 'reference'] },
   );
   md.core.ruler.after('inline', 'cell_breaks', breakLinesInCells);
+  md.core.ruler.after('inline', 'cell_widths', markLongCells);
 }
 
 function maskPipes(line: string): string {
@@ -72,5 +75,14 @@ function breakLinesInCells({ tokens, Token }: StateCore): void {
           Object.assign(new Token('text', '', 0), { content, level }),
         ]);
     });
+  }
+}
+
+/** A browser narrows a column to its longest word, or in Chinese to one character, before it scrolls. */
+function markLongCells({ tokens }: StateCore): void {
+  for (const [at, token] of tokens.entries()) {
+    const isCell = token.type === 'td_open' || token.type === 'th_open';
+    if (isCell && (tokens[at + 1]?.content.length ?? 0) > SHORT_CELL_CHARS)
+      token.attrSet('class', 'long');
   }
 }
