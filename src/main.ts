@@ -1,12 +1,6 @@
 import { provideBrowserGlobalErrorListeners } from '@angular/core';
 import { bootstrapApplication } from '@angular/platform-browser';
-import {
-  PreloadAllModules,
-  provideRouter,
-  withComponentInputBinding,
-  withHashLocation,
-  withPreloading,
-} from '@angular/router';
+import { provideRouter, withComponentInputBinding, withHashLocation } from '@angular/router';
 import { provideIonicAngular } from '@ionic/angular/provide';
 import { App } from './app/app';
 import { routes } from './app/routes';
@@ -18,12 +12,7 @@ void loadLanguage().then(() =>
       provideBrowserGlobalErrorListeners(),
       provideIonicAngular({ mode: 'md' }),
       // Routes live in the fragment, so the app works under any path prefix with no help from a proxy.
-      provideRouter(
-        routes,
-        withHashLocation(),
-        withComponentInputBinding(),
-        withPreloading(PreloadAllModules),
-      ),
+      provideRouter(routes, withHashLocation(), withComponentInputBinding()),
     ],
   }),
 );

@@ -53,7 +53,7 @@ test('Withdraw tapped twice withdraws one of two', async ({ app, agent, network 
   for (const text of ['Keep', 'Mistake']) await app.send(text);
   await expect.poll(() => network.requests(MESSAGE)[2]?.events.length).toBeGreaterThan(0);
   await app.doubleTap(app.button('Withdraw').last(), 300);
-  await expect(app.text(STATUS.stopped)).toBeVisible();
+  await expect(app.text('Withdrawn before it ran')).toBeVisible();
 
   agent.echo();
   run.finish();

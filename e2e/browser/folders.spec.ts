@@ -23,6 +23,7 @@ const test = base.extend<{ project: string }>({
 });
 
 test.beforeEach(async ({ app }) => {
+  await expect(app.button('Choose a folder')).toBeHidden();
   await app.page.getByRole('combobox', { name: 'Agent' }).selectOption('Second');
   await app.button('Choose a folder').click();
   await app.page.locator('hf-chat-setup .row').click();
@@ -31,6 +32,8 @@ test.beforeEach(async ({ app }) => {
 });
 
 test('a draft returns with its agent and its folder', async ({ app, network }) => {
+  await app.button('Up one folder').click();
+  await app.button('project').click();
   await app.composer.fill('Where am I?');
   await expectStored(app.page, 'Where am I?');
   await app.page.goto('about:blank');
@@ -39,6 +42,7 @@ test('a draft returns with its agent and its folder', async ({ app, network }) =
   await expect(app.text(/Folder: .*project$/)).toBeVisible();
   await app.sendButton.click();
   await app.expectSettled('Where am I?', 'project');
+  await expect(app.page.locator('ion-title')).toContainText(/Second.*project.*127\.0\.0\.1/);
 });
 
 test('a message refused for a missing folder waits for Retry, through a restart', async ({

@@ -28,3 +28,35 @@ test('queues follow-ups, withdraws one, and runs the rest in order while frozen'
   await expect(app.followUps).toHaveCount(0);
   expect(agent.prompts).toEqual(['Work', 'Second', 'Third']);
 });
+
+test('edits a queued message only once the original is sure never to run', async ({
+  app,
+  agent,
+  network,
+}) => {
+  const run = await app.begin(agent, 'Work', 'Half');
+  const long = `Draft\n${'and so on\n'.repeat(60)}The end`;
+  await app.send(long);
+  await app.followUps.getByRole('button', { name: 'Draft' }).click();
+  await expect(app.followUps).toContainText('The end');
+  await app.doubleTap(app.followUps.getByRole('button', { name: 'Edit' }));
+  await expect(app.composer).toHaveValue(long);
+  await expect(app.text('Withdrawn before it ran')).toBeVisible();
+  await app.send('Edited');
+
+  await expect
+    .poll(
+      () => network.requests(MESSAGE).at(-1)?.events[0] && network.requests(MESSAGE).at(-1)?.body,
+    )
+    .toContain('Edited');
+  const outage = network.down();
+  await app.followUps.getByRole('button', { name: 'Edit', exact: true }).click();
+  await expect(app.text('as soon as the server confirms')).toBeVisible();
+  run.finish();
+  (await agent.run('Edited')).finish('Done already');
+  outage.lift();
+  await app.hurry(expect(app.text('Withdraw came too late')).toBeVisible(), 3000);
+  await expect(app.followUps).toHaveCount(0);
+  await expect(app.composer).toHaveValue('');
+  expect(agent.prompts).toEqual(['Work', 'Edited']);
+});

@@ -19,7 +19,7 @@ for (const protocol of ['task', 'session']) {
     await expectStored(app.page, 'Secret thought');
 
     const outage = network.down();
-    await app.act('Delete');
+    await app.deleteRunning();
     const holds = async (text: string) => (await readStored(app.page)).includes(text);
     await app.hurry(expect.poll(() => holds('Secret question')).toBe(false));
     outage.lift();

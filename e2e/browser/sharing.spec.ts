@@ -131,7 +131,7 @@ test('a deletion stops the task everywhere, and erases all but what was never se
   const outage = network.down();
   await phone.send('Not sent');
 
-  await desk.act('Delete');
+  await desk.deleteRunning();
   await desk.hurry(expect.poll(() => run.state).toBe('cancelled'));
   outage.lift();
   await phone.hurry(expect(phone.messages).toHaveText(['Not sent']));

@@ -3,6 +3,7 @@ import type { Conversation, Edit } from './conversations.ts';
 import { storedRow, type Device } from './devices.ts';
 import type { ChaosAgent } from './tasks.ts';
 
+const WARNED_WITHIN_MS = 3000;
 const STORED_WITHIN_MS = 1500;
 
 /** Renames, pins, archives and deletes the conversation on a device's screen, through its menu. */
@@ -43,6 +44,10 @@ export class Organizer {
 
   async delete(conversation: Conversation): Promise<string | undefined> {
     if (!(await this.#choose(/^Delete$/))) return undefined;
+    // Unfinished work brings a warning first.
+    const { page } = this.#device.app;
+    const confirm = page.getByRole('alertdialog').getByRole('button', { name: 'Delete' });
+    await confirm.click({ timeout: WARNED_WITHIN_MS }).catch(() => undefined);
     return this.#note(conversation, 'deleted', true);
   }
 
@@ -51,7 +56,6 @@ export class Organizer {
     const { app } = this.#device;
     const menu = app.button('Conversation actions');
     if (!(await menu.isVisible())) return undefined;
-    // The last action's toast may lie over the button.
     await menu.dispatchEvent('click');
     const sheet = app.page.locator('ion-action-sheet');
     const action = sheet.getByRole('button', { name });

@@ -53,6 +53,7 @@ export class Guide {
 
   readonly newChat = async (agent: string): Promise<void> => {
     await this.page.goto(new URL('#/', this.page.url()).href);
+    await this.composer.click();
     await this.page.getByRole('combobox', { name: this.t('Agent') }).selectOption(agent);
   };
 }

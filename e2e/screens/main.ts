@@ -34,6 +34,11 @@ for (const language of ['en', 'zh'] as const) {
         );
       }
     }
+    await page.setViewportSize({ width: 360, height: 740 });
+    await page.evaluate(() => (document.documentElement.style.fontSize = '200%'));
+    shots.set(`${language}-large-360 ${name}`, await page.screenshot({ animations: 'disabled' }));
+    await page.evaluate(() => (document.documentElement.style.fontSize = ''));
+    await page.setViewportSize({ width: 412, height: 860 });
   });
 }
 
@@ -50,16 +55,16 @@ async function sheet(path: string, keys: string[], columns: number, width: numbe
 }
 
 for (const [variant, keys] of Map.groupBy(shots.keys(), (key) => key.split(' ')[0])) {
-  await sheet(
-    `test-results/screens/${variant}.png`,
-    keys,
-    variant.endsWith('tablet') ? 4 : 6,
-    2000,
-  );
+  const columns = variant.endsWith('tablet') ? 3 : 6;
+  const count = columns === 3 ? 9 : 12;
+  for (let at = 0; at < keys.length; at += count) {
+    const path = `test-results/screens/${variant}-${at / count + 1}.png`;
+    await sheet(path, keys.slice(at, at + count), columns, 2000);
+  }
 }
 await sheet(
   'docs/screens.png',
-  ['en-light-412 reply', 'en-dark-412 ask', 'en-light-412 offline', 'zh-dark-412 conversations'],
+  ['en-light-412 reply', 'en-dark-412 ask', 'en-light-412 overview', 'zh-dark-412 conversations'],
   4,
   1500,
 );

@@ -27,6 +27,10 @@ const delay = [1, 3, 8][failures] ?? 30;
 - [x] Add the back-off
 - [ ] Ship it, with jitter $\\pm 20\\%$`;
 
+const TABLE = `| Name | Fee | Limit | Regions | Payouts | Refunds | Disputes | Notes |
+${'|---'.repeat(8)}|
+${[1, 2, 3, 4].map((at) => `| Provider ${at} | 2.${at}% | ${at}0,000 | Europe and North America | Daily | Free | 15 | Needs a signed contract first |`).join('\n')}`;
+
 /** Walks a phone-sized page through every screen and state, and calls `look` at each. */
 export async function tour(page: Page, language: 'en' | 'zh', look: Look): Promise<void> {
   using folder = mkdtempDisposableSync(join(tmpdir(), 'holdfast-tour-'));
@@ -52,7 +56,10 @@ export async function tour(page: Page, language: 'en' | 'zh', look: Look): Promi
   await at('first-run', t('You need a server of your own'));
   await page.getByRole('textbox', { name: t('Server address') }).fill('192.168.1.20:8787');
   await at('plain-http', t('I trust this network'));
+  const hang = network.inject({ kind: 'hold' }, { on: /info/ });
   await page.goto(`${network.url}#pair=wrong`);
+  await at('waiting', t('Waiting for the server…'));
+  hang.lift();
   await at('bad-code', t('Enter a code or token'));
   await page.goto(`${network.url}#pair=${gateway.code}`);
   await press('Choose a folder');
@@ -95,18 +102,51 @@ export async function tour(page: Page, language: 'en' | 'zh', look: Look): Promi
   await newChat('demo');
   await send('fail');
   await at('failed', t('Trace id'));
+
+  await newChat('test');
+  await send('Compare the four payment providers, with their fees, limits and regions');
+  const table = await agent.run(
+    'Compare the four payment providers, with their fees, limits and regions',
+  );
+  table.say(TABLE);
+  await at('table', 'Provider 3');
+  table.tool({ id: 'fees', title: 'Fetch the fee schedules', status: 'in_progress' });
   await newChat('demo');
   await send('tools: fix the flaky test');
   await page.getByText('Edit retry.ts').click();
   await page.getByText('+const delay').waitFor();
   await at('ask', 'Run the tests?');
+  const asking = page.url();
+  await page.goto(`${network.url}#/`);
+  await at('overview', 'Run the tests?');
+  table.finish();
+  await page.goto(asking);
   await press('Conversations');
   await at('conversations', t('Needs your answer'));
   await page.getByRole('searchbox').fill('retry');
   await at('search', 'no delay');
+  await page.getByRole('link', { name: 'no delay' }).last().click();
+  await at('found', 'back-off');
+  await press('Conversations');
   await page.getByRole('searchbox').clear();
   await press('Settings', 'link');
-  await at('settings', t('Add a server'));
+  await at('settings', t('This device'));
+  await press('Add a device');
+  await page.getByText('#pair=').scrollIntoViewIfNeeded();
+  await at('add-device', '--host');
+  await press('Add a device');
+  const invitation = {
+    code: '3f2a9c1e7b644d0a9c55',
+    expires_in: 600,
+    addresses: ['http://192.168.1.20:8787/'],
+  };
+  network.inject(
+    { kind: 'status', status: 200, body: invitation },
+    { on: /pairing-codes/, times: 1 },
+  );
+  await press('Add a device');
+  await page.getByRole('img', { name: t('QR code') }).scrollIntoViewIfNeeded();
+  await at('qr-code', '192.168.1.20');
   await page.getByRole('main').getByRole('link', { name: '127.0.0.1' }).click();
   await press('Test the connection');
   await at('server', t('The server answers, and accepts your sign-in.'));

@@ -185,6 +185,12 @@ export class App {
     await expect(this.page.locator('ion-action-sheet')).toHaveCount(0);
   }
 
+  /** Deletes the open conversation, which has unfinished work and so asks first. */
+  async deleteRunning(): Promise<void> {
+    await this.act('Delete');
+    await this.page.getByRole('alertdialog').getByRole('button', { name: 'Delete' }).click();
+  }
+
   /** The open conversation, as its export. */
   async exported(): Promise<string> {
     const download = this.page.waitForEvent('download');

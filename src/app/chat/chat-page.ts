@@ -21,6 +21,11 @@ import { IonToolbar } from '@ionic/angular/ion-toolbar';
 import { arrowDownOutline, arrowUpOutline, ellipsisVertical, menuOutline } from 'ionicons/icons';
 import { Attempt } from '../common/attempt';
 import { ConversationActions } from '../conversations/conversation-actions';
+import { PlaceLine } from '../conversations/place-line';
+import { SearchTarget, type TappedHit } from '../conversations/search/search-target';
+import { Navigation } from '../common/navigation';
+import { FileViewer, Overview } from '../deferred';
+import { OpenedRows } from './parts/layout/opened-rows';
 import { shownTitle } from '../conversations/shown-title';
 import { onShortcut } from '../desk/shortcuts';
 import { PathOpener } from '../markdown/paths';
@@ -46,7 +51,6 @@ import { ChatSetup } from './composer/chat-setup';
 import { Composer } from './composer/composer';
 import { ComposerDraft } from './composer/composer-draft';
 import { ChatExit } from './chat-exit';
-import { FileViewer } from './files/file-viewer';
 import { ShownFiles } from './files/shown-files';
 import { FollowLatest } from './follow-latest';
 import { FollowUps } from './status/follow-ups';
@@ -78,6 +82,8 @@ const STOP_REPEAT_MS = 1000;
     IonMenuToggle,
     IonTitle,
     IonToolbar,
+    Overview,
+    PlaceLine,
     RouterLink,
     SessionPanel,
     SidePanel,
@@ -100,6 +106,8 @@ export class ChatPage {
   readonly id = input.required<string>();
   /** The ordinal of a message to show, from a search. */
   readonly at = input<string>();
+  /** Present if a new chat should first show what needs the user. */
+  readonly overview = input<string>();
   /** The server that a new chat should start on. */
   readonly server = input<string>();
 
@@ -108,6 +116,8 @@ export class ChatPage {
   readonly #list = inject(ConversationList);
   readonly #controls = inject(TaskControls);
   readonly #injector = inject(Injector);
+  readonly #navigation = inject(Navigation);
+  readonly #target = inject(SearchTarget);
   /** The follow-ups that were queued at the last press of Stop, and when that was. */
   #lastStop = { at: -Infinity, queued: [] as string[] };
   private readonly follow = viewChild.required(FollowLatest);
@@ -125,6 +135,17 @@ export class ChatPage {
   protected readonly announcement = signal('');
   protected readonly view = computed(() => this.#list.byId().get(this.chat.id() ?? ''));
 
+  protected readonly showsOverview = computed(
+    () =>
+      this.overview() !== undefined &&
+      !this.#repository.all().has(this.id()) &&
+      this.#list.active().length > 0,
+  );
+  protected readonly othersWaiting = computed(() =>
+    this.showsOverview()
+      ? 0
+      : this.#list.waiting().filter(({ conversation }) => conversation.id !== this.id()).length,
+  );
   protected readonly parent = computed(() => {
     const conversation = this.chat.conversation();
     return conversation && this.#repository.parentOf(conversation);
@@ -141,11 +162,14 @@ export class ChatPage {
     const visibility = inject(AppVisibility);
     inject(ChatExit).watch(this.id);
     inject(DestroyRef).onDestroy(() => visibility.conversationId.set(undefined));
-    effect(() => {
-      const [id, at] = [this.id(), this.at()];
+    effect((onCleanup) => {
+      const [id, at, hit] = [this.id(), this.at(), this.#target.hit()];
+      const left = new AbortController();
+      onCleanup(() => left.abort());
+      const isHit = hit?.conversationId === id && `${hit.ordinal}` === at;
       visibility.conversationId.set(id);
       untracked(() => this.files.close());
-      untracked(() => void this.#open(id, at));
+      untracked(() => void this.#open(id, at, left.signal, isHit ? hit : undefined));
     });
     effect(() => {
       const id = this.id();
@@ -185,6 +209,11 @@ export class ChatPage {
     afterNextRender(() => this.composer()?.focus(), { injector: this.#injector });
   }
 
+  /** The user has turned to the composer, and should see where the message will go. */
+  protected leaveOverview(): void {
+    if (this.overview() !== undefined) void this.#navigation.open(this.id(), { replaceUrl: true });
+  }
+
   /** Gives a stored message the element id that a search result scrolls to. */
   protected anchorOf(item: TimelineItem): string | null {
     const ordinal = ordinalOf(item);
@@ -210,12 +239,23 @@ export class ChatPage {
     return { serverId: server?.id ?? '', agent: server?.agents.find(({ id }) => id === agent)?.id };
   }
 
-  async #open(id: string, at?: string): Promise<void> {
+  async #open(
+    id: string,
+    at: string | undefined,
+    left: AbortSignal,
+    hit?: TappedHit,
+  ): Promise<void> {
     this.announcement.set('');
     await this.chat.open(id, Number(at) || undefined);
     this.follow().following.set(!at);
-    const show = (): void => (at ? this.#scrollTo(Number(at)) : this.follow().jump());
-    afterNextRender(show, { injector: this.#injector });
+    const landing = hit && (await import('../deferred').catch(() => undefined));
+    const show = (): void => {
+      if (!at) return this.follow().jump();
+      this.#scrollTo(Number(at));
+      if (landing && !left.aborted)
+        landing.landOnHit(hit, this.chat.timeline().items, this.#injector.get(OpenedRows), left);
+    };
+    if (!left.aborted) afterNextRender(show, { injector: this.#injector });
   }
 
   /** A steered message has no row of its own, so the nearest row above it is shown. */

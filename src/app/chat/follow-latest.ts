@@ -1,5 +1,7 @@
 import {
   afterNextRender,
+  booleanAttribute,
+  input,
   DestroyRef,
   Directive,
   ElementRef,
@@ -13,9 +15,13 @@ const NEAR_PX = 48;
 /** Keeps a scroller at its end while its content grows, until the user scrolls up. */
 @Directive({ selector: '[hfFollowLatest]', exportAs: 'hfFollowLatest' })
 export class FollowLatest {
+  /** False for content that is read from its start. */
+  readonly enabled = input(true, { alias: 'hfFollowLatest', transform: booleanAttribute });
   /** The user has scrolled up to near the start. */
   readonly reachedStart = output();
   readonly following = signal(true);
+  /** Whether the content is longer than the view. */
+  readonly overflows = signal(false);
 
   readonly #scroller = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
   #lastTop = 0;
@@ -47,7 +53,7 @@ export class FollowLatest {
 
   jump(): void {
     this.following.set(true);
-    this.#scroller.scrollTop = this.#scroller.scrollHeight;
+    this.#scroller.scrollTop = this.enabled() ? this.#scroller.scrollHeight : 0;
     this.#lastTop = this.#scroller.scrollTop;
     this.#lastRange = this.#scroller.scrollHeight - this.#scroller.clientHeight;
   }
@@ -64,7 +70,8 @@ export class FollowLatest {
     if (this.#unfolded && scrollHeight - clientHeight - scrollTop > NEAR_PX)
       this.following.set(false);
     this.#unfolded = false;
-    if (this.following()) this.jump();
+    this.overflows.set(scrollHeight > clientHeight);
+    if (this.following() && this.enabled()) this.jump();
   }
 
   #onScroll(): void {

@@ -78,7 +78,7 @@ export class MessageActions {
         role === 'user' && {
           text: $localize`Edit and send again`,
           icon: createOutline,
-          run: () => this.#edit(message),
+          run: () => this.edit(message),
         },
       takesMessages &&
         ended &&
@@ -91,7 +91,8 @@ export class MessageActions {
     await this.#dialogs.choose(actions.filter((action) => !!action));
   }
 
-  async #edit(message: Message): Promise<void> {
+  /** Puts a message's text and files into the composer. */
+  async edit(message: Message): Promise<void> {
     const { text } = message;
     const attachments = (await this.#fetchFiles(message)) ? message.attachments : [];
     this.#inbox.shared.set({ text, attachments, refused: [] });

@@ -4,7 +4,7 @@ import { notifyFromHiddenTab } from '../../testing/hidden-tab';
 import { Pipeline } from '../../testing/pipeline';
 import { Dialogs } from '../common/dialogs';
 import { Sharing } from '../common/sharing';
-import { toMarkdown } from '../conversations/export';
+import { toMarkdown } from '../conversations/export/to-markdown';
 import { MessageRepository } from '../storage/message-repository';
 import { MessageActions } from './message-actions';
 

@@ -3,7 +3,7 @@ import { IonIcon } from '@ionic/angular/ion-icon';
 import { desktopOutline, ellipsisHorizontal, returnDownForwardOutline } from 'ionicons/icons';
 import type { TimelineItem } from '../tasks/view/timeline-item';
 import { AttachmentChip } from './composer/attachment-chip';
-import { lateWords } from './status/ending-words';
+import { isWithdrawn, lateWords } from './status/ending-words';
 import { MessageActions } from './message-actions';
 import { OutcomeLine } from './status/outcome-line';
 import { ReplyRow } from './reply-row';
@@ -23,6 +23,7 @@ export class TimelineRow {
   readonly last = input(false);
 
   protected readonly actions = inject(MessageActions);
+  protected readonly isWithdrawn = isWithdrawn;
   protected readonly lateWords = lateWords;
   protected readonly icons = { desktopOutline, ellipsisHorizontal, returnDownForwardOutline };
 }

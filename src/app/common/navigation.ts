@@ -34,6 +34,12 @@ export class Navigation {
     return this.open(drafted ?? this.#last, extras);
   }
 
+  /** Opens a new chat that shows what needs the user until they begin to write. */
+  overview(extras?: NavigationExtras): Promise<boolean> {
+    const asked = this.#servers.signedIn().length > 0 ? { overview: 1 } : {};
+    return this.newChat({ ...extras, queryParams: asked });
+  }
+
   open(conversationId: string, extras?: NavigationExtras): Promise<boolean> {
     return this.#router.navigate(['/chat', conversationId], extras);
   }

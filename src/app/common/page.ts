@@ -25,7 +25,7 @@ import { arrowBackOutline } from 'ionicons/icons';
             <ion-icon aria-hidden="true" [icon]="arrow" />
           </button>
         }
-        <ion-title
+        <ion-title [style.padding-inline-start.px]="back() ? null : 14"
           ><h1>{{ heading() }}</h1></ion-title
         >
       </ion-toolbar>

@@ -2,21 +2,29 @@ import { hasCause, ServerProblem, type Cause } from '../servers/rest';
 
 /** Explains why a call failed, and what the user can do about it. */
 export function describeCause(cause: Cause): string {
+  const notOurs = $localize`This is not a supported server. Check the port and the path against the link that your gateway prints.`;
   const words = {
     dns: $localize`That name was not found. Check the address, and your VPN if it needs one.`,
     refused: $localize`The connection was refused. Check that the server is running, and its port.`,
     certificate: $localize`The server's certificate is not trusted. Install its CA on this device, or renew it.`,
-    timeout: $localize`The server did not answer in time.`,
+    not_tls: $localize`That port does not speak HTTPS. Begin the address with http:// instead.`,
+    timeout: $localize`The server did not answer in time. Check that its computer is awake and on your network, and that no firewall is in the way.`,
     cleartext: $localize`Plain HTTP is allowed only on a private network. Use HTTPS.`,
-    unreachable: $localize`The server could not be reached. Check the address and the network. From a browser, it must also allow this page's origin.`,
+    unreachable: $localize`The server could not be reached. Check that it is running, that the address is right, and that this device is on its network.`,
+    unreachable_https: $localize`The server could not be reached. Open its address in a new tab, where the browser says whether the name, the connection or the certificate is at fault.`,
+    offline: $localize`This device has no network. Connect it, and try again.`,
+    own_device: $localize`That address means this phone itself. Use the one that the gateway prints when it runs with --host 0.0.0.0.`,
+    mixed_content: $localize`A page on HTTPS may not call plain HTTP. Open the server's own address in the browser, or use the Android app.`,
+    cross_origin: $localize`Something answers there, but does not let this page call it. Open that address in the browser instead, or start the gateway with --allow-origin ${location.origin}:origin:`,
+    bad_gateway: $localize`A proxy answered, but the server behind it did not. Check that the gateway is running.`,
     sign_in: $localize`The server wants you to sign in again.`,
-    proxy_login: $localize`A proxy answered with a redirect or a login page. Check the address and the extra headers.`,
+    proxy_login: $localize`A proxy answered with a redirect or a login page. If it wants a key, enter that under “Extra headers”. Otherwise let this address past its login.`,
     rate_limited: $localize`Too many attempts. Wait a minute.`,
     server_error: $localize`The server answered with an error.`,
     refused_call: $localize`The server answered with an error.`,
-    not_found: $localize`This is not a supported server.`,
-    unsupported: $localize`This is not a supported server.`,
-    bad_secret: $localize`That code or token was not accepted. A code works once, for 10 minutes.`,
+    not_found: notOurs,
+    unsupported: notOurs,
+    bad_secret: $localize`That code or token was not accepted. A code works once, for 10 minutes. For a new one, choose “Add a device” in a paired device's Settings, or run “holdfast pair” on the server.`,
     wrong_password: $localize`Wrong user name or password.`,
   };
   return words[cause];
@@ -50,7 +58,7 @@ export function isGone(error: unknown): boolean {
 
 /** Says briefly why something could not be fetched from a server that has worked before. */
 export function describeFetchProblem(error: unknown): string {
-  if (hasCause(error, 'dns', 'refused', 'timeout', 'unreachable'))
+  if (hasCause(error, 'dns', 'refused', 'timeout', 'unreachable', 'offline'))
     return $localize`The server cannot be reached.`;
   const bare = error instanceof ServerProblem && !error.fromServer && !hasCause(error, 'sign_in');
   return bare && error.status && error.status >= 400

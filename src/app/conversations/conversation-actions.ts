@@ -1,4 +1,4 @@
-import { inject, Injectable } from '@angular/core';
+import { inject, Injectable, Injector } from '@angular/core';
 import type { Params } from '@angular/router';
 import {
   archiveOutline,
@@ -20,10 +20,10 @@ import { hasCode } from '../servers/rest';
 import { agentOf, Servers } from '../servers/servers';
 import { isSubagent } from '../storage/conversation-state';
 import type { Conversation } from '../storage/records';
+import { ConversationList } from '../tasks/view/conversation-list';
 import { ConversationControls } from '../tasks/view/conversation-controls';
 import { WHOLE } from '../workspace/panel-route';
 import { WorktreeRemoval } from '../workspace/worktree-removal';
-import { ConversationExport } from './conversation-export';
 import { shownTitle } from './shown-title';
 
 /** What the user can do with a conversation. */
@@ -36,7 +36,8 @@ export class ConversationActions {
   readonly #servers = inject(Servers);
   readonly #navigation = inject(Navigation);
   readonly #worktreeRemoval = inject(WorktreeRemoval);
-  readonly #export = inject(ConversationExport);
+  readonly #list = inject(ConversationList);
+  readonly #injector = inject(Injector);
 
   showMenu(conversation: Conversation): Promise<void> {
     const { pinned, archived, gone, listed } = conversation;
@@ -67,7 +68,7 @@ export class ConversationActions {
       {
         text: $localize`Export as Markdown`,
         icon: downloadOutline,
-        run: () => this.#export.save(conversation),
+        run: () => this.#export(conversation),
       },
       {
         text: $localize`Delete`,
@@ -122,13 +123,25 @@ export class ConversationActions {
     }
   }
 
+  async #export(conversation: Conversation): Promise<void> {
+    const { ConversationExport } = await import('../deferred');
+    await this.#injector.get(ConversationExport).save(conversation);
+  }
+
   async #delete(conversation: Conversation): Promise<void> {
+    const { activity = 'idle' } = this.#list.byId().get(conversation.id) ?? {};
+    const warning = $localize`It has unfinished work, which will be stopped.`;
+    const header = $localize`Delete this conversation?`;
+    if (activity !== 'idle' && !(await this.#dialogs.confirm(header, warning, $localize`Delete`)))
+      return;
     await this.#controls.remove(conversation);
     const everywhere = conversation.remoteId !== undefined && !conversation.gone;
     const done = everywhere
       ? $localize`Deleted from all your devices`
       : $localize`Deleted from this device`;
     const undone = await this.#dialogs.toast(done, $localize`Undo`);
-    await (undone ? this.#controls.restore(conversation) : this.#controls.erase(conversation));
+    if (!undone) return this.#controls.erase(conversation);
+    await this.#controls.restore(conversation);
+    await this.#navigation.open(conversation.id, { replaceUrl: true });
   }
 }

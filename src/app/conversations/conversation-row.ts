@@ -2,20 +2,17 @@ import { Component, computed, inject, input } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { IonIcon } from '@ionic/angular/ion-icon';
 import { archiveOutline, pin } from 'ionicons/icons';
+import { formatBriefly } from '../common/format-time';
 import { AppVisibility } from '../lifecycle/app-visibility';
 import { isSubagent } from '../storage/conversation-state';
 import type { ConversationView } from '../tasks/view/conversation-view';
+import { PlaceLine } from './place-line';
 import { shownTitle } from './shown-title';
-
-const DATE = new Intl.DateTimeFormat(navigator.language, {
-  dateStyle: 'medium',
-  timeStyle: 'short',
-});
 
 /** A link to a conversation with what it is doing, and its sub-agents under it. */
 @Component({
   selector: 'hf-conversation-row',
-  imports: [IonIcon, RouterLink],
+  imports: [IonIcon, PlaceLine, RouterLink],
   template: `
     @let conversation = view().conversation;
     <a
@@ -24,10 +21,20 @@ const DATE = new Intl.DateTimeFormat(navigator.language, {
       [attr.aria-current]="visibility.conversationId() === conversation.id ? 'page' : null"
     >
       <span class="row-text">
-        <span class="truncate" dir="auto" [class.unread]="conversation.unread">{{
-          titleOf(conversation)
-        }}</span>
-        <span class="hint truncate" [class]="view().activity">{{ line() }}</span>
+        <span class="title-line">
+          <span class="truncate" dir="auto" [class.unread]="conversation.unread">{{
+            titleOf(conversation)
+          }}</span>
+          @if (!line()) {
+            <time class="hint">{{ formatBriefly(conversation.updatedAt) }}</time>
+          }
+        </span>
+        @if (!isSubagent(conversation)) {
+          <hf-place-line [place]="conversation" />
+        }
+        @if (line()) {
+          <span class="hint truncate" [class]="view().activity">{{ line() }}</span>
+        }
       </span>
       @if (conversation.archived && !isSubagent(conversation)) {
         <ion-icon role="img" aria-label="Archived" i18n-aria-label [icon]="icons.archiveOutline" />
@@ -61,11 +68,14 @@ const DATE = new Intl.DateTimeFormat(navigator.language, {
     [aria-current] {
       background: var(--hf-raised);
     }
-    .row-text > :first-child {
+    .title-line > :first-child {
       font-weight: 500;
     }
-    .row-text > .unread {
+    .title-line > .unread {
       font-weight: 700;
+    }
+    span.hint {
+      font-size: 0.8125rem;
     }
     .running {
       color: var(--hf-accent);
@@ -88,6 +98,7 @@ export class ConversationRow {
   protected readonly visibility = inject(AppVisibility);
   protected readonly icons = { archiveOutline, pin };
   protected readonly isSubagent = isSubagent;
+  protected readonly formatBriefly = formatBriefly;
   protected readonly titleOf = shownTitle;
   protected readonly subagents = computed(() =>
     this.view().subagents.filter(({ activity }) => !this.brief() || activity !== 'idle'),
@@ -109,7 +120,6 @@ export class ConversationRow {
       cancelled: $localize`Stopped`,
     };
     if (isSubagent(conversation) && lastRun) return endings[lastRun];
-    if (conversation.gone) return $localize`Holds unsent text`;
-    return DATE.format(conversation.updatedAt);
+    return conversation.gone ? $localize`Holds unsent text` : '';
   });
 }

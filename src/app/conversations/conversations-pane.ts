@@ -3,15 +3,22 @@ import { toObservable, toSignal } from '@angular/core/rxjs-interop';
 import { RouterLink } from '@angular/router';
 import { IonIcon } from '@ionic/angular/ion-icon';
 import { MenuController } from '@ionic/angular/menu-controller';
-import { archiveOutline, arrowBackOutline, createOutline, settingsOutline } from 'ionicons/icons';
+import {
+  archiveOutline,
+  arrowBackOutline,
+  createOutline,
+  fileTrayOutline,
+  settingsOutline,
+} from 'ionicons/icons';
 import { debounceTime } from 'rxjs';
+import { wordsOf } from '../../protocol/word-search';
 import { Navigation } from '../common/navigation';
 import { onShortcut } from '../desk/shortcuts';
 import { AppVisibility } from '../lifecycle/app-visibility';
 import { Servers } from '../servers/servers';
 import { ConversationList } from '../tasks/view/conversation-list';
 import { ConversationRow } from './conversation-row';
-import { SearchHits } from './search-hits';
+import { SearchHits } from '../deferred';
 
 const PAGE_SIZE = 50;
 
@@ -36,7 +43,13 @@ export class ConversationsPane {
       .join(),
   );
 
-  protected readonly icons = { archiveOutline, arrowBackOutline, createOutline, settingsOutline };
+  protected readonly icons = {
+    archiveOutline,
+    arrowBackOutline,
+    createOutline,
+    fileTrayOutline,
+    settingsOutline,
+  };
   protected readonly navigation = inject(Navigation);
   /** The search box clears when the accounts change, so that the next user does not see it. */
   protected readonly typed = linkedSignal({ source: this.#accounts, computation: () => '' });
@@ -44,6 +57,7 @@ export class ConversationsPane {
     toObservable(computed(() => this.typed().trim())).pipe(debounceTime(200)),
     { initialValue: '' },
   );
+  protected readonly activeCount = computed(() => this.#list.active().length);
   protected readonly archivedCount = computed(() => this.#list.archived().length);
   /** Whether the archive is shown in place of the list. It closes when it becomes empty. */
   protected readonly inArchive = linkedSignal({
@@ -56,10 +70,10 @@ export class ConversationsPane {
   });
   /** A search covers the archive too. */
   protected readonly matching = computed(() => {
-    const query = this.query().toLowerCase();
-    if (!query) return this.inArchive() ? this.#list.archived() : this.#list.roots();
+    const words = wordsOf(this.query());
+    if (words.length === 0) return this.inArchive() ? this.#list.archived() : this.#list.roots();
     return [...this.#list.roots(), ...this.#list.archived()].filter(({ conversation }) =>
-      conversation.title.toLowerCase().includes(query),
+      words.every((word) => word.test(conversation.title)),
     );
   });
 

@@ -1,7 +1,7 @@
 import { effect, inject, Injectable, isDevMode, signal } from '@angular/core';
 import { Capacitor } from '@capacitor/core';
-import { Dialogs } from '../common/dialogs';
 import { Servers } from '../servers/servers';
+import { preload } from './preload';
 
 /** Fetching what the page has not needed yet must not hold up the first chat. */
 const INSTALL_AFTER_MS = 5000;
@@ -9,7 +9,6 @@ const INSTALL_AFTER_MS = 5000;
 /** Keeps the web app on the device: its files in a service worker, and its data out of a browser's clean-ups. */
 @Injectable({ providedIn: 'root' })
 export class Installation {
-  readonly #dialogs = inject(Dialogs);
   readonly #evictable = signal(false);
 
   /** False on plain HTTP, in the Android app, and under the development server, which builds no worker. */
@@ -31,7 +30,7 @@ export class Installation {
   /** Fetches the rest of the app while the server can be reached. With no worker, only this page keeps it. */
   start(): void {
     setTimeout(() => {
-      void this.#dialogs.preload();
+      void preload();
       if (this.possible) this.worker().catch(console.warn);
     }, INSTALL_AFTER_MS);
   }

@@ -1,4 +1,6 @@
 import { computed, inject, Injectable } from '@angular/core';
+import { DeviceClient, listsDevices } from '../servers/device-client';
+import { LastAnswers } from '../servers/last-answers';
 import { Servers } from '../servers/servers';
 import { ConversationRepository } from '../storage/conversation-repository';
 import { Database, sql, type Statement } from '../storage/database';
@@ -24,6 +26,8 @@ export interface MoveOffer {
 @Injectable({ providedIn: 'root' })
 export class AccountMove {
   readonly #db = inject(Database);
+  readonly #devices = inject(DeviceClient);
+  readonly #lastAnswers = inject(LastAnswers);
   readonly #servers = inject(Servers);
   readonly #conversations = inject(ConversationRepository);
   readonly #executor = inject(ChatStreamExecutor);
@@ -41,7 +45,15 @@ export class AccountMove {
     return this.#db.write([SERVERS.update({ id: to.id, movesFrom: undefined })]);
   }
 
-  move({ from: { id: from }, to: { id: to } }: MoveOffer): Promise<void> {
+  async move({ from, to }: MoveOffer): Promise<void> {
+    // The old address is usually gone. If it is not, this device need not be listed twice.
+    const isOpen = this.#servers.opened.includes(from.id);
+    if (isOpen && listsDevices(from) && !this.#lastAnswers.obstacleOf(from.id))
+      await this.#devices.unpair(from.id);
+    await this.#move(from.id, to.id);
+  }
+
+  #move(from: string, to: string): Promise<void> {
     return this.#executor.run(async (work) => {
       if (!this.#servers.get(from)) return;
       // A host's account never changes its address, so its journal must be stored before it is closed.

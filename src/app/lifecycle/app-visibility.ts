@@ -12,11 +12,21 @@ export class AppVisibility {
   /** The conversation whose page is open. */
   readonly conversationId = signal<string | undefined>(undefined);
 
+  /** The conversations whose asks the overview shows. */
+  readonly askingIds = signal<readonly string[]>([], { equal: (a, b) => a.join() === b.join() });
+
   async start(): Promise<void> {
     const listener = await App.addListener('appStateChange', ({ isActive }) =>
       this.foreground.set(isActive),
     );
     this.#destroyRef.onDestroy(() => void listener.remove());
+  }
+
+  /** Whether a conversation's unfinished work is in view, on its own page or in the overview. */
+  watches(conversationId: string): boolean {
+    return (
+      this.sees(conversationId) || (this.foreground() && this.askingIds().includes(conversationId))
+    );
   }
 
   sees(conversationId: string): boolean {

@@ -1,6 +1,7 @@
 import { inject, Injectable } from '@angular/core';
 import { catchError, filter, firstValueFrom, from, map, of, timeout } from 'rxjs';
 import * as z from 'zod/mini';
+import { DeviceClient, listsDevices } from '../servers/device-client';
 import { Rest } from '../servers/rest';
 import { Servers } from '../servers/servers';
 import { Database, sql } from '../storage/database';
@@ -45,6 +46,7 @@ export class SignOut {
   readonly #db = inject(Database);
   readonly #host = inject(STREAM_HOST);
   readonly #rest = inject(Rest);
+  readonly #devices = inject(DeviceClient);
   readonly #servers = inject(Servers);
   readonly #executor = inject(ChatStreamExecutor);
   readonly #coordinator = inject(ChatStreamCoordinator);
@@ -64,16 +66,23 @@ export class SignOut {
     return firstValueFrom(remainder$);
   }
 
-  /** Forgets the tokens. Conversations and pending rows wait, hidden, for the same user's return. */
-  async signOut(serverId: string): Promise<void> {
+  /**
+   * Unpairs, and forgets the tokens. Conversations and pending rows wait, hidden, for the same user's
+   * return. It resolves to false if the server may still list this device.
+   */
+  async signOut(serverId: string): Promise<boolean> {
     await this.#checkpoint(serverId);
+    const server = this.#servers.get(serverId);
     await this.#tryToEndPush(serverId);
+    const isListed = listsDevices(server) && !server?.signedOut;
+    const unpaired = !isListed || (await this.#devices.unpair(serverId));
     await this.#executor.run(() => this.#servers.signOut(serverId));
+    return unpaired;
   }
 
   /** Signs out, and erases all that this device holds of the account. */
-  async remove(serverId: string): Promise<void> {
-    await this.signOut(serverId);
+  async remove(serverId: string): Promise<boolean> {
+    const unpaired = await this.signOut(serverId);
     await this.#executor.run(async (work) => {
       await this.#db.write([
         ...eraseContent('server_id = ?', serverId),
@@ -85,6 +94,7 @@ export class SignOut {
       ]);
       work.remove((each) => each.serverId === serverId);
     });
+    return unpaired;
   }
 
   async #tryToEndPush(serverId: string): Promise<void> {

@@ -40,6 +40,21 @@ describe('an address', () => {
     ]);
   });
 
+  it('is found in a link as people pass it on', () => {
+    const link = 'http://10.0.2.2:8787/#pair=abc1';
+    const address = { baseUrl: 'http://10.0.2.2:8787/', code: 'abc1' };
+    for (const text of [
+      link.toUpperCase(),
+      `${link}.`,
+      `(${link})。`,
+      `Open this link to pair. It works once, for 10 minutes:\r\n${link}\r\nThanks`,
+      link.replace('#pair=', '#/pair%3D'),
+      `See ${appLink(address)}.`,
+      '10.0.2.2: 8787/#pair=abc1',
+    ])
+      expect(parseAddress(text)).withContext(text).toEqual(address);
+  });
+
   it('is refused when it is none', () => {
     for (const text of [
       '',

@@ -1,6 +1,6 @@
 import type { Address } from '../../protocol/address';
 
-export { parseAddress, type Address } from '../../protocol/address';
+export { codeIn, parseAddress, type Address } from '../../protocol/address';
 
 /** Removes what keyboards and clipboards add: spaces, line ends, invisible marks, full-width forms. */
 export function tidy(text: string): string {

@@ -6,10 +6,12 @@ import {
   ListedConversation,
   LONGEST_WAIT_SECONDS,
   SearchResults,
+  Step,
   TaskPage,
   Tombstone,
   type ConversationChange,
 } from '../../protocol/conversation-api';
+import { listOf } from '../../protocol/lenient';
 import { Tool } from '../../protocol/task-events';
 import type { Conversation } from '../storage/records';
 import { agentPath } from './discovery';
@@ -88,8 +90,12 @@ export class ConversationClient {
     );
   }
 
-  search(serverId: string, q: string): Promise<SearchResults> {
-    return this.#rest.call(serverId, withQuery('search', { q }), SearchResults);
+  search(serverId: string, q: string, cursor?: string): Promise<SearchResults> {
+    return this.#rest.call(serverId, withQuery('search', { q, cursor }), SearchResults);
+  }
+
+  steps(serverId: string): Promise<Step[]> {
+    return this.#rest.call(serverId, 'steps', listOf(Step));
   }
 
   /** False only if the server itself says that it does not know the task. */

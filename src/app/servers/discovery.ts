@@ -9,7 +9,10 @@ import {
 } from '../../protocol/session-api';
 import { AgentInfo, AgentSession, Folder, Identity, ServerInfo } from '../../protocol/task-api';
 import type { Protocol, Server } from '../storage/records';
-import { hasCause, Rest, ServerProblem } from './rest';
+import { DeviceClient, listsDevices } from './device-client';
+import { diagnose } from './diagnosis';
+import { HostStatus } from './host-status';
+import { hasCause, isUnreached, Rest, ServerProblem } from './rest';
 import { keepsConversations, Servers } from './servers';
 
 /** What kind of server is at an address. */
@@ -47,6 +50,8 @@ function ifNoRoute<T>(fallback: T): (error: unknown) => T {
 export class Discovery {
   readonly #rest = inject(Rest);
   readonly #servers = inject(Servers);
+  readonly #devices = inject(DeviceClient);
+  readonly #status = inject(HostStatus);
   readonly #refused = signal<ReadonlySet<string>>(new Set());
 
   /** The accounts that the server, or a proxy, refused at their last connection test. */
@@ -106,6 +111,13 @@ export class Discovery {
     });
   }
 
+  /** Throws an error again, with its cause narrowed down if the address gave no answer. */
+  async explain(baseUrl: string, error: unknown): Promise<never> {
+    if (!isUnreached(error)) throw error;
+    await this.#status.refresh();
+    throw new ServerProblem(await diagnose(baseUrl, error.reason, this.#status.state().online));
+  }
+
   forgetRefusal(serverId: string): void {
     this.#refused.update((all) => new Set([...all].filter((id) => id !== serverId)));
   }
@@ -121,6 +133,8 @@ export class Discovery {
     const protocol = protocolFor(offer, server);
     const current = { ...server, features, protocols, protocol, agents, gatewayId };
     if (JSON.stringify(current) !== JSON.stringify(server)) await this.#servers.save(current);
+    // Listing the devices gives this one a name, which it could not give when it paired.
+    if (listsDevices(current) && !listsDevices(server)) await this.#devices.list(serverId);
   }
 
   folders(serverId: string, agent: string, path?: string): Promise<Folder[]> {

@@ -5,6 +5,7 @@ import type { Server } from '../storage/records';
 import { SERVERS } from '../storage/tables';
 import { STREAM_HOST } from '../stream-host/stream-host';
 import { HostStatus } from './host-status';
+import { LastAnswers } from './last-answers';
 import { Secrets, type Credentials } from './secrets';
 
 /** Finds a server's agent by its id. With no id, it finds the default agent. */
@@ -24,6 +25,7 @@ export class Servers {
   readonly #host = inject(STREAM_HOST);
   readonly #secrets = inject(Secrets);
   readonly #status = inject(HostStatus);
+  readonly #lastAnswers = inject(LastAnswers);
   readonly #all = signal<readonly Server[]>([]);
   readonly #opened = new Set<string>();
 
@@ -70,6 +72,7 @@ export class Servers {
     const all = { ...(await this.#secrets.get(server.id)), ...credentials };
     await this.#configure(server, all);
     if (credentials) await this.#secrets.set(server.id, all);
+    if (credentials) this.#lastAnswers.note(server.id);
     await this.#db.write([this.get(server.id) ? SERVERS.update(server) : SERVERS.insert(server)]);
   }
 

@@ -1,22 +1,21 @@
 import { inject, Injectable } from '@angular/core';
+import { firstValueFrom, from, timeout } from 'rxjs';
 import { v4 as uuid } from 'uuid';
 import { Login } from '../../protocol/session-api';
 import { Pairing } from '../../protocol/task-api';
 import type { Server } from '../storage/records';
 import type { Tokens } from '../stream-host/definitions';
-import { STREAM_HOST } from '../stream-host/stream-host';
-import { tidy } from './address';
+import { codeIn, parseAddress, tidy } from './address';
+import { DeviceClient, listsDevices } from './device-client';
+import { deviceName } from './device-name';
 import { Discovery, protocolFor, type Offer } from './discovery';
 import { hasCause, Rest, ServerProblem } from './rest';
 import { Secrets } from './secrets';
 import { keepsConversations, Servers } from './servers';
+import { TrialAccount, type Route } from './trial-account';
 
-/** How to reach a server, before there is an account on it. */
-export interface Route {
-  readonly baseUrl: string;
-  readonly headers: Readonly<Record<string, string>>;
-  readonly allowCleartext: boolean;
-}
+/** An address that is silent for this long is given up on, since it may be a wrong one. */
+const PROBE_MS = 15_000;
 
 export type Proof =
   | { readonly code: string }
@@ -27,7 +26,8 @@ export type Proof =
 /** Turns an address and a code, a token or a password into an account. */
 @Injectable({ providedIn: 'root' })
 export class SignIn {
-  readonly #host = inject(STREAM_HOST);
+  readonly #trial = inject(TrialAccount);
+  readonly #devices = inject(DeviceClient);
   readonly #rest = inject(Rest);
   readonly #discovery = inject(Discovery);
   readonly #servers = inject(Servers);
@@ -35,7 +35,14 @@ export class SignIn {
 
   /** Finds out what is at an address, with no token. */
   probe(route: Route): Promise<Offer> {
-    return this.#withTemporaryAccount(route, {}, (id) => this.#discovery.offer(id));
+    const silent = (): Promise<never> => Promise.reject(new ServerProblem('timeout'));
+    const ask = (id: string): Promise<Offer> =>
+      firstValueFrom(
+        from(this.#discovery.offer(id)).pipe(timeout({ first: PROBE_MS, with: silent })),
+      );
+    return this.#trial
+      .run(route, undefined, ask)
+      .catch((error: unknown) => this.#discovery.explain(route.baseUrl, error));
   }
 
   /**
@@ -45,7 +52,7 @@ export class SignIn {
   async signIn(route: Route, offer: Offer, proof: Proof, expectedId?: string): Promise<Server> {
     const { tokens, user } = await this.#authenticate(route, offer, proof);
     // The pairing code is used up by now, so a failure of these calls must not fail the sign-in.
-    const [agents, identity] = await this.#withTemporaryAccount(route, tokens, (id) =>
+    const [agents, identity] = await this.#trial.run(route, tokens.token, (id) =>
       Promise.all([
         this.#discovery.agents(id, offer).catch(() => []),
         keepsConversations(offer)
@@ -79,7 +86,13 @@ export class SignIn {
       gatewayId,
       movesFrom: known ? known.movesFrom : elsewhere?.id,
     };
+    const { token: replaced } = await this.#secrets.get(server.id);
     await this.#servers.save(server, { headers, refreshToken: undefined, ...tokens });
+    // Pairing a second time must not list this device twice.
+    if (replaced && replaced !== tokens.token && listsDevices(offer))
+      void this.#trial.run({ ...route, signal: undefined }, replaced, (id) =>
+        this.#devices.unpair(id),
+      );
     this.#discovery.forgetRefusal(server.id);
     return server;
   }
@@ -91,7 +104,7 @@ export class SignIn {
   ): Promise<{ tokens: Tokens; user: string }> {
     if ('username' in proof) {
       const body = { ...proof, username: proof.username.trim() };
-      const login = await this.#withTemporaryAccount(route, {}, (id) =>
+      const login = await this.#trial.run(route, undefined, (id) =>
         this.#rest.api(id, 'auth/login', Login, body),
       );
       const tokens = { token: login.accessToken, refreshToken: login.refreshToken };
@@ -99,23 +112,25 @@ export class SignIn {
     }
     try {
       if ('code' in proof) {
-        const body = { code: tidy(proof.code) };
-        const { token, user } = await this.#withTemporaryAccount(route, {}, (id) =>
+        const body = { code: codeIn(proof.code), name: await deviceName() };
+        const { token, user } = await this.#trial.run(route, undefined, (id) =>
           this.#rest.call(id, 'pair', Pairing, body),
         );
         return { tokens: { token }, user };
       }
-      const token = tidy(proof.secret.replace(/^\s*bearer\s+/i, '')).replace(/.*#pair=/, '');
+      const linked = parseAddress(proof.secret)?.code;
+      if (linked) return await this.#authenticate(route, offer, { code: linked });
+      const token = tidy(proof.secret.replace(/^\s*bearer\s+/i, ''));
       if (!/^[!-~]+$/.test(token)) throw new ServerProblem('bad_secret');
-      return await this.#withTemporaryAccount(route, { token }, (id) =>
-        this.#discovery.identity(id, offer),
-      ).then(
-        ({ user }) => ({ tokens: { token }, user }),
-        (error: unknown) => {
-          if (!hasCause(error, 'sign_in') || !offer.features.includes('pair')) throw error;
-          return this.#authenticate(route, offer, { code: token });
-        },
-      );
+      return await this.#trial
+        .run(route, token, (id) => this.#discovery.identity(id, offer))
+        .then(
+          ({ user }) => ({ tokens: { token }, user }),
+          (error: unknown) => {
+            if (!hasCause(error, 'sign_in') || !offer.features.includes('pair')) throw error;
+            return this.#authenticate(route, offer, { code: token });
+          },
+        );
     } catch (error) {
       // A proxy's refusal has no error code and says nothing of the secret, so it keeps its cause.
       const refused =
@@ -123,21 +138,6 @@ export class SignIn {
       throw ('code' in proof && refused) || hasCause(error, 'sign_in')
         ? new ServerProblem('bad_secret')
         : error;
-    }
-  }
-
-  /** Runs `work` on a temporary account, so that a failed attempt leaves nothing behind. */
-  async #withTemporaryAccount<T>(
-    route: Route,
-    { token }: Tokens,
-    work: (serverId: string) => Promise<T>,
-  ): Promise<T> {
-    const serverId = uuid();
-    await this.#host.configure({ serverId, ...route, token, canCancel: false, sessions: false });
-    try {
-      return await work(serverId);
-    } finally {
-      await this.#host.forget({ serverId });
     }
   }
 }

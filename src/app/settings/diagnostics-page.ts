@@ -20,7 +20,7 @@ import { ChatStreamExecutor } from '../tasks/engine/chat-stream-executor';
     </hf-page>
   `,
 })
-export default class DiagnosticsPage {
+export class DiagnosticsPage {
   protected readonly sharing = inject(Sharing);
   readonly #servers = inject(Servers);
   readonly #status = inject(HostStatus);

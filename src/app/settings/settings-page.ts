@@ -1,4 +1,4 @@
-import { Component, inject } from '@angular/core';
+import { Component, computed, inject } from '@angular/core';
 import { RouterLink } from '@angular/router';
 import { Capacitor } from '@capacitor/core';
 import { IonIcon } from '@ionic/angular/ion-icon';
@@ -8,12 +8,15 @@ import { ShortcutList } from '../desk/shortcut-list';
 import { Installation } from '../installation/installation';
 import { UnifiedPushSettings } from '../notifications/android/unified-push-settings';
 import { PushSettings } from '../notifications/web/push-settings';
+import { DeviceList } from './devices/device-list';
+import { listsDevices } from '../servers/device-client';
+import { HostStatus } from '../servers/host-status';
 import { Servers } from '../servers/servers';
 import { ServerStatus } from './server-status';
 
 @Component({
   selector: 'hf-settings-page',
-  imports: [IonIcon, Page, PushSettings, RouterLink, ShortcutList, UnifiedPushSettings],
+  imports: [DeviceList, IonIcon, Page, PushSettings, RouterLink, ShortcutList, UnifiedPushSettings],
   template: `
     <hf-page heading="Settings" i18n-heading>
       <h2 class="section-title" i18n>Servers</h2>
@@ -35,6 +38,15 @@ import { ServerStatus } from './server-status';
           ></a
         >
       </div>
+      @for (server of withDevices(); track server.id) {
+        <h2 class="section-title">
+          <ng-container i18n>Devices</ng-container>
+          @if (servers.signedIn().length > 1) {
+            · {{ server.user }} · {{ server.name }}
+          }
+        </h2>
+        <hf-device-list [serverId]="server.id" [baseUrl]="server.baseUrl" />
+      }
       <h2 class="section-title" i18n>Notifications</h2>
       @if (inBrowser) {
         <hf-push-settings />
@@ -63,8 +75,15 @@ import { ServerStatus } from './server-status';
   `,
   styles: '.part { padding: 4px; font-size: 1rem; }',
 })
-export default class SettingsPage {
+export class SettingsPage {
+  readonly #host = inject(HostStatus);
+
   protected readonly servers = inject(Servers);
+  protected readonly withDevices = computed(() =>
+    this.servers
+      .signedIn()
+      .filter((each) => listsDevices(each) && !this.#host.needsSignIn(each.id)),
+  );
   protected readonly status = inject(ServerStatus);
   protected readonly installation = inject(Installation);
   protected readonly inBrowser = !Capacitor.isNativePlatform();

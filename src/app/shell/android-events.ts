@@ -30,9 +30,10 @@ export class AndroidEvents {
   }
 
   async #back(): Promise<void> {
-    const atRoot =
-      this.#router.url.startsWith('/chat/') ||
-      !this.#router.lastSuccessfulNavigation()?.previousNavigation;
+    const previous = this.#router.lastSuccessfulNavigation()?.previousNavigation;
+    const fromOverview = previous?.finalUrl?.queryParamMap.has('overview');
+    const replaced = this.#router.lastSuccessfulNavigation()?.extras.replaceUrl;
+    const atRoot = this.#router.url.startsWith('/chat/') ? !fromOverview || replaced : !previous;
     if (atRoot) await App.minimizeApp();
     else this.#location.back();
   }

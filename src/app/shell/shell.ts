@@ -10,6 +10,7 @@ import { Installation } from '../installation/installation';
 import { Startup } from '../lifecycle/startup';
 import { CannotStart } from './cannot-start';
 import { DoubleTapShield } from './double-tap-shield';
+import { ReturnToOverview } from './return-to-overview';
 
 /** The frame around every page. No page is shown until unfinished tasks have been restored. */
 @Component({
@@ -41,6 +42,7 @@ export class Shell {
   async #start(): Promise<void> {
     await this.startup.start();
     if (this.startup.state() !== 'ready') return;
+    this.#injector.get(ReturnToOverview).start();
     if (Capacitor.isNativePlatform()) {
       const { startAndroid } = await import('./start-android');
       await startAndroid(this.#injector);

@@ -38,7 +38,7 @@ describe('the database', () => {
     const texts = ['Été in PARIS', '请修复登录页面', 'a*b [x] 100%'];
     for (const text of texts) await app.send(text);
     const find = async (query: string) =>
-      (await TestBed.inject(MessageRepository).search(query)).map(({ text }) =>
+      (await TestBed.inject(MessageRepository).candidates(query, 0, 100)).map(({ text }) =>
         texts.indexOf(text),
       );
     expect(await Promise.all([' paris éTÉ ', '登录', '*', '[x]', '%', '?', ''].map(find))).toEqual([

@@ -1,9 +1,8 @@
 import { inject, Injectable } from '@angular/core';
+import { QUERY_CHARS } from '../../protocol/word-search';
 import { Database, sql, type Statement } from './database';
 import type { Message } from './records';
 import { DRAFTS, MESSAGES } from './tables';
-
-const MOST_MATCHES = 100;
 
 /** Builds a pattern that ignores case, such as `*[aA]*`, because SQLite does so only for ASCII. */
 function globOf(text: string): string {
@@ -15,11 +14,6 @@ function globOf(text: string): string {
   });
   return `*${classes.join('')}*`;
 }
-
-/** The text to search: the message's own, plus that of any unfinished reply stored with it. */
-const SEARCHED = `CASE WHEN outcome IS NULL THEN text ELSE text || ' ' || (
-  SELECT coalesce(group_concat(json_extract(value, '$.text'), ''), '') FROM json_each(parts)
-  WHERE json_extract(value, '$.kind') = 'text') END`;
 
 /** A message without its content. */
 export type MessageOutline = Pick<
@@ -74,15 +68,23 @@ export class MessageRepository {
     return (await this.#read(query))[0];
   }
 
-  /** Finds the newest messages with every word, in any case. Parts of words match, as Chinese needs. */
-  search(query: string): Promise<Message[]> {
-    const words = query.slice(0, 200).split(/\s+/).filter(Boolean);
+  /**
+   * The newest messages that may hold every word, in any case. It reads parts and files as JSON, whose
+   * field names match too, so the caller must look at what it gets.
+   */
+  candidates(query: string, skipped: number, count: number): Promise<Message[]> {
+    const words = query.slice(0, QUERY_CHARS).match(/\S+/g) ?? [];
     if (words.length === 0) return Promise.resolve([]);
-    const clause = `WHERE ${words.map(() => `${SEARCHED} GLOB ?`).join(' AND ')}
+    const holds = '(text GLOB ? OR parts GLOB ? OR attachments GLOB ?)';
+    const patterns = words.flatMap((word) => {
+      const inJson = globOf(JSON.stringify(word).slice(1, -1));
+      return [globOf(word), inJson, inJson];
+    });
+    const clause = `WHERE ${words.map(() => holds).join(' AND ')}
       AND conversation_id IN (SELECT id FROM conversations WHERE NOT deleted
         AND server_id IN (SELECT id FROM servers WHERE NOT signed_out))
-      ORDER BY created_at DESC LIMIT ${MOST_MATCHES}`;
-    return this.#read(MESSAGES.select(clause, ...words.map(globOf)));
+      ORDER BY created_at DESC LIMIT ? OFFSET ?`;
+    return this.#read(MESSAGES.select(clause, ...patterns, count, skipped));
   }
 
   /** The ids of the files that a message or a draft names, and of the pictures that a tool shows. */

@@ -105,7 +105,8 @@ export interface Conversation extends ConversationStart, SyncState {
 
 /** Why a message has no reply. */
 export type Outcome =
-  | { readonly kind: 'stopped' }
+  /** With `withdrawn`, it was stopped while it waited its turn, and never ran. */
+  | { readonly kind: 'stopped'; readonly withdrawn?: true }
   /** Stopped here, on a server that cannot cancel: the task may still run. */
   | { readonly kind: 'abandoned' }
   /** The user gave up on it while it was refused or unconfirmed. */
@@ -118,6 +119,8 @@ export type Outcome =
       readonly code?: string;
       readonly traceId?: string;
     };
+
+export const WITHDRAWN: Outcome = { kind: 'stopped', withdrawn: true };
 
 /** What the user did to a task when it could no longer take effect. */
 export type LateAction = 'stop' | 'withdrawal' | 'answer';

@@ -76,6 +76,8 @@ export interface AskPart {
   readonly form: 'task' | 'approval' | 'questions';
   /** On the session protocol: the options have our gateway's ids, which an answer may name. */
   readonly hasOptionIds?: boolean;
+  /** The tool call that waits for this approval. */
+  readonly toolId?: string;
   /** There is one question, unless the form is `questions`. */
   readonly questions: readonly Question[];
   /** `answered` awaits the server's confirmation. `closed` means answered anywhere, or withdrawn. */

@@ -1,6 +1,6 @@
 /** Why a server could not be reached. A browser can tell only `timeout` from `unreachable`. */
 export type NetworkFailure =
-  'dns' | 'refused' | 'certificate' | 'timeout' | 'cleartext' | 'unreachable';
+  'dns' | 'refused' | 'certificate' | 'not_tls' | 'timeout' | 'cleartext' | 'unreachable';
 
 /** An error that does not end a task. */
 export interface Refusal {

@@ -1,6 +1,9 @@
 import { Component, computed, inject, model, signal } from '@angular/core';
+import { IonIcon } from '@ionic/angular/ion-icon';
+import { arrowUpOutline, chatbubbleOutline, folderOutline } from 'ionicons/icons';
 import type { AgentSession, Folder } from '../../../protocol/task-api';
 import { Attempt } from '../../common/attempt';
+import { AttemptStatus } from '../../common/attempt-status';
 import { Discovery } from '../../servers/discovery';
 import { agentOf, Servers } from '../../servers/servers';
 import type { DraftStart } from '../../storage/records';
@@ -22,7 +25,7 @@ function placeOfSession({ id, title, folder }: AgentSession): Place {
 /** The empty chat, where its server, agent and folder are chosen. */
 @Component({
   selector: 'hf-chat-setup',
-  imports: [WorktreeChoice],
+  imports: [AttemptStatus, IonIcon, WorktreeChoice],
   templateUrl: './chat-setup.html',
   styles: `
     :host {
@@ -38,13 +41,14 @@ function placeOfSession({ id, title, folder }: AgentSession): Place {
       overflow-wrap: anywhere;
     }
     h2 {
-      font-size: 1.75rem;
+      font-size: min(1.75rem, 10vw);
     }
     img {
       border-radius: 14px;
     }
     .part {
       padding: 4px;
+      outline: none;
     }
   `,
 })
@@ -54,44 +58,63 @@ export class ChatSetup {
   protected readonly servers = inject(Servers);
   protected readonly server = computed(() => this.servers.get(this.start().serverId));
   protected readonly agent = computed(() => agentOf(this.server(), this.start().agent));
+  protected readonly icons = { arrowUpOutline, chatbubbleOutline, folderOutline };
+  /** The folders that lead from a root to the one that is listed. */
+  protected readonly trail = signal<readonly string[]>([]);
   protected readonly listing = new Attempt();
   protected readonly places = signal<readonly Place[] | undefined>(undefined);
   readonly #discovery = inject(Discovery);
 
   protected reset(serverId: string, agent?: string): void {
-    this.places.set(undefined);
+    this.#closeList();
     this.start.set({ serverId, agent });
   }
 
   /** The settings stay, since they belong to the agent and not to the folder. */
   protected clearPlace(): void {
-    this.places.set(undefined);
-    this.start.update(({ serverId, agent, settings }) => ({ serverId, agent, settings }));
+    this.#closeList();
+    this.#place({});
   }
 
-  protected listFolders(path?: string): Promise<void> {
+  /** Chooses the last folder of a trail, and lists what is in it. An empty trail lists the roots. */
+  protected browse(trail: readonly string[]): Promise<void> {
+    const folder = trail.at(-1);
+    if (folder || this.trail().length) this.#place({ folder });
+    this.trail.set(trail);
     return this.#list(async (serverId, agent) =>
-      (await this.#discovery.folders(serverId, agent, path)).map(placeOfFolder),
+      (await this.#discovery.folders(serverId, agent, folder)).map(placeOfFolder),
     );
   }
 
   protected listSessions(): Promise<void> {
+    this.trail.set([]);
     return this.#list(async (serverId, agent) =>
       (await this.#discovery.sessions(serverId, agent)).map(placeOfSession),
     );
   }
 
   protected choose({ name, folder, agentSession }: Place): void {
-    const agentSessionTitle = agentSession && name;
-    const place = { folder, agentSession, agentSessionTitle, worktree: undefined };
-    this.start.update((start) => ({ ...start, ...place }));
-    if (agentSession) this.places.set(undefined);
-    else void this.listFolders(folder);
+    if (!agentSession) return void this.browse([...this.trail(), folder]);
+    this.#place({ folder, agentSession, agentSessionTitle: name });
+    this.#closeList();
+  }
+
+  #place(place: Partial<DraftStart>): void {
+    this.start.update(({ serverId, agent, settings }) => ({ serverId, agent, settings, ...place }));
+  }
+
+  #closeList(): void {
+    this.listing.cancel();
+    this.places.set(undefined);
+    this.trail.set([]);
   }
 
   #list(fetch: (serverId: string, agent: string) => Promise<Place[]>): Promise<void> {
-    return this.listing.run(async () =>
-      this.places.set(await fetch(this.start().serverId, this.agent()?.id ?? '')),
-    );
+    this.listing.cancel();
+    this.places.set(undefined);
+    return this.listing.run(async (signal) => {
+      const places = await fetch(this.start().serverId, this.agent()?.id ?? '');
+      if (!signal.aborted) this.places.set(places);
+    });
   }
 }

@@ -116,6 +116,9 @@ export class Composer {
       this.problems.set([]);
       if (!this.touch) this.box().nativeElement.focus();
     });
+    // A file that one agent has refused may suit another.
+    const agent = computed(() => [this.start().serverId, this.start().agent].join());
+    effect(() => agent() && this.problems.set([]));
     // A `[value]` binding would miss a clear that comes in the same frame as the last key.
     effect(() => {
       const box = this.box().nativeElement;

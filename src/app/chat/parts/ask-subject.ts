@@ -58,6 +58,7 @@ const CHARS_IN_VIEW = 400;
       margin: 0;
     }
     .plan {
+      --hf-background: var(--hf-raised);
       padding: 12px 12px 0;
       border-radius: 10px;
       background: var(--hf-raised);

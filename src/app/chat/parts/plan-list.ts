@@ -1,6 +1,11 @@
 import { Component, input } from '@angular/core';
 import { IonIcon } from '@ionic/angular/ion-icon';
-import { checkmarkCircle, ellipseOutline, radioButtonOnOutline } from 'ionicons/icons';
+import {
+  checkmarkCircle,
+  ellipseOutline,
+  radioButtonOnOutline,
+  removeCircleOutline,
+} from 'ionicons/icons';
 import type { PlanItem } from '../../../protocol/task-events';
 import { directionOf } from '../../markdown/direction';
 import { PlainText } from './plain-text';
@@ -12,12 +17,9 @@ import { PlainText } from './plain-text';
   template: `
     <ul class="part plain" aria-label="Plan" i18n-aria-label>
       @for (item of items(); track $index) {
-        <li [class]="item.status" [attr.dir]="directionOf(item.text)">
-          <ion-icon
-            role="img"
-            [attr.aria-label]="marks[item.status].text"
-            [icon]="marks[item.status].icon"
-          />
+        @let status = ended() && item.status === 'in_progress' ? 'unfinished' : item.status;
+        <li [class]="status" [attr.dir]="directionOf(item.text)">
+          <ion-icon role="img" [attr.aria-label]="marks[status].text" [icon]="marks[status].icon" />
           <hf-plain-text [text]="item.text" />
         </li>
       }
@@ -41,18 +43,21 @@ import { PlainText } from './plain-text';
       color: var(--hf-text);
       font-weight: 600;
     }
-    li:not(.pending) ion-icon {
+    li:not(.pending, .unfinished) ion-icon {
       color: var(--hf-accent);
     }
   `,
 })
 export class PlanList {
   readonly items = input.required<readonly PlanItem[]>();
+  /** Once its task has ended, no item is in progress any more. */
+  readonly ended = input(false);
 
   protected readonly directionOf = directionOf;
   protected readonly marks = {
     pending: { icon: ellipseOutline, text: $localize`To do` },
     in_progress: { icon: radioButtonOnOutline, text: $localize`Running` },
+    unfinished: { icon: removeCircleOutline, text: $localize`Unfinished` },
     completed: { icon: checkmarkCircle, text: $localize`Done` },
   };
 }

@@ -2,6 +2,7 @@ import { Component, computed, ElementRef, inject, input, linkedSignal } from '@a
 import { Markdown } from '../../markdown/markdown';
 import { plainTerminalText } from '../../markdown/terminal-text';
 import type { TaskView } from '../../tasks/engine/task-view';
+import { waitingToolIds } from '../../tasks/reply/current-step';
 import type { ToolOwner } from '../../tasks/view/tool-bodies';
 import { AskCard } from './ask-card';
 import { OpenedRows } from './layout/opened-rows';
@@ -38,6 +39,8 @@ export class ReplyBlock {
   readonly owner = input.required<ToolOwner>();
   /** Present while the reply is arriving, if the block is pinned. */
   readonly task = input<TaskView>();
+  /** Whether the reply is still arriving. */
+  readonly live = input(false);
   /** The index of the part that may still grow. */
   readonly growingAt = input<number>();
 
@@ -54,6 +57,10 @@ export class ReplyBlock {
     computation: (pinned, previous) => pinned || (previous?.value ?? false),
   });
   protected readonly opened = computed(() => this.#openedRows.of(this.owner().requestId));
+  /** The ids of the tools that wait for an approval. */
+  protected readonly waitingTools = computed(() =>
+    this.task()?.progress === 'asking' ? waitingToolIds(this.task()?.parts ?? []) : [],
+  );
   protected readonly plainText = computed(() => this.block().rows.map(textOf).join('\n'));
 
   protected onDistanceChange(event: Event): void {

@@ -18,6 +18,7 @@ import { toolOwnerOf } from './tools/tool-owner';
         [block]="block"
         [owner]="owner()"
         [task]="block.pinned ? task() : undefined"
+        [live]="task() !== undefined"
         [growingAt]="$last && task() ? parts().length - 1 : undefined"
       />
     }

@@ -1,4 +1,5 @@
-import { Component, computed, input, signal } from '@angular/core';
+import { Component, computed, inject, input, linkedSignal } from '@angular/core';
+import { SearchTarget } from '../../conversations/search/search-target';
 import { PlainText } from './plain-text';
 
 /** Longer text waits behind "Show all", because a pasted log would bury the conversation. */
@@ -17,7 +18,13 @@ const SHOWN_CHARS = 5000;
 export class UserText {
   readonly text = input.required<string>();
 
-  protected readonly all = signal(false);
+  readonly #target = inject(SearchTarget);
+
+  /** A search for words in the hidden part shows it. */
+  protected readonly all = linkedSignal(() => {
+    const hidden = this.text().slice(SHOWN_CHARS / 2);
+    return this.#target.hit()?.words.some((word) => word.test(hidden)) ?? false;
+  });
   protected readonly shown = computed(() =>
     this.all() ? this.text() : this.text().slice(0, SHOWN_CHARS),
   );

@@ -10,8 +10,13 @@ export function neverRan(outcome: Outcome): boolean {
   );
 }
 
+export function isWithdrawn(outcome?: Outcome): boolean {
+  return outcome?.kind === 'stopped' && outcome.withdrawn === true;
+}
+
 /** Says how a task ended when it has no complete reply. */
 export function outcomeHeadline(outcome: Outcome): string {
+  if (isWithdrawn(outcome)) return $localize`Withdrawn before it ran`;
   if (neverRan(outcome)) return $localize`Not run`;
   const words = {
     stopped: $localize`Stopped`,

@@ -1,36 +1,41 @@
 import { Component, inject, input } from '@angular/core';
 import type { QueuedMessage } from '../../../protocol/session-api';
-import { titleOf } from '../../../protocol/title';
 import { TaskControls } from '../../tasks/engine/task-controls';
 import type { FollowUp } from '../../tasks/view/timeline-item';
+import { QueueEditor } from './queue-editor';
+import { QueuedText } from './queued-text';
 import { StatusLine } from './status-line';
 
 /** The messages that wait their turn: this device's, and those in the server's own queue. */
 @Component({
   selector: 'hf-follow-ups',
-  imports: [StatusLine],
+  imports: [QueuedText, StatusLine],
   template: `
     <ul class="plain" aria-label="Queued" i18n-aria-label>
       @for (queued of remote(); track queued.id) {
         <li>
-          <span class="hint" i18n>Queued</span
-          ><span class="truncate" dir="auto">{{ summary(queued.content) }}</span>
+          <hf-queued-text [text]="queued.content" />
+          <span class="hint" i18n>Queued</span>
         </li>
       }
       @for (own of local(); track own.message.id) {
         <li>
-          <span class="hint" i18n>Queued</span>
-          <span class="truncate" dir="auto">{{
-            summary(own.message.text || own.message.attachments[0]?.name || '')
-          }}</span>
-          @if (own.task.stopping) {
-            <span class="hint" i18n>Withdrawing…</span>
-          } @else {
+          <hf-queued-text [text]="own.message.text" [files]="own.message.attachments" />
+          @if (!own.task.stopping) {
+            <span class="hint" i18n>Queued</span>
+            <button class="button small quiet" (click)="editor.edit(own)" i18n>Edit</button>
             <button class="button small quiet" (click)="controls.withdraw(own.task)" i18n>
               Withdraw
             </button>
+          } @else if (editor.awaited().includes(own.message.id)) {
+            <span class="hint" role="status" i18n
+              >You can edit it as soon as the server confirms that it has not started.</span
+            >
+          } @else {
+            <span class="hint" role="status" i18n>Withdrawing…</span>
           }
-          @if (own.task.link.kind === 'refused' || own.task.link.kind === 'unconfirmed') {
+          @let link = own.task.link;
+          @if ((link.kind === 'refused' && !link.retrying) || link.kind === 'unconfirmed') {
             <hf-status-line [task]="own.task" />
           }
         </li>
@@ -39,7 +44,7 @@ import { StatusLine } from './status-line';
   `,
   styles: `
     ul {
-      max-height: 25vh;
+      max-height: 30vh;
       overflow-y: auto;
       border: 1px dashed var(--hf-outline);
       border-radius: var(--hf-radius);
@@ -48,16 +53,22 @@ import { StatusLine } from './status-line';
       display: flex;
       flex-wrap: wrap;
       align-items: center;
-      gap: 0 10px;
-      min-height: 40px;
-      padding-inline: 14px 4px;
+      justify-content: flex-end;
+      padding: 2px 4px 2px 14px;
       font-size: 0.875rem;
     }
-    .truncate {
-      flex: 1;
+    li + li {
+      border-top: 1px solid var(--hf-border);
     }
+    .hint {
+      flex: 1;
+      padding-block: 4px;
+    }
+    hf-queued-text,
     hf-status-line {
       width: 100%;
+    }
+    hf-status-line {
       padding: 0 10px 10px 0;
     }
   `,
@@ -67,5 +78,5 @@ export class FollowUps {
   readonly remote = input.required<readonly QueuedMessage[]>();
 
   protected readonly controls = inject(TaskControls);
-  protected readonly summary = titleOf;
+  protected readonly editor = inject(QueueEditor);
 }

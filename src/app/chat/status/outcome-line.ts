@@ -3,7 +3,7 @@ import { ConversationRepository } from '../../storage/conversation-repository';
 import type { Message, Outcome } from '../../storage/records';
 import { changesIn, textOf } from '../../tasks/reply/reply';
 import { ChangesLine } from '../../workspace/changes/changes-line';
-import { neverRan, outcomeCause, outcomeHeadline } from './ending-words';
+import { isWithdrawn, neverRan, outcomeCause, outcomeHeadline } from './ending-words';
 import { MessageActions } from '../message-actions';
 import { ReplyNotices } from '../parts/reply-notices';
 import { ReplyParts } from '../parts/reply-parts';
@@ -15,7 +15,7 @@ import { TraceId } from './trace-id';
   imports: [ChangesLine, ReplyNotices, ReplyParts, TraceId],
   templateUrl: './outcome-line.html',
   styles:
-    ':host { display: flex; flex-direction: column; gap: 10px; } strong { font-weight: 600; } .cause { white-space: pre-wrap; }',
+    ':host { display: flex; flex-direction: column; gap: 10px; } strong { font-weight: 600; } .cause { white-space: pre-wrap; } .withdrawn { justify-content: flex-end; gap: 0; margin-top: -12px; } .withdrawn strong { font-weight: 400; }',
 })
 export class OutcomeLine {
   readonly message = input.required<Message>();
@@ -26,6 +26,7 @@ export class OutcomeLine {
   readonly #conversations = inject(ConversationRepository);
   protected readonly actions = inject(MessageActions);
   protected readonly headline = outcomeHeadline;
+  protected readonly isWithdrawn = isWithdrawn;
   protected readonly neverRan = neverRan;
   protected readonly cause = computed(() => outcomeCause(this.outcome()));
   protected readonly hasText = computed(() => /\S/.test(textOf(this.message().parts)));
@@ -54,6 +55,7 @@ export class OutcomeLine {
     () => this.continuable() || this.repeatable() || this.hasText(),
   );
   protected readonly toneClass = computed(() => {
+    if (isWithdrawn(this.outcome())) return 'hint button-row withdrawn';
     if (neverRan(this.outcome())) return 'notice';
     return this.outcome().kind === 'failed' ? 'notice danger' : 'hint button-row';
   });

@@ -73,7 +73,8 @@ export function statusWords({ progress, link, stopping }: TaskView): StatusWords
     asking: $localize`Waiting for your answer`,
     asking_elsewhere: $localize`Waiting for approval on your computer`,
   };
-  const waits = ['unsent', 'asking', 'asking_elsewhere'].includes(progress);
+  // An ask's own card stands out already.
+  const waits = progress === 'unsent' || progress === 'asking_elsewhere';
   return { text: words[progress], tone: waits ? 'waiting' : 'live' };
 }
 

@@ -1,5 +1,6 @@
 import { Component, computed, inject, signal } from '@angular/core';
 import { Attempt } from '../../common/attempt';
+import { AttemptStatus } from '../../common/attempt-status';
 import { describePushProblem } from '../push-problem';
 import { AndroidNotifications } from './android-notifications';
 import { UnifiedPush, type Standing } from './unified-push';
@@ -7,6 +8,7 @@ import { UnifiedPush, type Standing } from './unified-push';
 /** The switch for push on Android, its distributor and its test, and the reason when it cannot work. */
 @Component({
   selector: 'hf-unified-push-settings',
+  imports: [AttemptStatus],
   templateUrl: './unified-push-settings.html',
   styles: '.switch { display: flex; align-items: center; gap: 12px; }',
 })

@@ -1,5 +1,6 @@
 import { Component, computed, inject, signal } from '@angular/core';
 import { Attempt } from '../../common/attempt';
+import { AttemptStatus } from '../../common/attempt-status';
 import { Servers } from '../../servers/servers';
 import { Push } from './push';
 import { describeObstacle, describeSubscribing } from './push-words';
@@ -7,6 +8,7 @@ import { describeObstacle, describeSubscribing } from './push-words';
 /** The switch for push, its test, and the reason when it cannot work. */
 @Component({
   selector: 'hf-push-settings',
+  imports: [AttemptStatus],
   template: `
     <div class="card">
       <label>
@@ -35,13 +37,12 @@ import { describeObstacle, describeSubscribing } from './push-words';
             A browser takes push from one gateway: {{ push.accounts()[0]?.name }}.
           </p>
         }
-        <button class="button" [disabled]="attempt.busy()" (click)="test()" i18n>
+        <button class="button" [attr.aria-disabled]="attempt.busy() || null" (click)="test()" i18n>
           Send a test
         </button>
       }
-      @if (attempt.problem()) {
-        <p class="notice danger" role="alert">{{ attempt.problem() }}</p>
-      } @else if (tested()) {
+      <hf-attempt-status [attempt]="attempt" />
+      @if (tested()) {
         <p class="notice good" role="status" i18n>
           The push service has taken the test. If nothing appears, check the system's notification
           settings.

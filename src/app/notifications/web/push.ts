@@ -62,10 +62,10 @@ export class Push {
 
   constructor() {
     const { foreground } = inject(AppVisibility);
-    const accountIds = computed(() => String(this.accounts().map(({ id }) => id)));
     effect(() => {
       const visible = foreground();
-      accountIds();
+      // A new token needs the subscription again.
+      this.accounts();
       untracked(() => {
         // The user may have been in the browser's settings meanwhile.
         this.#permission.set(permissionNow());

@@ -1,7 +1,7 @@
 import { ENDING_CODES } from '../../../protocol/task-api';
 import type { Statement } from '../../storage/database';
 import { SWEEP } from '../../storage/erasure';
-import type { Conversation, LateAction } from '../../storage/records';
+import { WITHDRAWN, type Conversation, type LateAction } from '../../storage/records';
 import { CONVERSATIONS, MESSAGES, PENDING_TASKS } from '../../storage/tables';
 import { atRest } from '../reply/reply';
 import type { Adapters } from './protocol-adapter';
@@ -57,7 +57,9 @@ export function endStatements(task: LiveTask, started: boolean): Statement[] {
   if (ending?.kind === 'completed') return statements;
   // A repair may have stored the unfinished reply already, and an empty draft must not erase it.
   const unfinished = draft.length ? { parts: atRest(draft) } : {};
-  return [...statements, MESSAGES.update({ conversationId, id, outcome: ending, ...unfinished })];
+  const neverRan = ending?.kind === 'stopped' && task.withdrawn && !late;
+  const outcome = neverRan ? WITHDRAWN : ending;
+  return [...statements, MESSAGES.update({ conversationId, id, outcome, ...unfinished })];
 }
 
 /** Moves a conversation that has a new result to the top of the list. */

@@ -28,7 +28,8 @@ export function askPartOf(ask: Ask): AskPart {
     multiple: false,
     freeText: !fields && (ask.free_text ?? options.length === 0),
   };
-  return { kind: 'ask', id, form: 'task', questions: [question], status: 'open' };
+  const about = ask.tool_id === undefined ? {} : { toolId: ask.tool_id };
+  return { kind: 'ask', id, form: 'task', ...about, questions: [question], status: 'open' };
 }
 
 export function closingOf(done: AskDone): AskClosing {

@@ -109,6 +109,8 @@ function foldEvent(
     case 'error':
       return {
         ...task,
+        // Only a task that had started ends with a text, and its other events may have been missed.
+        state: event.text === undefined ? task.state : 'started',
         draft: endedReply(task.draft, event),
         ending: endingOf(event),
         endRev: event.rev,

@@ -118,6 +118,13 @@ export class ConversationList {
     this.#tops().filter(({ conversation }) => !conversation.archived),
   );
 
+  /** What is waiting, running or unread. An ask counts even in the archive, since nothing else shows it. */
+  readonly active = computed(() =>
+    this.#tops().filter(({ activity, conversation: { archived, unread } }) =>
+      archived ? activity === 'asking' : activity !== 'idle' || unread,
+    ),
+  );
+
   /** The rows of the list that need the user. */
   readonly waiting = computed(() => this.roots().filter(needsUser));
 

@@ -26,7 +26,7 @@ export function refusalWords({ refused }: UndoPlan): string {
 
 function listsOf(groups: ReadonlyMap<string, readonly { path: string }[]>): string {
   const lists = [...groups].map(([heading, files]) => {
-    const named = files.slice(0, NAMED_FILES).map(({ path }) => `• ${revealedLine(path)}`);
+    const named = files.slice(0, NAMED_FILES).map(({ path }) => `•\u00a0${revealedLine(path)}`);
     const rest = files.length - named.length;
     return [heading, ...named, ...(rest ? [$localize`and ${rest}:count: more`] : [])].join('\n');
   });

@@ -11,7 +11,7 @@ const PINNED_ROWS = 20;
 export interface Block {
   readonly id: number;
   readonly rows: readonly ReplyRow[];
-  /** It is rendered wherever it is: it is near the reply's end, or it holds an open ask. */
+  /** It is rendered wherever it is: it is near the reply's end, or it holds an open ask or an opened row. */
   readonly pinned: boolean;
 }
 
@@ -30,7 +30,7 @@ export function layoutOf(
   const sameContext = before?.opened === context.opened && before.live === context.live;
   const blocks =
     (sameContext ? afterDelta(before, parts) : undefined) ??
-    blocksOf(rowsOf(parts, context), before?.blocks ?? []);
+    blocksOf(rowsOf(parts, context), context, before?.blocks ?? []);
   return { ...context, parts, blocks };
 }
 
@@ -47,12 +47,19 @@ function afterDelta(before: ReplyLayout, parts: readonly ReplyPart[]): Block[] |
   return before.blocks.with(-1, { ...block, rows: block.rows.with(-1, { ...row, part }) });
 }
 
-function blocksOf(rows: readonly ReplyRow[], before: readonly Block[]): Block[] {
+function blocksOf(
+  rows: readonly ReplyRow[],
+  { opened }: RowContext,
+  before: readonly Block[],
+): Block[] {
   const known = new Map(before.map((block) => [block.id, block]));
   let below = rows.length;
   return [...Map.groupBy(rows, ({ at }) => Math.floor(at / BLOCK_PARTS))].map(([id, rows]) => {
     below -= rows.length;
-    const block = { id, rows, pinned: below < PINNED_ROWS || rows.some(isOpenAsk) };
+    const inUse = rows.some(
+      (row) => isOpenAsk(row) || (row.kind === 'part' && opened.has(row.key)),
+    );
+    const block = { id, rows, pinned: below < PINNED_ROWS || inUse };
     const old = known.get(id);
     return old && isSameBlock(old, block) ? old : block;
   });

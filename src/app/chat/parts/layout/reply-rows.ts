@@ -58,7 +58,7 @@ export function rowsOf(parts: readonly ReplyPart[], context: RowContext): ReplyR
 }
 
 /** Notices and changes are shown apart from the reply, and blank text would only split a run. */
-function partRowsOf(parts: readonly ReplyPart[]): PartRow[] {
+export function partRowsOf(parts: readonly ReplyPart[]): PartRow[] {
   const counts = { text: 0, thinking: 0, plan: 0 };
   return parts.flatMap((part, at): PartRow | [] => {
     if (part.kind === 'notice' || part.kind === 'changes') return [];

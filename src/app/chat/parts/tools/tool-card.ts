@@ -3,6 +3,7 @@ import { IonIcon } from '@ionic/angular/ion-icon';
 import {
   checkmarkCircleOutline,
   closeCircleOutline,
+  handLeftOutline,
   removeCircleOutline,
   timeOutline,
 } from 'ionicons/icons';
@@ -10,7 +11,7 @@ import { directionOf } from '../../../markdown/direction';
 import { plainTerminalText } from '../../../markdown/terminal-text';
 import type { ToolPart } from '../../../storage/reply-part';
 import type { ToolOwner } from '../../../tasks/view/tool-bodies';
-import { ToolBody } from './tool-body';
+import { ToolBody } from '../../../deferred';
 
 /** How much of the output's end is read to find its last line. */
 const LAST_LINE_CHARS = 500;
@@ -21,11 +22,12 @@ const LAST_LINE_CHARS = 500;
   imports: [IonIcon, ToolBody],
   template: `
     @let call = tool();
+    @let status = waiting() && call.status === 'running' ? 'waiting' : call.status;
     <details #card class="part" [open]="open()" (toggle)="open.set(card.open)">
       <summary>
-        <ion-icon aria-hidden="true" [class]="call.status" [icon]="statuses[call.status].icon" />
+        <ion-icon aria-hidden="true" [class]="status" [icon]="statuses[status].icon" />
         <span class="row-text">
-          <span class="truncate" [attr.dir]="direction()">{{ title() }}</span>
+          <span class="title" [attr.dir]="direction()">{{ title() }}</span>
           @if (!open() && lastLine()) {
             <samp class="hint truncate">{{ lastLine() }}</samp>
           }
@@ -33,11 +35,13 @@ const LAST_LINE_CHARS = 500;
         @if (call.exitCode) {
           <span class="hint" i18n>Exit code {{ call.exitCode }}</span>
         } @else {
-          <span class="hint">{{ statuses[call.status].text }}</span>
+          <span class="hint">{{ statuses[status].text }}</span>
         }
       </summary>
       @if (open()) {
-        <hf-tool-body [tool]="call" [owner]="owner()" />
+        @defer (on immediate) {
+          <hf-tool-body [tool]="call" [owner]="owner()" />
+        }
       }
     </details>
   `,
@@ -48,6 +52,9 @@ const LAST_LINE_CHARS = 500;
     }
     .done {
       color: var(--hf-accent);
+    }
+    .waiting {
+      color: var(--hf-attention);
     }
     .failed {
       color: var(--hf-danger);
@@ -62,14 +69,19 @@ const LAST_LINE_CHARS = 500;
     samp {
       font: 0.75rem/1.5 var(--hf-font-mono);
     }
-    [open] .truncate {
-      white-space: normal;
+    details:not([open]) .title {
+      display: -webkit-box;
+      overflow: hidden;
+      -webkit-box-orient: vertical;
+      -webkit-line-clamp: 2;
     }
   `,
 })
 export class ToolCard {
   readonly tool = input.required<ToolPart>();
   readonly owner = input.required<ToolOwner>();
+  /** Whether it waits for the user's approval. */
+  readonly waiting = input(false);
   readonly open = model(false);
 
   protected readonly title = computed(
@@ -84,6 +96,7 @@ export class ToolCard {
     return end.trimEnd().split('\n').at(-1) ?? '';
   });
   protected readonly statuses = {
+    waiting: { icon: handLeftOutline, text: $localize`Needs approval` },
     running: { icon: timeOutline, text: $localize`Running` },
     done: { icon: checkmarkCircleOutline, text: $localize`Done` },
     failed: { icon: closeCircleOutline, text: $localize`Error` },

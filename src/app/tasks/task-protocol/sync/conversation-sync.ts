@@ -64,6 +64,11 @@ export class ConversationSync {
     computed(() => (this.#visibility.foreground() ? this.#visibility.conversationId() : undefined)),
   ).pipe(filter((id) => id !== undefined));
 
+  /** Each conversation whose ask the overview shows. */
+  readonly #asking$ = toObservable(
+    computed(() => (this.#visibility.foreground() ? this.#visibility.askingIds() : [])),
+  ).pipe(mergeMap((ids) => ids));
+
   /** Changes when a pending row comes, goes or is accepted, and not with each delta. */
   readonly #pending = toSignal(
     this.#coordinator.work$.pipe(
@@ -80,6 +85,7 @@ export class ConversationSync {
       this.#pending(),
       this.#fetcher.justOpened(),
       this.#visibility.foreground(),
+      this.#visibility.askingIds(),
     ]),
   );
 
@@ -105,7 +111,10 @@ export class ConversationSync {
     const opening$ = this.#opened$.pipe(
       concatMap((id) => this.#fetcher.open(id).catch((error: unknown) => console.error(error))),
     );
-    merge(accounts$, opening$).pipe(takeUntilDestroyed(this.#destroyRef)).subscribe();
+    const asking$ = this.#asking$.pipe(
+      concatMap((id) => this.#fetcher.follow(id).catch((error: unknown) => console.error(error))),
+    );
+    merge(accounts$, opening$, asking$).pipe(takeUntilDestroyed(this.#destroyRef)).subscribe();
   }
 
   #sync(serverId: string): Observable<never> {

@@ -1,6 +1,7 @@
 import { inject, Injectable } from '@angular/core';
 import type { ConversationPage } from '../../../../protocol/conversation-api';
 import { ConversationClient } from '../../../servers/conversation-client';
+import { LastAnswers } from '../../../servers/last-answers';
 import { Servers } from '../../../servers/servers';
 import { ConversationRepository } from '../../../storage/conversation-repository';
 import { Database, type Statement } from '../../../storage/database';
@@ -16,12 +17,15 @@ export class ListPoller {
   readonly #servers = inject(Servers);
   readonly #conversations = inject(ConversationRepository);
   readonly #executor = inject(ChatStreamExecutor);
+  readonly #lastAnswers = inject(LastAnswers);
   readonly #rows = inject(RowStore);
 
   /** Takes one answer of the list. It resolves to whether more rows wait. */
   async poll(serverId: string): Promise<boolean> {
     const known = await this.positionOf(serverId);
-    let page = await this.#client.list(serverId, known?.rev ?? 0, known?.epoch);
+    // After a failure it does not wait for a change, so that the server is soon known to be back.
+    const waits = this.#lastAnswers.obstacleOf(serverId) === undefined;
+    let page = await this.#client.list(serverId, known?.rev ?? 0, waits ? known?.epoch : undefined);
     // The server has restarted, perhaps from a backup, so no revision from before can be trusted.
     if (known && page.epoch !== known.epoch) page = await this.#client.list(serverId, 0);
     const { conversations: rows, epoch, rev, more } = page;

@@ -1,7 +1,7 @@
 import type { TaskRow } from '../../../../protocol/conversation-api';
 import type { Statement } from '../../../storage/database';
 import type { MessageOutline } from '../../../storage/message-repository';
-import { replyId, type Conversation } from '../../../storage/records';
+import { replyId, WITHDRAWN, type Conversation } from '../../../storage/records';
 import { MESSAGES, PENDING_TASKS } from '../../../storage/tables';
 import { accepted } from '../../engine/fold-request';
 import { tasksIn, type Ending, type Work } from '../../engine/work-state';
@@ -125,8 +125,10 @@ function resultStatements(
   const ending = endingOf(last);
   if (!replaces(ending, held?.outcome)) return [];
   const draft = replyOf(events);
-  if (ending.kind !== 'completed')
-    return [MESSAGES.update({ conversationId, id, outcome: ending, parts: atRest(draft) })];
+  if (ending.kind !== 'completed') {
+    const outcome = ending.kind === 'stopped' && !row.started ? WITHDRAWN : ending;
+    return [MESSAGES.update({ conversationId, id, outcome, parts: atRest(draft) })];
+  }
   return [
     MESSAGES.update({ conversationId, id, outcome: undefined, parts: [] }),
     ...replyStatements(

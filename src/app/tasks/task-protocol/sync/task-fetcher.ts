@@ -44,6 +44,11 @@ export class TaskFetcher {
   /** Follows what is known to be running in a conversation that has come on screen, and fetches it anew. */
   async open(id: string): Promise<void> {
     this.#justOpened.set(id);
+    await this.follow(id);
+  }
+
+  /** Follows what is known to be running in a conversation that is being watched. */
+  async follow(id: string): Promise<void> {
     const { activity = 'idle' } = this.#conversations.all().get(id)?.listed ?? {};
     if (activity !== 'idle') await this.#store(id);
   }
@@ -55,7 +60,7 @@ export class TaskFetcher {
       .filter(({ listed, deleted, protocol }) => listed && !deleted && protocol === 'task');
     const shown = all.filter((each) => !each.archived && !isSubagent(each));
     return [
-      ...all.filter(({ id }) => this.#visibility.sees(id)),
+      ...all.filter(({ id }) => this.#visibility.watches(id)),
       ...shown.filter(({ unread }) => unread).slice(0, READY.unread),
       ...shown.slice(0, READY.recent),
     ].find(({ id, listed, tasksRev = 0 }) => {
@@ -97,7 +102,7 @@ export class TaskFetcher {
       const { statements, moved, arrived, followed } = mergeTasks(
         copy,
         fetched?.page.tasks ?? [],
-        this.#visibility.sees(id),
+        this.#visibility.watches(id),
       );
       const isNews =
         fetched && (fetched.page.tasks.length > 0 || fetched.query.since === undefined);

@@ -1,12 +1,16 @@
 package app.holdfast.stream.core;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.Assert.assertEquals;
 
 import app.holdfast.stream.core.model.Json;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import okhttp3.OkHttpClient;
 import okhttp3.tls.HandshakeCertificates;
 import okhttp3.tls.HeldCertificate;
@@ -36,6 +40,26 @@ public class EndpointTest extends HostFixture {
     submit("r", true);
     say("r", "event: end\ndata: {}\n\n");
     await(() -> phone.notices.size() == 1);
+  }
+
+  @Test
+  public void namesAPortThatAnswersInPlainText() throws IOException {
+    try (ServerSocket plain = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
+      CompletableFuture.runAsync(() -> answerInPlainText(plain));
+      call("forget", Json.of());
+      configure("https://127.0.0.1:" + plain.getLocalPort() + "/");
+      Json info = Json.of("method", "GET", "path", "info");
+      assertEquals("not_tls", call("request", info).string("failure"));
+    }
+  }
+
+  private static void answerInPlainText(ServerSocket plain) {
+    try (Socket socket = plain.accept()) {
+      socket.getOutputStream().write("HTTP/1.1 400 Bad Request\r\n\r\n".getBytes(UTF_8));
+      socket.getInputStream().readAllBytes();
+    } catch (IOException closed) {
+      // The host hangs up as soon as it has read that.
+    }
   }
 
   @Test

@@ -6,6 +6,8 @@ import java.io.InterruptedIOException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.util.Locale;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLHandshakeException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 
@@ -13,6 +15,10 @@ import javax.net.ssl.SSLPeerUnverifiedException;
 public sealed interface Failure {
   /** The largest event or frame that a host reads. */
   int FRAME_BYTES = 16 << 20;
+
+  /** How Conscrypt, BoringSSL and the JDK say that a port has answered in plain text. */
+  Pattern NOT_TLS =
+      Pattern.compile("parse TLS packet|WRONG_VERSION_NUMBER|nrecognized SSL message");
 
   /** Thrown by a reader when an event passes {@link #FRAME_BYTES}. */
   final class TooLarge extends IOException {
@@ -24,6 +30,9 @@ public sealed interface Failure {
       return Rejected.tooLarge();
     } else if (failure instanceof UnknownHostException) {
       return new Transport("dns");
+    } else if (failure instanceof SSLException
+        && NOT_TLS.matcher(failure + " " + failure.getCause()).find()) {
+      return new Transport("not_tls");
     } else if (failure instanceof SSLHandshakeException
         || failure instanceof SSLPeerUnverifiedException) {
       return new Transport("certificate");
