@@ -1,6 +1,5 @@
 import { CANCEL, MESSAGE } from '../support/faults.ts';
 import { expect, test } from '../support/fixtures.ts';
-import { STATUS } from '../support/status.ts';
 
 test.use({ agentKind: 'acp' });
 
