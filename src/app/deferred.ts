@@ -2,7 +2,6 @@
 // it shares with the chat into more files. Import it only in a `@defer` block or with `import()`.
 export { FileViewer } from './chat/files/file-viewer';
 export { landOnHit } from './chat/landing/land-on-hit';
-export { ToolBody } from './chat/parts/tools/tool-body';
 export { ConnectPage } from './connect/connect-page';
 export { ConversationExport } from './conversations/export/conversation-export';
 export { SearchHits } from './conversations/search/search-hits';

@@ -11,7 +11,7 @@ import { directionOf } from '../../../markdown/direction';
 import { plainTerminalText } from '../../../markdown/terminal-text';
 import type { ToolPart } from '../../../storage/reply-part';
 import type { ToolOwner } from '../../../tasks/view/tool-bodies';
-import { ToolBody } from '../../../deferred';
+import { ToolBody } from './tool-body';
 
 /** How much of the output's end is read to find its last line. */
 const LAST_LINE_CHARS = 500;
@@ -39,9 +39,7 @@ const LAST_LINE_CHARS = 500;
         }
       </summary>
       @if (open()) {
-        @defer (on immediate) {
-          <hf-tool-body [tool]="call" [owner]="owner()" />
-        }
+        <hf-tool-body [tool]="call" [owner]="owner()" />
       }
     </details>
   `,
