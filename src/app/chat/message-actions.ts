@@ -15,6 +15,9 @@ import { Inbox } from './composer/inbox';
 import { describeFileProblem } from './files/file-words';
 import { ShownFiles } from './files/shown-files';
 
+/** A task that the server skips can end between the two halves of a double tap. */
+const REPEAT_MS = 500;
+
 /** What the user can do with a message. */
 @Injectable({ providedIn: 'root' })
 export class MessageActions {
@@ -27,7 +30,7 @@ export class MessageActions {
   readonly #conversations = inject(ConversationRepository);
   readonly #messages = inject(MessageRepository);
   /** The request that each message last started, by the message's id. */
-  readonly #started = new Map<string, Promise<string | undefined>>();
+  readonly #started = new Map<string, { request: Promise<string | undefined>; at: number }>();
 
   /** Copies what the agent wrote, as it is shown. */
   copyReply(parts: readonly ReplyPart[]): void {
@@ -110,11 +113,13 @@ export class MessageActions {
     }
   }
 
-  /** Starts a task from a message, unless the task that it last started has not ended yet. */
+  /** Starts a task from a message, unless the task that it last started is very new or has not ended. */
   #start({ id }: Message, launch: () => Promise<string | undefined>): void {
-    const started = Promise.resolve(this.#started.get(id))
-      .then((last) => (last && this.#coordinator.work().tasks.has(last) ? last : launch()))
+    const [last, at] = [this.#started.get(id), performance.now()];
+    if (last && at - last.at < REPEAT_MS) return;
+    const request = Promise.resolve(last?.request)
+      .then((known) => (known && this.#coordinator.work().tasks.has(known) ? known : launch()))
       .catch((error: unknown) => void this.#dialogs.toast(describeProblem(error)));
-    this.#started.set(id, started);
+    this.#started.set(id, { request, at });
   }
 }

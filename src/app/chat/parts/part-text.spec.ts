@@ -45,7 +45,7 @@ describe('text outside markdown', () => {
       tool,
       owner: { conversationId: 'c', requestId: 'r' },
     });
-    expect(host.querySelector('.truncate')!.textContent).toBe('npm test');
+    expect(host.querySelector('.title')!.textContent).toBe('npm test');
     host.querySelector('summary')!.click();
     await until(() => host.querySelector('pre'));
     expect(host.querySelector('pre')!.textContent).toBe('FAIL\n');

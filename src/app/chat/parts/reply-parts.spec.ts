@@ -58,7 +58,7 @@ async function show(parts: readonly ReplyPart[], live = false) {
     await fixture.whenStable();
   };
   const cards = () =>
-    [...host.querySelectorAll('hf-tool-card span.truncate')].map((each) => each.textContent);
+    [...host.querySelectorAll('hf-tool-card span.title')].map((each) => each.textContent);
   await update(parts, live);
   return { host, update, tap, cards };
 }
