@@ -164,7 +164,9 @@ test('Undo says what it will do, counts once when its answer is lost, and is und
   expect(contents()).toBe('A\nmine\nc\n');
 
   await app.doubleTap(button('Undo'));
-  await expect(dialog).toContainText(/back:\s*• a\s.*deleted:\s*• fresh\s.*left alone:\s*• b\s/s);
+  await expect(dialog).toContainText(
+    /back:\s*•\sa\s.*deleted:\s*•\sfresh\s.*left alone:\s*•\sb\s/s,
+  );
   network.inject({ kind: 'lose-answer' }, { on: UNDO, times: 1 });
   await confirm('Undo');
   await expect(dialog).toContainText('Not confirmed');

@@ -1,4 +1,5 @@
 import { inject, Injectable } from '@angular/core';
+import { defer, firstValueFrom, retry } from 'rxjs';
 import { v4 as uuid } from 'uuid';
 import type { SettingValues } from '../../../protocol/agent-options';
 import { titleOf } from '../../../protocol/title';
@@ -16,6 +17,13 @@ import { Adapters } from '../engine/protocol-adapter';
 import { TaskControls } from '../engine/task-controls';
 import { tasksIn } from '../engine/work-state';
 import type { ConversationView } from './conversation-view';
+
+const RETRY_MS = 5000;
+
+/** For a change to a hidden conversation, which the user could not ask for again if its write failed. */
+function untilStored(change: () => Promise<void>): Promise<void> {
+  return firstValueFrom(defer(change).pipe(retry({ delay: RETRY_MS })));
+}
 
 /** What the user can do to a conversation. Each change is stored first, and needs no network. */
 @Injectable({ providedIn: 'root' })
@@ -70,7 +78,7 @@ export class ConversationControls {
   }
 
   restore(conversation: Conversation): Promise<void> {
-    return this.#change(conversation, (now) => ({ ...now, deleted: false }));
+    return untilStored(() => this.#change(conversation, (now) => ({ ...now, deleted: false })));
   }
 
   /** Stops what a removed conversation was running, and erases it here and on a server that keeps it. */
@@ -78,7 +86,7 @@ export class ConversationControls {
     // Last first, so that no follow-up starts when the task before it stops.
     for (const { requestId } of tasksIn(this.#coordinator.now, id).reverse())
       await this.#tasks.stop({ serverId, stream: requestId });
-    await this.#executor.run(() => this.#conversations.erase(id));
+    await untilStored(() => this.#executor.run(() => this.#conversations.erase(id)));
   }
 
   /** Moves what is left of a conversation that was deleted elsewhere into a new chat's draft, and returns that chat's id. */
