@@ -65,6 +65,7 @@ const SUITES: Record<string, () => void> = {
     provideProduct();
     run('node', 'e2e/chaos/main.ts', '--seed=1', '--tasks=60');
   },
+  simulation: () => run('node', '--test', ...args, 'e2e/simulation/*.test.ts'),
   release() {
     provide('actionlint', { conda: 'actionlint' });
     buildWeb();
@@ -80,7 +81,7 @@ async function runAll(): Promise<void> {
   provideServers();
   provideJdk();
   await runLanes(
-    [suite('android')],
+    [suite('android'), suite('simulation')],
     [['build', 'node', 'scripts/build.ts'], suite('app'), suite('gateway')],
   );
   process.env[BUILT] = '1';

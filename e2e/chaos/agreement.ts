@@ -1,7 +1,7 @@
 import type { DatabaseSync } from 'node:sqlite';
 import { replyId } from '../../src/app/storage/records.ts';
 import { storedRow, type Device } from './devices.ts';
-import { textOf, type Violation } from './oracle.ts';
+import { textOf, type Violation } from './violation.ts';
 import type { Stage } from './seat.ts';
 
 /** One task as either side holds it. */

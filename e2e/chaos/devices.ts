@@ -7,7 +7,7 @@ import { App } from '../support/app.ts';
 import { freeze } from '../support/freeze.ts';
 import { Phone } from '../support/phone.ts';
 import { readStored } from '../support/saves.ts';
-import type { Violation } from './oracle.ts';
+import type { Violation } from './violation.ts';
 import type { Random } from './random.ts';
 
 export type DeviceKind = 'rig' | 'browser';

@@ -2,8 +2,8 @@ import { Command, Option } from 'commander';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { launchChromium } from '../support/chromium.ts';
 import { campaign, type Plan } from './campaign.ts';
-import { KINDS } from './oracle.ts';
-import { BUGS, buildWithBug } from './planted-bugs.ts';
+import { KINDS } from './violation.ts';
+import { APP_BUGS, buildWithBug } from './planted-bugs.ts';
 
 /** The share of the tasks that is for the session protocol, on which each device is alone. */
 const SESSION_SHARE = 1 / 3;
@@ -15,7 +15,7 @@ const { seed, tasks, device, protocol, plant } = new Command('npm run chaos --')
   .addOption(new Option('--protocol <one>', 'only this one').choices(['task', 'session']))
   .addOption(
     new Option('--plant <bug>', 'gives the rig an app with this bug')
-      .choices(Object.keys(BUGS))
+      .choices(Object.keys(APP_BUGS))
       .implies({ protocol: 'task' }),
   )
   .parse()

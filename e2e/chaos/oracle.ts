@@ -1,20 +1,10 @@
 import { MESSAGE } from '../support/faults.ts';
 import type { Seat, Stage } from './seat.ts';
 import type { Task } from './tasks.ts';
-
-export const KINDS = ['lost', 'duplicated', 'run_twice', 'stuck', 'diverged'] as const;
-
-export type Violation = [kind: (typeof KINDS)[number], what: string];
+import { textOf, type Violation } from './violation.ts';
 
 /** A reply that the agent ended this shortly before a kill may not have reached the gateway's disk. */
 const COMMIT_SLACK_MS = 1000;
-
-/** The text among a message's stored parts. */
-export function textOf(parts: string): string {
-  return JSON.parse(parts)
-    .flatMap(({ kind, text }: any) => (kind === 'text' ? text : []))
-    .join('');
-}
 
 /** Whether the gateway may have taken a message, as far as its sender's network can tell. */
 function mayHaveArrived({ network }: Seat, { text }: Task): boolean {

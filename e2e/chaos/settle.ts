@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Phone } from '../support/phone.ts';
 import { disagreements } from './agreement.ts';
-import type { Violation } from './oracle.ts';
+import type { Violation } from './violation.ts';
 import type { Seat, Stage } from './seat.ts';
 
 /** Longer than the app's slowest retry, which on the rig takes real time. */
