@@ -79,6 +79,7 @@ export class Stage {
 
   close(): void {
     for (const { process } of [this.gateway, ...this.devices]) process?.kill();
+    this.world.ending.dispose();
     for (const { stored } of this.devices) stored.close();
   }
 

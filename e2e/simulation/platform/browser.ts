@@ -28,6 +28,7 @@ const document = {
 Object.defineProperty(globalThis, 'localStorage', { value: localStorage });
 Object.assign(globalThis, {
   document,
+  location: new URL('https://gateway.test/'),
   fetch: (url: URL, init: RequestInit) => browser().fetch(url, init),
 });
 

@@ -1,7 +1,9 @@
 // The gateway keeps its real files. Here each write can be its last, or find the disk full.
 import childProcess from 'node:child_process';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import files from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { Readable } from 'node:stream';
 import type { Process } from '../world/world.ts';
@@ -103,12 +105,21 @@ simulate(fs, 'createReadStream', (_, [path, options]) => {
   return Readable.from([typeof options === 'string' ? bytes.toString(options as any) : bytes]);
 });
 
-simulate(childProcess, 'execFile', (process, [program, args, options, callback], real) => {
-  const start = (input?: Buffer) =>
-    new Promise<unknown[]>((ended) => {
-      const child = real(program, args, options, (...results: unknown[]) => ended(results));
-      child.stdin.on('error', () => undefined).end(input);
-    });
+const runner = childProcess.fork(resolve('e2e/simulation/platform/runner.ts'), {
+  serialization: 'advanced',
+  execArgv: [],
+});
+runner.unref();
+runner.channel!.unref();
+
+simulate(childProcess, 'execFile', (process, [program, args, options, callback]) => {
+  const start = async (input?: Buffer): Promise<unknown[]> => {
+    runner.send([program, args, { ...options, signal: undefined }, input]);
+    runner.channel!.ref();
+    const [results] = await once(runner, 'message');
+    runner.channel!.unref();
+    return results;
+  };
   const stdin = {
     on: () => stdin,
     end: (input?: Buffer) =>

@@ -98,3 +98,13 @@ for (const owner of [crypto, globalThis.crypto]) {
       .replace(/(.{8})(.{4})(.{3})(.{3})/, '$1-$2-4$3-8$4-'),
   );
 }
+
+// Node keeps a combined signal for as long as it has a listener, where a browser lets go of it.
+simulate(AbortSignal, 'any', (_, [signals]) => {
+  const combined = new AbortController();
+  for (const signal of signals) {
+    if (signal.aborted) combined.abort(signal.reason);
+    signal.addEventListener('abort', () => combined.abort(signal.reason));
+  }
+  return combined.signal;
+});

@@ -99,6 +99,7 @@ export class Device implements Browser {
           { provide: ErrorHandler, useValue: { handleError: console.error } },
         ],
       });
+      process.release(() => app.destroy());
       const startup = app.injector.get(Startup);
       await startup.start();
       if (startup.state() !== 'ready') return process.kill();

@@ -116,5 +116,6 @@ function inProcess(socket: Duplex, process: Process): Duplex {
   socket.on('data', (bytes) => process.alive && process.run(() => own.push(bytes)));
   socket.on('close', () => process.alive && process.run(() => own.destroy()));
   own.on('close', () => socket.end(() => socket.destroy()));
+  process.release(() => own.destroy());
   return Object.assign(own, { remoteAddress: '127.0.0.1' });
 }

@@ -182,6 +182,7 @@ export class Link {
   #exchange(call: Call, receiver: Receiver, hungUp: AbortSignal): void {
     const [near, far] = duplexPair();
     if (!this.gateway.accept(call, far, receiver.reset)) return receiver.reset();
+    this.world.outside.release(() => near.destroy());
     const { method, path, headers, body } = call;
     const request = httpRequest({ method, path, headers, createConnection: () => near as any });
     if (body) request.setHeader('content-length', Buffer.byteLength(body));

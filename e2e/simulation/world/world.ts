@@ -59,6 +59,11 @@ export class Process {
     this.#onDeath.push(listener);
   }
 
+  /** Frees something once the story is over. Node and Angular would otherwise hold on to every world. */
+  release(free: () => unknown): void {
+    this.world.ending.defer(() => void this.run(free));
+  }
+
   kill(): void {
     if (!this.alive) return;
     this.alive = false;
@@ -87,6 +92,7 @@ export class World {
   readonly reached = new Map<string, number>();
   /** What a live process threw and did not catch. */
   readonly errors: string[] = [];
+  readonly ending = new DisposableStack();
   readonly #trace = createHash('sha256');
   /** The latest event comes first, and among equals the last scheduled. */
   readonly #events: Event[] = [];
