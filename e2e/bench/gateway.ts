@@ -8,6 +8,8 @@ import { median, type Figure } from './measure.ts';
 
 const STREAMS = 200;
 const EVENTS = 400;
+/** A file of 25 MB and a message of 1 MB. */
+const LARGEST_INPUT_MB = 26;
 
 async function serve(data: string, events: number) {
   const server = fork(join(import.meta.dirname, 'gateway-server.ts'), [data, `${events}`], {});
@@ -53,7 +55,7 @@ export async function gateway(): Promise<Figure[]> {
     {
       name: 'Gateway CPU per event, against a bare server',
       value: ours / bare,
-      goal: 2.5,
+      goal: 1.5,
       detail: `${ours | 0} µs against ${bare | 0}`,
     },
     {
@@ -89,9 +91,15 @@ export async function scaling(): Promise<Figure[]> {
       detail: `${usual.ms | 0} to ${tenfold.ms | 0} ms`,
     },
     {
+      name: 'Growth of the gateway’s peak memory, against the input',
+      value: tenfold.mb / LARGEST_INPUT_MB,
+      goal: 1,
+      detail: `of ${LARGEST_INPUT_MB} MB`,
+    },
+    {
       name: 'Gateway peak memory at ten times the size',
       value: tenfold.mb / usual.mb,
-      goal: 12,
+      goal: 10,
       detail: `${usual.mb.toFixed(1)} to ${tenfold.mb.toFixed(1)} MB`,
     },
   ];

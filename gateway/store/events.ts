@@ -7,6 +7,8 @@ import { compactTool, mergeTool, wholeTool, type ToolState } from './tool-state.
 /** One read stops after about this many characters. Each row also counts for `ROW_CHARS`. */
 const SLICE_CHARS = 64 * 1024;
 const ROW_CHARS = 100;
+/** `recent_text` has no index, so it is kept short enough to scan. */
+const RECENT_CHARS = 512 * 1024;
 
 /** A stored event, with the id of the tool or the ask that it is about. */
 export interface LoggedEvent extends StoredEvent {
@@ -14,11 +16,19 @@ export interface LoggedEvent extends StoredEvent {
 }
 
 const SELECT = 'SELECT id, type, data, subject FROM events';
+const SELECT_RECENT = 'SELECT id, type, data, NULL AS subject FROM recent_text';
 
-/** Each task's events, in the compact view. A large tool's body is kept apart, as its latest state. */
+/**
+ * Each task's events, in the compact view. A large tool's body is kept apart, as its latest state.
+ *
+ * `events` is ordered by task, so a commit writes a page of it for every task that has spoken. Text
+ * is therefore appended to `recent_text`, where all tasks share a page, and filed in bulk. What a task
+ * has there always comes after what it has in `events`.
+ */
 export class Events {
   readonly #db: Database;
   readonly #attachments: Attachments;
+  #recentChars = 0;
 
   constructor(db: Database, attachments: Attachments) {
     this.#db = db;
@@ -30,20 +40,32 @@ export class Events {
     const { type, ...fields } = event;
     const subject = subjectOf(event);
     const data = JSON.stringify(event.type === 'tool' ? this.#updateTool(task, event) : fields);
-    this.#db.run('INSERT INTO events VALUES (?, ?, ?, ?, ?)', task.seq, id, type, data, subject);
+    if (type === 'delta' || type === 'thinking') {
+      this.#db.run('INSERT INTO recent_text VALUES (?, ?, ?, ?)', task.seq, id, type, data);
+      this.#recentChars += data.length + ROW_CHARS;
+      if (this.#recentChars > RECENT_CHARS) this.#fileRecentText();
+    } else {
+      this.#fileRecentText();
+      this.#db.run('INSERT INTO events VALUES (?, ?, ?, ?, ?)', task.seq, id, type, data, subject);
+    }
     return { id, type, data, subject };
   }
 
   lastId({ seq }: Task): number {
-    const sql = 'SELECT max(id) AS id FROM events WHERE task_seq = ?';
+    const sql = `SELECT coalesce((SELECT max(id) FROM recent_text WHERE task_seq = ?1),
+      (SELECT max(id) FROM events WHERE task_seq = ?1)) AS id`;
     return this.#db.get<{ id: number | null }>(sql, seq)?.id ?? 0;
   }
 
   /** The next few events after `cursor`. It is empty only at the end of the log. */
   slice({ seq }: Task, cursor: number): LoggedEvent[] {
-    const sql = `${SELECT} WHERE task_seq = ? AND id > ? ORDER BY id`;
     const sizeOf = ({ data }: LoggedEvent): number => data.length + ROW_CHARS;
-    return this.#db.some(SLICE_CHARS, sizeOf, sql, seq, cursor);
+    const read = (select: string): LoggedEvent[] => {
+      const sql = `${select} WHERE task_seq = ? AND id > ? ORDER BY id`;
+      return this.#db.some(SLICE_CHARS, sizeOf, sql, seq, cursor);
+    };
+    const filed = read(SELECT);
+    return filed.length > 0 ? filed : read(SELECT_RECENT);
   }
 
   /** All the events after `cursor`, read as they are needed. The caller may pause between them. */
@@ -106,6 +128,12 @@ export class Events {
       `${SELECT} WHERE task_seq = ? AND type = 'tool' ORDER BY id DESC LIMIT 1`,
       seq,
     );
+  }
+
+  #fileRecentText(): void {
+    if (this.#db.run('INSERT INTO events SELECT *, NULL FROM recent_text ORDER BY 1, 2') > 0)
+      this.#db.run('DELETE FROM recent_text');
+    this.#recentChars = 0;
   }
 
   #stateOf(task: Task, toolId: string): ToolState | undefined {

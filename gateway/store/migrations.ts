@@ -128,4 +128,12 @@ export const MIGRATIONS: readonly (string | ((db: DatabaseSync) => void))[] = [
   END;
   DROP TABLE tool_titles;
   `,
+  `
+  CREATE TABLE recent_text (
+    task_seq INTEGER NOT NULL,
+    id INTEGER NOT NULL,
+    type TEXT NOT NULL,
+    data TEXT NOT NULL
+  ) STRICT;
+  `,
 ];

@@ -50,7 +50,6 @@ export type TaskPlace = Pick<Task, 'position' | 'seq'>;
 export interface TaskContent {
   readonly text: string;
   readonly attachments: readonly string[];
-  readonly settings?: SettingValues;
   readonly ending?: Ending;
 }
 
@@ -191,16 +190,20 @@ export class Tasks {
     return JSON.parse(row?.text ?? '""');
   }
 
+  settingsOf({ seq }: Task): SettingValues {
+    const sql = 'SELECT settings FROM tasks WHERE seq = ?';
+    return JSON.parse(this.#db.get<{ settings: string | null }>(sql, seq)?.settings ?? '{}');
+  }
+
   content({ seq }: Task): TaskContent {
     const row = this.#db.get<Record<keyof TaskContent, string>>(
-      'SELECT text, attachments, settings, ending FROM tasks WHERE seq = ?',
+      'SELECT text, attachments, ending FROM tasks WHERE seq = ?',
       seq,
     );
     if (!row) throw new Error(`Task ${seq} is not in the store`);
     return {
       text: JSON.parse(row.text),
       attachments: JSON.parse(row.attachments),
-      settings: JSON.parse(row.settings) ?? undefined,
       ending: JSON.parse(row.ending) ?? undefined,
     };
   }

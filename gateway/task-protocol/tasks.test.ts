@@ -219,7 +219,7 @@ test('keeps a second gateway out of its folder, and leaves a newer or damaged st
   }
 });
 
-for (const version of [1, 2, 3, 4, 5]) {
+for (const version of [1, 2, 3, 4, 5, 6]) {
   test(`opens a store of version ${version}`, async (t) => {
     const data = temporaryFolder(t);
     cpSync(

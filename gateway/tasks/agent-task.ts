@@ -23,7 +23,7 @@ export function agentTaskOf(
     },
     ...responderOf(core, run, conversation, handle.folder),
     conversation: handle,
-    settings: store.tasks.content(run.task).settings ?? {},
+    settings: store.tasks.settingsOf(run.task),
     history: () =>
       store.tasks
         .above(conversation.id, run.task.position)

@@ -56,8 +56,9 @@ export class ConversationHandle implements AgentConversation {
   }
 
   /** Merges settings that the agent has accepted into the conversation's. */
-  keepSettings(settings: SettingValues | undefined): void {
-    if (settings && this.#isOwn) this.#core.store.conversations.change(this.id, { settings });
+  keepSettings(settings: SettingValues = {}): void {
+    if (Object.keys(settings).length > 0 && this.#isOwn)
+      this.#core.store.conversations.change(this.id, { settings });
   }
 
   report(report: AgentReport): void {

@@ -1,3 +1,4 @@
+import { isTerminal } from '../../src/protocol/task-events.ts';
 import { EventEmitter } from 'node:events';
 import type { FastifyBaseLogger } from 'fastify';
 import type { LoggedEvent } from '../store/events.ts';
@@ -22,6 +23,8 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
   readonly #store: Store;
   readonly #logger: FastifyBaseLogger;
   readonly #followers = new EventEmitter().setMaxListeners(0);
+  /** By the `seq` of an unfinished task, which spares a query for each in every commit. */
+  readonly #lastIds = new Map<number, number>();
   #batch = new Map<number, { task: Task; events: GatewayEvent[] }>();
   #batchChars = 0;
   #timer?: NodeJS.Timeout;
@@ -49,17 +52,25 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
   commit<T>(work: (write: Write) => T): T {
     const written: [Task, LoggedEvent[]][] = [];
     const write = (task: Task, events: GatewayEvent[]): void => {
-      let id = this.#store.events.lastId(task);
+      let id = this.#lastIds.get(task.seq) ?? this.#store.events.lastId(task);
       const stored = events.map((event) => {
         this.#store.tasks.apply(task, event);
         return this.#store.events.append(task, ++id, event);
       });
+      if (isTerminal(events.at(-1)?.type ?? '')) this.#lastIds.delete(task.seq);
+      else this.#lastIds.set(task.seq, id);
       written.push([task, stored]);
     };
-    const result = this.#store.db.transaction(() => {
-      for (const { task, events } of this.#batch.values()) write(task, events);
-      return work((task, ...events) => write(task, events));
-    });
+    let result: T;
+    try {
+      result = this.#store.db.transaction(() => {
+        for (const { task, events } of this.#batch.values()) write(task, events);
+        return work((task, ...events) => write(task, events));
+      });
+    } catch (error) {
+      this.#lastIds.clear();
+      throw error;
+    }
     this.#batch = new Map();
     this.#batchChars = 0;
     clearTimeout(this.#timer);

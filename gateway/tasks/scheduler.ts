@@ -101,7 +101,7 @@ export class Scheduler {
     if (!named) return failure(`The server no longer has an agent named ${task.agent}`);
     const { folder } = new ConversationHandle(this.#core, conversation, named);
     if (!realFolder(folder)) return failure(missingFolderMessage(folder));
-    const { settings = {} } = this.#core.store.tasks.content(task);
+    const settings = this.#core.store.tasks.settingsOf(task);
     const ignored = !named.agent.prepare && Object.keys(settings).length > 0;
     return ignored ? failure(`${named.name} has no settings to choose`) : undefined;
   }
@@ -124,7 +124,7 @@ export class Scheduler {
       const agentTask = agentTaskOf(this.#core, run, conversation, handle);
       if (agent.prepare) await agent.prepare(agentTask);
       if (agent.editsFiles) await tracking.ready();
-      while (!run.signal.aborted && !this.#tryToStart(run, handle, tracking)) {
+      while (!run.signal.aborted && !this.#tryToStart(run, agentTask.text, handle, tracking)) {
         await sleep(RETRY_MS, undefined, { signal: run.signal });
       }
       if (!run.running) return await tracking.finish();
@@ -142,12 +142,11 @@ export class Scheduler {
   }
 
   /** Marks a task as running before its agent gets it, so that a crash cannot repeat it. */
-  #tryToStart(run: Run, handle: ConversationHandle, tracking: Tracking): boolean {
+  #tryToStart(run: Run, text: string, handle: ConversationHandle, tracking: Tracking): boolean {
     const { store, eventLog, reports, logger } = this.#core;
     try {
       run.addendum = eventLog.commit((write) => {
-        const { settings, text } = store.tasks.content(run.task);
-        handle.keepSettings(settings);
+        handle.keepSettings(store.tasks.settingsOf(run.task));
         tracking.start();
         write(run.task, { type: 'typing' });
         // After a slash command, a note would be read as its argument.

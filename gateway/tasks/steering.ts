@@ -24,7 +24,7 @@ export async function steer(core: Core, task: Task): Promise<void> {
   const run = new Run(task, agent, eventLog);
   using _held = runs.hold(conversation.id, run);
   const inForce = handle.settings();
-  const { settings = {} } = store.tasks.content(task);
+  const settings = store.tasks.settingsOf(task);
   if (Object.entries(settings).some(([id, value]) => inForce[id] !== value)) {
     if (!agent.configure) return;
     try {
