@@ -10,6 +10,8 @@ const CLI = fileURLToPath(new URL('../../gateway/cli.ts', import.meta.url));
 const PAIRING_LINK = /(http:\/\/\S+\/)#pair=(\S+)\n/;
 
 interface Surroundings {
+  /** The program of its first start, if that is not this checkout's. */
+  readonly cli?: string;
   /** By default, its data folder. */
   readonly cwd?: string;
   /** Replaces the test's own environment. */
@@ -44,14 +46,14 @@ export class GatewayProcess {
   ): Promise<GatewayProcess> {
     const data = await mkdtemp(join(tmpdir(), 'holdfast-e2e-'));
     const gateway = new GatewayProcess(data, flags, surroundings);
-    await gateway.restart();
+    await gateway.restart(surroundings.cli);
     return gateway;
   }
 
   /** Starts it on the same data, killing it first if it is running. */
-  async restart(): Promise<void> {
+  async restart(cli = CLI): Promise<void> {
     await this.kill();
-    const args = [CLI, 'serve', '--port', '0', '--data', this.data, ...this.#flags];
+    const args = [cli, 'serve', '--port', '0', '--data', this.data, ...this.#flags];
     const { cwd = this.data, env = process.env } = this.#surroundings;
     // A test must not ask the machine's own bus to keep it awake.
     const DBUS_SYSTEM_BUS_ADDRESS = `unix:path=${this.data}/no-bus`;
