@@ -64,7 +64,7 @@ export async function app(chromium: Browser): Promise<Figure[]> {
   figures.push({
     name: 'Waiting on a silent task, % of a core',
     value: idle.process / 600,
-    goal: 1,
+    goal: 0.3,
     detail: `${idle.process | 0} ms in 60 s`,
   });
 

@@ -9,9 +9,20 @@ import { TestAgent } from '../support/test-agent.ts';
 import { PHONE, reply, type Figure } from './measure.ts';
 
 const EVENTS = 4000;
+const RUNS = 10;
+
+/** Each figure is the worst of ten runs. */
+export async function host(chromium: Browser): Promise<Figure[]> {
+  const runs: Figure[][] = [];
+  while (runs.length < RUNS) runs.push(await pocketAndReturn(chromium));
+  const excess = ({ value, goal }: Figure) => value - goal!;
+  return runs.reduce((worst, run) =>
+    worst.map((each, at) => (excess(run[at]) > excess(each) ? run[at] : each)),
+  );
+}
 
 /** The Java host taking 4,000 events with the page frozen, and the page's return. */
-export async function host(chromium: Browser): Promise<Figure[]> {
+async function pocketAndReturn(chromium: Browser): Promise<Figure[]> {
   const agent = new TestAgent();
   await using agentKind = await serveChatCompletions(agent);
   await using gateway = await GatewayProcess.start([

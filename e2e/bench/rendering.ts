@@ -1,8 +1,8 @@
 import type { Browser } from '@playwright/test';
 import { build } from 'esbuild';
-import { cpuOf, FLUSH_CHARS, median, PHONE, reply, type Figure } from './measure.ts';
+import { alternately, cpuOf, FLUSH_CHARS, PHONE, reply, type Figure } from './measure.ts';
 
-/** The streaming renderer against plain text, and against parsing everything on each flush. */
+/** The streaming renderer against plain text, `streaming-markdown`, and parsing everything on each flush. */
 export async function rendering(chromium: Browser): Promise<Figure[]> {
   const { outputFiles } = await build({
     entryPoints: [`${import.meta.dirname}/rendering-page.ts`],
@@ -22,9 +22,9 @@ export async function rendering(chromium: Browser): Promise<Figure[]> {
       )
     ).main;
 
-  const passes = [];
-  for (let pass = 0; pass < 3; pass++) passes.push([await run('plain'), await run('streaming')]);
-  const [plain, ours] = [0, 1].map((at) => median(passes.map((pass) => pass[at])));
+  const [plain, ours, peer] = await alternately(
+    ...['plain', 'ours', 'peer'].map((kind) => () => run(kind)),
+  );
   const everything = await run('everything');
   return [
     {
@@ -32,6 +32,12 @@ export async function rendering(chromium: Browser): Promise<Figure[]> {
       value: ours / plain,
       goal: 2.5,
       detail: `${ours | 0} ms against ${plain | 0}`,
+    },
+    {
+      name: '100 KB mixed, against streaming-markdown',
+      value: ours / peer,
+      goal: 0.5,
+      detail: `against ${peer | 0} ms`,
     },
     {
       name: '100 KB mixed, against parsing everything',

@@ -134,6 +134,7 @@ describe('hf-markdown', () => {
     expect(host.querySelector('pre')).toBe(box);
     for (const streaming of [true, false]) {
       await set(code(40), streaming);
+      await until(() => host.textContent.match(/wide/g)!.length === 40 * 40);
       expect(new Set([...host.querySelectorAll('pre')].map((each) => each.scrollLeft))).toEqual(
         new Set([200]),
       );
@@ -159,6 +160,14 @@ describe('hf-markdown', () => {
     expect(host.textContent).toMatch(/(Filler){100}Last$/);
     await until(() => host.querySelector('a') && host.querySelector('math'));
     expect(host.textContent.match(/Filler/g)?.length).toBe(100);
+  });
+
+  it('spreads a backlog over several frames, and then shows it whole', async () => {
+    const { host, set } = await show('Start', true);
+    await set(`Start\n\n${'Filler\n\n'.repeat(2000)}Last`, false);
+    expect(host.textContent.length).toBeLessThan(4000);
+    await until(() => host.textContent.endsWith('Last'));
+    expect(host.textContent).toBe(`Start${'Filler'.repeat(2000)}Last`);
   });
 
   it('keeps HTML as text, drops script links, and loads an image only on a tap', async () => {

@@ -16,7 +16,10 @@ import { linkPaths, PathOpener, placeOfLink } from './paths';
 import { StreamingRenderer } from './streaming-renderer';
 import { Terminal } from './terminal-text';
 
-const SLICE_MS = 8;
+const SLICE_MS = 4;
+/** A backlog, as after a return to the app, is shown this much in a frame, or faster if it would take too long. */
+const CATCH_UP_CHARS = 1000;
+const CATCH_UP_FRAMES = 50;
 
 /** Shows an agent's markdown, which is untrusted, while it arrives and once it is whole. */
 @Component({
@@ -51,10 +54,18 @@ export class Markdown {
 
   constructor() {
     let streamed = false;
+    let shown = 0;
     effect((onCleanup) => {
       this.#revision();
       const text = this.#terminal.show(this.text());
-      if (this.streaming() || (streamed && this.#holdsSelection())) {
+      const limit = shown + Math.max(CATCH_UP_CHARS, Math.ceil(text.length / CATCH_UP_FRAMES));
+      const isBehind = streamed && limit < text.length - this.#terminal.unsettled;
+      shown = isBehind ? limit : text.length;
+      if (isBehind) {
+        this.#renderer.stream(text.slice(0, limit));
+        const frame = requestAnimationFrame(() => this.#revision.update((n) => n + 1));
+        onCleanup(() => cancelAnimationFrame(frame));
+      } else if (this.streaming() || (streamed && this.#holdsSelection())) {
         streamed = true;
         this.#renderer.stream(text, this.#terminal.unsettled);
         // The final render may replace nodes, so it waits until the user's selection is gone.
@@ -98,16 +109,16 @@ export class Markdown {
     }
   }
 
-  /** Runs the steps a few at a time, so that finishing a long reply does not block the page. */
+  /** Runs a few steps in each frame, so that finishing a long reply does not block the page. */
   #inSlices(steps: (() => void)[]): () => void {
     const slice = (): void => {
       const until = performance.now() + SLICE_MS;
       while (steps.length && performance.now() < until) steps.shift()?.();
       this.#loadMissing();
-      if (steps.length) timer = setTimeout(slice);
+      if (steps.length) frame = requestAnimationFrame(slice);
     };
-    let timer = steps.length ? setTimeout(slice) : undefined;
-    return () => clearTimeout(timer);
+    let frame = steps.length && requestAnimationFrame(slice);
+    return () => cancelAnimationFrame(frame);
   }
 
   #holdsSelection(): boolean {
