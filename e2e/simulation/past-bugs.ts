@@ -43,4 +43,11 @@ export const PAST_BUGS: Record<string, Schedule> = {
     '89 97.16 phone fillDeviceDisk',
     '91 100.581 desk delete',
   ),
+  'a reply on screen whose task a restored backup holds as queued': schedule(
+    '3.400',
+    '9 9.882 phone send',
+    '11 12.302 desk send',
+    '12 14.11 phone backUpOrRestore',
+    '14 17.217 phone backUpOrRestore',
+  ),
 };

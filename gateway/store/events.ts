@@ -57,6 +57,12 @@ export class Events {
     return this.#db.get<{ id: number | null }>(sql, seq)?.id ?? 0;
   }
 
+  has({ seq }: Task, id: number): boolean {
+    const where = 'WHERE task_seq = ?1 AND id = ?2';
+    const sql = `SELECT 1 FROM events ${where} UNION ALL SELECT 1 FROM recent_text ${where}`;
+    return this.#db.get(sql, seq, id) !== undefined;
+  }
+
   /** The next few events after `cursor`. It is empty only at the end of the log. */
   slice({ seq }: Task, cursor: number): LoggedEvent[] {
     const sizeOf = ({ data }: LoggedEvent): number => data.length + ROW_CHARS;

@@ -101,6 +101,34 @@ test('a restored backup has a new epoch and the same id, and reuses no revision'
   assert.ok(changed.tasks[0].order > seen.rev);
 });
 
+test('a cursor from a run that a restored backup has undone starts the new run from its ack', async (t) => {
+  const before = await start(t);
+  await before.send('One');
+  const undone = await before.send('Two');
+  const data = temporaryFolder(t);
+  before.store.db.run('VACUUM INTO ?', join(data, 'gateway.db'));
+  (await before.runOf('One')).finish('Done');
+  (await before.runOf('Two')).emit({ type: 'delta', text: 'First run' });
+  const stale = await undone.until('delta');
+
+  const after = await start(t, { data });
+  const early = await after.client.follow(undone.taskId, 'full', stale.id);
+  const run = await after.runOf('Two');
+  run.emit({ type: 'delta', text: 'Second' });
+  const fresh = await early.until('delta');
+  run.finish(' run');
+  await early.until();
+  assert.deepEqual(
+    early.events.map(({ type }) => type),
+    ['ack', 'typing', 'delta', 'delta', 'end'],
+  );
+  assert.deepEqual(await after.client.events(undone.taskId, 'full', stale.id), early.events);
+  assert.deepEqual(
+    await after.client.events(undone.taskId, 'full', fresh.id),
+    early.events.slice(3),
+  );
+});
+
 test('the last change wins field by field, and read_rev only rises, up to the counter', async (t) => {
   const { client, exchange } = await start(t);
   await exchange('One');

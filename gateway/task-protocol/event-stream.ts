@@ -4,6 +4,7 @@ import { isTerminal } from '../../src/protocol/task-events.ts';
 import { HttpError } from '../errors.ts';
 import type { Services } from '../services.ts';
 import type { LoggedEvent } from '../store/events.ts';
+import type { Store } from '../store/store.ts';
 import type { StoredEvent, Task } from '../store/tasks.ts';
 import { CompactView, fullView, type View } from './views.ts';
 
@@ -27,9 +28,6 @@ export function streamTask(
   }
   const caller = authenticator.requireCaller(request);
   const from = Number(/^\d+$/.exec(String(request.headers['last-event-id']))?.[0] ?? 0);
-  const last = store.events.lastId(task);
-  // A finished task always sends its last event, or the client would wait for it for ever.
-  const cursor = Math.min(from, task.endedAt === null ? last : last - 1);
 
   const response = reply.hijack().raw;
   response.writeHead(200, {
@@ -45,7 +43,16 @@ export function streamTask(
   response.on('close', stopWatching);
   response.on('error', (error) => request.log.error({ err: error }, 'Cannot stream a task'));
   const view = compact ? new CompactView(store, task) : fullView(store, task);
-  new EventStream(response, task, cursor, view, services).pump();
+  new EventStream(response, task, resumePoint(store, task, from), view, services).pump();
+}
+
+function resumePoint({ events }: Store, task: Task, cursor: number): number {
+  const last = events.lastId(task);
+  // A finished task always sends its last event, or the client would wait for it for ever.
+  if (task.endedAt !== null && cursor >= last) return last - 1;
+  const mayLackEvents = task.expired || task.fingerprint === null;
+  // An unknown cursor is from a run that a restored backup has undone. The `ack` clears its text.
+  return mayLackEvents || events.has(task, cursor) ? Math.min(cursor, last) : 0;
 }
 
 /** Nothing is buffered for a slow reader: when it is ready again, it goes on from the store. */

@@ -25,6 +25,7 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
   readonly #followers = new EventEmitter().setMaxListeners(0);
   /** By the `seq` of an unfinished task, which spares a query for each in every commit. */
   readonly #lastIds = new Map<number, number>();
+  readonly #openedAt = Date.now();
   #batch = new Map<number, { task: Task; events: GatewayEvent[] }>();
   #batchChars = 0;
   #timer?: NodeJS.Timeout;
@@ -52,7 +53,7 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
   commit<T>(work: (write: Write) => T): T {
     const written: [Task, LoggedEvent[]][] = [];
     const write = (task: Task, events: GatewayEvent[]): void => {
-      let id = this.#lastIds.get(task.seq) ?? this.#store.events.lastId(task);
+      let id = this.#lastIds.get(task.seq) ?? this.#lastIdOf(task);
       const stored = events.map((event) => {
         this.#store.tasks.apply(task, event);
         return this.#store.events.append(task, ++id, event);
@@ -104,5 +105,14 @@ export class EventLog extends EventEmitter<{ committed: [Task, readonly StoredEv
   close(): void {
     this.flush();
     clearTimeout(this.#timer);
+  }
+
+  /**
+   * A task that was queued before this process may come from a backup, and may have run since that
+   * was taken. Its ids go on from the clock, so that no cursor from such a run names one of them.
+   */
+  #lastIdOf(task: Task): number {
+    const isInherited = task.status === 'queued' && task.createdAt < this.#openedAt;
+    return Math.max(this.#store.events.lastId(task), isInherited ? this.#openedAt : 0);
   }
 }
