@@ -40,8 +40,9 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask, S
     for (const answer of request.answers) this.#answers.add(answer);
   }
 
+  /** A stopped one blocks too: until its Stop is confirmed, a late post of it could still run. */
   get blocking(): boolean {
-    return !this.accepted && !this.stopped;
+    return !this.accepted;
   }
 
   get need(): Need {
@@ -132,9 +133,7 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask, S
     if (this.request.descendants) return;
     // While a Stop is owed, attach only if its result is in doubt and attaching cannot be a submit.
     if (this.#owesCancel && !(this.#stop.inDoubt && this.accepted && this.taskId)) return;
-    if (!this.accepted && (this.queued || this.#awaitsEarlierRequest)) {
-      return this.setState({ kind: 'queued' });
-    }
+    if (!this.accepted && this.queued) return this.setState({ kind: 'queued' });
     if (!this.account.connections.streams.take(this)) {
       return this.setState({ kind: this.accepted ? 'live' : 'connecting' });
     }
@@ -145,12 +144,6 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask, S
 
   get #owesCancel(): boolean {
     return this.stopped && !this.#stop.confirmed;
-  }
-
-  /** The server would skip this message if its `after` named a request that it has not heard of. */
-  get #awaitsEarlierRequest(): boolean {
-    const { after } = this.request;
-    return after !== undefined && this.account.requests.get(after)?.accepted === false;
   }
 
   /** The tasks of its conversation that the host holds, itself included, oldest first. */

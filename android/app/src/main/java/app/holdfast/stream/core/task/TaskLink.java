@@ -85,9 +85,10 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
     return account.endpoint().config.conversations() && request.taskId() != null;
   }
 
+  /** A stopped one blocks too: until its Stop is confirmed, a late post of it could still run. */
   @Override
   protected boolean isBlocking() {
-    return isUnsent();
+    return !accepted;
   }
 
   @Override
@@ -252,7 +253,7 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
         || onlyDelivers()
         || (owesCancel() && !(stop.inDoubt && accepted && taskId != null))) {
       return;
-    } else if (!accepted && (isQueued() || awaitsEarlierRequest())) {
+    } else if (!accepted && isQueued()) {
       setState("queued");
     } else if (accepted || !upload()) {
       attach(attempt());
@@ -322,12 +323,6 @@ public final class TaskLink extends HeldRequest implements EventStream.Listener 
       case "subagent" -> subagents.follow(event.fields());
       default -> {}
     }
-  }
-
-  /** The server would skip this message if its {@code after} named one that it has not heard of. */
-  private boolean awaitsEarlierRequest() {
-    HeldRequest earlier = account.requests().get(task.after());
-    return earlier != null && !earlier.isAccepted();
   }
 
   private boolean owesCancel() {
