@@ -93,4 +93,17 @@ export const PAST_BUGS: Record<string, Schedule> = {
     '22 29.874 desk send',
     '36 53.888 desk stop',
   ),
+  'the same, with a lost request': schedule(
+    '5.415',
+    '0 0.041 phone send',
+    '1 1.27 phone killDevice',
+    '3 3.66 desk delete',
+    '12 38.932 desk loseRequest',
+    '14 39.06 desk lateMessage',
+    '15 39.828 desk send',
+    '16 41.97 desk stop',
+    '17 42.067 desk killGateway',
+    '23 60.65 desk send',
+    '36 68.106 phone killGateway',
+  ),
 };
