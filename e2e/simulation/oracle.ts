@@ -120,7 +120,7 @@ function* judgeErrand(stage: Stage, errand: Errand): Generator<Violation> {
       (run) => (run.state === 'finished' || run.state === 'steered') && run.reply === reply,
     );
     if (ending === 'end' && !isWhole) yield ['lost', `has the reply "${reply}", which is no run's`];
-    if (ending === 'cancelled' && !stage.stops.has(id))
+    if (ending === 'cancelled' && !stage.stops.has(id) && !wasRepeated(stage, conversation, id))
       yield ['lost', 'was stopped, which nobody meant'];
     if (ending === 'abandoned') yield ['stuck', 'had its Stop dropped'];
     if (conversation.rollbacks) continue;
@@ -131,6 +131,14 @@ function* judgeErrand(stage: Stage, errand: Errand): Generator<Violation> {
     if ((withdrawn || ending === 'skipped') && wanted === 1 && runs.length > 0)
       yield ['run_twice', 'ran, and is shown as never run'];
   }
+}
+
+/** Whether a restored gateway had a task to run again whose result a device already holds. */
+function wasRepeated({ devices }: Stage, chat: Chat, requestId: string): boolean {
+  const copies = devices.flatMap((device) => turnsOnDevice(device, chat));
+  const isResult = ({ id, ending }: Turn) =>
+    id === requestId && !['none', 'cancelled'].includes(ending);
+  return chat.rollbacks > 0 && copies.some(isResult);
 }
 
 function* judgeChat(stage: Stage, chat: Chat): Generator<Violation> {

@@ -8,6 +8,7 @@ import {
   SearchResults,
   Step,
   TaskPage,
+  TaskRow,
   Tombstone,
   type ConversationChange,
 } from '../../protocol/conversation-api';
@@ -28,9 +29,12 @@ export interface TaskQuery {
 }
 
 const ToolBody = z.omit(Tool, { type: true });
+const TaskState = z.pick(TaskRow, { status: true });
 
 export const conversationPath = ({ remoteId = '' }: Remote): string =>
   `conversations/${encodeURIComponent(remoteId)}`;
+
+const taskPath = (taskId: string): string => `tasks/${encodeURIComponent(taskId)}`;
 
 export function withQuery(path: string, query: object): string {
   const given = Object.entries(query).filter(([, value]) => value !== undefined);
@@ -100,14 +104,23 @@ export class ConversationClient {
 
   /** False only if the server itself says that it does not know the task. */
   hasTask(serverId: string, taskId: string): Promise<boolean> {
-    return this.#rest.call(serverId, `tasks/${encodeURIComponent(taskId)}`, z.object({})).then(
+    return this.#rest.call(serverId, taskPath(taskId), z.object({})).then(
       () => true,
       (error: unknown) => (hasCode(error, 'unknown_task') ? false : Promise.reject(error)),
     );
   }
 
+  task(serverId: string, taskId: string): Promise<Pick<TaskRow, 'status'>> {
+    return this.#rest.call(serverId, taskPath(taskId), TaskState);
+  }
+
+  /** One attempt, for work that its caller repeats. A user's Stop goes through the host. */
+  async cancel(serverId: string, taskId: string): Promise<void> {
+    await this.#rest.call(serverId, `${taskPath(taskId)}/cancel`, TaskState, {});
+  }
+
   async tool(serverId: string, taskId: string, toolId: string): Promise<Tool> {
-    const path = `tasks/${encodeURIComponent(taskId)}/tools/${encodeURIComponent(toolId)}`;
+    const path = `${taskPath(taskId)}/tools/${encodeURIComponent(toolId)}`;
     return { ...(await this.#rest.call(serverId, path, ToolBody)), type: 'tool' };
   }
 

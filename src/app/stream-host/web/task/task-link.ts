@@ -154,12 +154,15 @@ export class TaskLink extends HeldRequest<TaskRequest> implements StoppedTask, S
     );
   }
 
-  /** A server runs one task of a conversation at a time. One that was never read may be that one. */
+  /**
+   * A server runs one task of a conversation at a time. One that was never read may be that one. So
+   * may the oldest, even if another has started: a steer that is not taken goes back into the queue.
+   */
   get #queuedOnServer(): boolean {
     if (this.#started || this.stopped) return false;
     const tasks = this.#conversation.filter((task) => task.accepted && !task.request.descendants);
     const known = this.#posted || this.#cursor !== undefined;
-    return tasks.some((task) => task.#started) || (known && tasks[0] !== this);
+    return tasks[0] !== this && (known || tasks.some((task) => task.#started));
   }
 
   /**

@@ -14,6 +14,7 @@ import { repairOf, reportAfter } from '../fold-task';
 import { CONVERSATION_DELETED } from '../task-result';
 import { ForgottenTurns } from './forgotten-turns';
 import { mergeTasks } from './merge-tasks';
+import { RepeatedRuns } from './repeated-runs';
 
 /** How many of an account's conversations are kept ready to open offline. */
 const READY = { unread: 200, recent: 20 };
@@ -35,6 +36,7 @@ export class TaskFetcher {
   readonly #executor = inject(ChatStreamExecutor);
   readonly #dispatcher = inject(Dispatcher);
   readonly #forgotten = inject(ForgottenTurns);
+  readonly #repeated = inject(RepeatedRuns);
   /** The list revision that each conversation's last whole fetch covered. An empty page is not stored. */
   readonly #covered = new Map<string, number>();
   readonly #justOpened = signal<string | undefined>(undefined);
@@ -89,6 +91,7 @@ export class TaskFetcher {
   /** Fetches and stores a page. It resolves to whether more changes wait. */
   async #fetch(conversation: Conversation, query: TaskQuery): Promise<boolean> {
     const page = await this.#client.tasks(conversation, query);
+    await this.#repeated.stop(conversation, page.tasks);
     await this.#store(conversation.id, { query, page });
     await this.#forgotten.join(conversation);
     return query.since !== undefined && page.more;
