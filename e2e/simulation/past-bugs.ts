@@ -127,4 +127,14 @@ export const PAST_BUGS: Record<string, Schedule> = {
     '18 30.282 phone backUpOrRestore',
     '20 36.623 phone backUpOrRestore',
   ),
+  'the same, at a second restore': schedule(
+    '7.584',
+    '4 2.765 desk backUpOrRestore',
+    '23 60.595 desk backUpOrRestore',
+    '30 67.828 phone send',
+    '38 81.627 desk send',
+    '46 106.639 phone backUpOrRestore',
+    '63 133.098 phone stop',
+    '65 139.414 phone backUpOrRestore',
+  ),
 };
