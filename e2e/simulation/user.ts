@@ -88,15 +88,14 @@ export class User {
 
   async undo(): Promise<void> {
     const chat = this.#open();
-    const messages =
-      chat && this.stage.agent.editsFiles
-        ? await this.device.get(MessageRepository).from(chat.id)
-        : [];
+    if (!chat) return;
+    const conversation: any = this.#conversationOf(chat);
+    const messages = this.stage.agent.editsFiles
+      ? await this.device.get(MessageRepository).from(chat.id)
+      : [];
     const { taskId } = this.dice.pick(messages.filter(({ role }) => role === 'assistant')) ?? {};
     if (taskId)
-      await this.#tap(() =>
-        this.device.get(Undoing).run(this.#conversationOf(chat!) as any, { task_id: taskId }),
-      );
+      await this.#tap(() => this.device.get(Undoing).run(conversation, { task_id: taskId }));
   }
 
   async rename(title: string): Promise<void> {
