@@ -33,7 +33,7 @@ export interface Merge {
 
 /**
  * Merges a page of the server's tasks into a copy. A pending row is ended only by its own stream, so
- * a Stop that it owes is never dropped, and a settled request is never reopened. With `follow`, every
+ * a Stop that it owes is never dropped, and a request with a result is never reopened. With `follow`, every
  * task that has no result and no pending row gets a row.
  */
 export function mergeTasks(copy: Copy, rows: readonly TaskRow[], follow: boolean): Merge {
@@ -57,6 +57,16 @@ export function mergeTasks(copy: Copy, rows: readonly TaskRow[], follow: boolean
 
   const isAnswered = (id: string): boolean =>
     held.has(replyId(id)) || Boolean(held.get(id)?.steeredInto);
+  // A late post makes a new task of a request that a restored server had forgotten.
+  const isRevived = (id: string): boolean => {
+    const { outcome, taskId } = held.get(id) ?? {};
+    const row = byRequest.get(id);
+    const wasForgotten = outcome?.kind === 'failed' && outcome.code === 'unknown_task';
+    return wasForgotten && row !== undefined && !row.events && row.task_id !== taskId;
+  };
+  const revivals = [...byRequest.keys()]
+    .filter(isRevived)
+    .map((id) => MESSAGES.update({ conversationId, id, outcome: undefined, parts: [] }));
   const stored = rows.flatMap((row) => {
     const message = held.get(row.request_id);
     const open = !pending.has(row.request_id) && !isAnswered(row.request_id);
@@ -79,7 +89,8 @@ export function mergeTasks(copy: Copy, rows: readonly TaskRow[], follow: boolean
   });
   const followed = [...(follow ? orders : [])].flatMap(([requestId, ordinal]) => {
     const [message, row] = [held.get(requestId), byRequest.get(requestId)];
-    const settled = row?.events || message?.outcome || isAnswered(requestId);
+    const settled =
+      row?.events || (message?.outcome && !isRevived(requestId)) || isAnswered(requestId);
     const taskId = row?.task_id ?? message?.taskId;
     if (settled || !taskId || !isFreeStream(requestId, work)) return [];
     return followedTask({ serverId, conversationId, requestId, taskId, ordinal });
@@ -92,6 +103,7 @@ export function mergeTasks(copy: Copy, rows: readonly TaskRow[], follow: boolean
     statements: [
       ...moves,
       ...stored,
+      ...revivals,
       // The draft is left as it is stored, since only a checkpoint knows the cursor that covers it.
       ...[...moved, ...arrived].map(({ requestId, ordinal, taskId, state, refusal }) =>
         PENDING_TASKS.update({ requestId, ordinal, taskId, state, refusal }),
