@@ -17,9 +17,9 @@ interface Watch {
 function watchClicks({ control, skip, latestMs }: Watch) {
   const nameOf = (button: Element) => (button.ariaLabel ?? button.textContent).trim();
   const taskIn = (element?: Element | null) => /task-\d+/.exec(element?.textContent ?? '')?.[0];
-  const taskAbove = (element?: Element | null) =>
+  const taskAbove = (element?: Element | null, filter = '') =>
     taskIn(
-      [...document.querySelectorAll('[data-role=user]')].findLast(
+      [...document.querySelectorAll(`[data-role=user]${filter}`)].findLast(
         (each) =>
           element && each.compareDocumentPosition(element) & Node.DOCUMENT_POSITION_FOLLOWING,
       ),
@@ -30,7 +30,8 @@ function watchClicks({ control, skip, latestMs }: Watch) {
     if (control !== 'Stop') return taskIn(button.closest('li, hf-ask-card'));
     const lines = document.querySelectorAll('hf-timeline-row hf-status-line');
     const stoppable = lines.length === 1 && !/Stopping|Finishing/.test(lines[0].textContent);
-    return stoppable ? taskAbove(lines[0]) : undefined;
+    // On the session protocol a running reply stands last, below a follow-up that was withdrawn.
+    return stoppable ? taskAbove(lines[0], ':not(.withdrawn)') : undefined;
   };
 
   const isMeant = (button: Element) =>

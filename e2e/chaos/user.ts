@@ -108,7 +108,7 @@ export class User {
           if (lines.length !== 1 || !button || /Stopping|Finishing/.test(lines[0].textContent))
             return undefined;
           button.click();
-          const earlier = [...document.querySelectorAll('[data-role=user]')].filter(
+          const earlier = [...document.querySelectorAll('[data-role=user]:not(.withdrawn)')].filter(
             (each) => each.compareDocumentPosition(lines[0]) & Node.DOCUMENT_POSITION_FOLLOWING,
           );
           return earlier.at(-1)!.textContent.trim();
